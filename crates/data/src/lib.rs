@@ -1,1 +1,67 @@
-//! data
+//! Streaming readers for LIBSVM, CSV and Vowpal Wabbit files.
+//!
+//! A [`Reader`] parses a [`Source`] on other threads and hands over its rows in order, a [`Batch`]
+//! at a time. Whatever the format, a row is a sparse vector over compact ids, given out in order of
+//! first appearance, so a learner needs memory only for the features that occur.
+//!
+//! A [`Layout`] holds the user's settings. A [`Schema`] adds what reading has found out: the types
+//! of the columns and the id of each feature. Save it with a model, and later files mean the same.
+//!
+//! ```
+//! use regretless_data::{Format, Labels, Layout, Mode, Options, Reader, Schema, Source};
+//!
+//! let layout = Layout::new().with_labels(Labels::Positive("yes".into()));
+//! let source = Source::reader("train.csv", &b"age,city,bought\n31,Oslo,yes\n45,Lima,no\n"[..]);
+//! let schema = Schema::new(layout);
+//! let mut reader = Reader::open(source, Format::Csv, schema, Mode::Train, Options::new())?;
+//!
+//! let mut labels = Vec::new();
+//! while let Some(batch) = reader.next_batch()? {
+//!     labels.extend(batch.iter().filter_map(|row| row.label()));
+//! }
+//! assert_eq!(labels, [1.0, -1.0]);
+//!
+//! let schema = reader.into_schema();
+//! assert_eq!(schema.name(2).as_deref(), Some("city=Lima"));
+//!
+//! // Columns match by name, the label may be absent, and an unseen city counts as 0.
+//! let source = Source::reader("new.csv", &b"city,age\nRome,28\n"[..]);
+//! let mut reader = Reader::open(source, Format::Csv, schema, Mode::Predict, Options::new())?;
+//! while let Some(batch) = reader.next_batch()? {
+//!     for row in batch.iter() {
+//!         assert_eq!((row.indices(), row.values()), (&[0][..], &[28.0][..]));
+//!     }
+//! }
+//! # Ok::<(), regretless_data::Error>(())
+//! ```
+//!
+//! [`Table`] loads a small numeric CSV file whole, and [`limits`] states what is refused as too
+//! large.
+
+mod batch;
+mod csv;
+mod error;
+mod fault;
+mod format;
+mod input;
+mod labels;
+mod layout;
+pub mod limits;
+mod options;
+mod parse;
+mod pipeline;
+mod reader;
+mod schema;
+mod table;
+mod vocabulary;
+
+pub use batch::{Batch, Example};
+pub use error::Error;
+pub use format::Format;
+pub use input::Source;
+pub use labels::Labels;
+pub use layout::Layout;
+pub use options::{Mode, Options};
+pub use reader::Reader;
+pub use schema::Schema;
+pub use table::Table;

@@ -1,0 +1,123 @@
+//! Numbers as spreadsheets write them.
+
+use crate::{
+    fault::{Excerpt, Fault},
+    parse::number,
+};
+
+/// Marks that set off thousands and never decimals.
+const GROUPING: [char; 6] = [' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{202f}'];
+
+/// Whether a cell holds no value. `NaN` is pandas' marker; `nan` is a computation gone wrong.
+pub(crate) fn is_missing(cell: &[u8]) -> bool {
+    const MARKERS: [&[u8]; 6] = [b"na", b"n/a", b"#n/a", b"<na>", b"null", b"?"];
+    cell.first().is_none_or(|first| {
+        !first.is_ascii_digit()
+            && (matches!(cell, b"NaN" | b"\\N")
+                || MARKERS
+                    .iter()
+                    .any(|marker| cell.eq_ignore_ascii_case(marker)))
+    })
+}
+
+/// What is known of a file's decimal mark.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
+    /// No cell has shown it. `1.234` has a decimal point, and `1,234` is ambiguous.
+    LikelyPoint,
+    /// No cell has shown it, and semicolons hint at a comma, so `1.234` is ambiguous too.
+    Unknown,
+}
+
+impl Decimal {
+    /// The mark that most of `cells` need in order to be numbers.
+    pub(super) fn infer<'a>(cells: impl Iterator<Item = &'a [u8]>, delimiter: u8) -> Self {
+        let lead_of_point: isize = cells
+            .map(|cell| {
+                isize::from(with_point(cell).is_some()) - isize::from(with_comma(cell).is_some())
+            })
+            .sum();
+        match lead_of_point {
+            1.. => Self::Point,
+            ..0 => Self::Comma,
+            0 if delimiter == b';' => Self::Unknown,
+            0 => Self::LikelyPoint,
+        }
+    }
+
+    /// The number in `cell`, which may be out of range, or `None` if it holds something else.
+    pub(crate) fn read(self, cell: &[u8]) -> Result<Option<f64>, Fault> {
+        let number = match self {
+            Self::Point => with_point(cell),
+            Self::Comma => with_comma(cell),
+            Self::LikelyPoint if !cell.contains(&b',') => with_point(cell),
+            Self::LikelyPoint | Self::Unknown => match (with_point(cell), with_comma(cell)) {
+                (Some(point), Some(comma)) if point.to_bits() != comma.to_bits() => {
+                    return Err(Fault::AmbiguousNumber(Excerpt::of(cell)));
+                }
+                (point, comma) => point.or(comma),
+            },
+        };
+        match number {
+            None if is_number(cell) => Err(Fault::OtherDecimalMark(Excerpt::of(cell))),
+            number => Ok(number),
+        }
+    }
+}
+
+/// Whether `cell` is a number under either decimal mark.
+pub(super) fn is_number(cell: &[u8]) -> bool {
+    with_point(cell).or_else(|| with_comma(cell)).is_some()
+}
+
+/// Whether `cell` is a number, perhaps dressed as in `12%`, `$3.50`, `(40)` or `40-`.
+pub(super) fn resembles_number(cell: &[u8]) -> bool {
+    let is_dress = |mark: char| mark.is_whitespace() || "%$€£¥₹()-−'=\"".contains(mark);
+    is_number(cell)
+        || str::from_utf8(cell).is_ok_and(|text| is_number(text.trim_matches(is_dress).as_bytes()))
+}
+
+fn with_point(cell: &[u8]) -> Option<f64> {
+    number::float(cell)
+        .or_else(|| number::boolean(cell))
+        .or_else(|| localized(cell, '.', ','))
+}
+
+fn with_comma(cell: &[u8]) -> Option<f64> {
+    let plain = number::float(cell).filter(|_| !cell.contains(&b'.'));
+    plain
+        .or_else(|| number::boolean(cell))
+        .or_else(|| localized(cell, ',', '.'))
+}
+
+/// Reads a number whose decimals follow `decimal`, and whose thousands may be set off.
+fn localized(cell: &[u8], decimal: char, thousands: char) -> Option<f64> {
+    let text = str::from_utf8(cell).ok()?;
+    let (sign, text) = match text.strip_prefix(['-', '−']) {
+        Some(text) => (-1.0, text),
+        None => (1.0, text.strip_prefix('+').unwrap_or(text)),
+    };
+    let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
+    let is_grouping = |mark: char| mark == thousands || GROUPING.contains(&mark);
+    let groups: Vec<&str> = whole.split(is_grouping).collect();
+    let is_grouped = match groups[..] {
+        [only] => only.bytes().all(|byte| byte.is_ascii_digit()),
+        // The middle groups have two digits in India.
+        [first, ref middle @ .., last] => {
+            groups
+                .iter()
+                .all(|group| number::is_digits(group.as_bytes()))
+                && first.len() <= 3
+                && !first.starts_with('0')
+                && last.len() == 3
+                && [2, 3]
+                    .iter()
+                    .any(|&size| middle.iter().all(|group| group.len() == size))
+        }
+        [] => false,
+    };
+    let plain = is_grouped.then(|| format!("{}.{fraction}", groups.concat()))?;
+    number::float(plain.as_bytes()).map(|magnitude| sign * magnitude)
+}

@@ -1,0 +1,198 @@
+//! Everything that can be wrong with settings or data, and the words for it.
+
+use std::fmt;
+
+use crate::{Format, limits};
+
+/// What is wrong with the settings.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Setting {
+    #[error("the format must be libsvm, csv or vw, not {0}")]
+    Format(Excerpt),
+    #[error("--bits must be from 1 to {most}, not {0}", most = limits::BITS)]
+    Bits(u32),
+    #[error("--cross takes the first letters of two namespaces, as in `ui`, not {0}")]
+    Cross(Excerpt),
+    #[error("--delimiter must be a tab, a space or a punctuation mark other than `\"`, not {0:?}")]
+    Delimiter(char),
+    #[error("--encoding {0} is unknown; try windows-1252 or utf-16le")]
+    Encoding(Excerpt),
+    #[error("{flag} applies only to --format {needs}, and this is read as {format}")]
+    NotForFormat {
+        flag: &'static str,
+        needs: Format,
+        format: Format,
+    },
+    #[error(
+        "the model's features come from {trained} data, and this is read as {given}; \
+         convert it, or pass --format {trained} if that is what it holds"
+    )]
+    OtherFormat { trained: Format, given: Format },
+    #[error("{flag} names {name}, which is not among the columns: {columns}")]
+    UnknownColumn {
+        flag: &'static str,
+        name: Excerpt,
+        columns: String,
+    },
+    #[error("{first} and {second} both name the column {name}")]
+    TwoRoles {
+        first: &'static str,
+        second: &'static str,
+        name: Excerpt,
+    },
+    #[error("no column is left to be the label; name one with --label")]
+    NoLabelColumn,
+}
+
+/// What is wrong with the data.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0} is not a number")]
+    NotNumber(Excerpt),
+    #[error("{0} is not a finite number of magnitude at most {most:e}", most = limits::MAGNITUDE)]
+    OutOfRange(Excerpt),
+    #[error(
+        "repeats, scales or crosses make a value larger than {:e}",
+        limits::MAGNITUDE
+    )]
+    Overflow,
+    #[error("the row has no label")]
+    NoLabel,
+    #[error("the label {0} is not 1, 0 or -1; name the positive class with --positive")]
+    NotBinary(Excerpt),
+    #[error("the label {0} is not a number")]
+    NotRealLabel(Excerpt),
+    #[error("the weight {0} is not a number from 0 to {most:e}", most = limits::MAGNITUDE)]
+    Weight(Excerpt),
+
+    #[error("expected index:value, found {0}")]
+    NotPair(Excerpt),
+    #[error("the index {0} does not fit in 64 bits; hash the indices with --bits")]
+    HugeIndex(Excerpt),
+    #[error("expected a name or name:value, found {0}")]
+    NotFeature(Excerpt),
+    #[error("expected `|` before {0}")]
+    NoBar(Excerpt),
+    #[error("{0}; this looks like {1} data, so try --format {1}")]
+    LooksLike(Box<Fault>, Format),
+
+    #[error("column {0}: {1}")]
+    InColumn(Excerpt, Box<Fault>),
+    #[error(
+        "{0} is not a plain number, and the column is numeric; \
+         correct the cell, or name the column in --categorical or --ignore"
+    )]
+    TextAmongNumbers(Excerpt),
+    #[error(
+        "the mark in {0} may set off decimals or thousands; pass --decimal-comma or --decimal-point"
+    )]
+    AmbiguousNumber(Excerpt),
+    #[error(
+        "{0} has another decimal mark than the file is read with; \
+         correct the cell, or pass --decimal-comma, --decimal-point or --categorical"
+    )]
+    OtherDecimalMark(Excerpt),
+    #[error("the row has {found} cells, and the table has {expected} columns")]
+    Width { found: usize, expected: usize },
+    #[error("a quoted cell is never closed")]
+    UnclosedQuote,
+    #[error("{0} follows a closing quote; a quote inside a quoted cell is written twice")]
+    AfterQuote(Excerpt),
+    #[error(
+        "the first row, {0}, looks like data; pass --no-header if it is, \
+         or --header if it names the columns"
+    )]
+    NoHeader(Excerpt),
+    #[error("several columns are named {0}")]
+    RepeatedColumn(Excerpt),
+    #[error("the model needs the column {name}, which is not among the columns: {columns}")]
+    MissingColumn { name: Excerpt, columns: String },
+    #[error("the only column is {0}; name what separates cells with --delimiter, or pass --format")]
+    OneColumn(Excerpt),
+    #[error("no column holds numbers")]
+    NoNumbers,
+
+    #[error(
+        "{0} is not UTF-8; save the file as UTF-8, or name its encoding, \
+         as in --encoding windows-1252"
+    )]
+    NotUtf8(Excerpt),
+    #[error(
+        "a zero byte shows that this is not text, or is UTF-16 without a byte-order mark; \
+         export it as text, or pass --encoding utf-16le"
+    )]
+    NotText,
+
+    #[error("the row is longer than the limit of {} MiB", limits::LINE_BYTES >> 20)]
+    LongLine,
+    #[error(
+        "there are more than {} features; hash them with --bits",
+        limits::FEATURES
+    )]
+    ManyFeatures,
+    #[error(
+        "--cross makes more than {} features of this row",
+        limits::CROSSED_FEATURES
+    )]
+    ManyCrosses,
+    #[error("there are more than {} columns", limits::COLUMNS)]
+    ManyColumns,
+}
+
+impl Fault {
+    pub(crate) fn in_column(self, name: &str) -> Self {
+        Self::InColumn(Excerpt::of(name), Box::new(self))
+    }
+
+    /// Adds the likelier cause when `line` is not in `format` at all.
+    pub(crate) fn with_hint(self, line: &[u8], format: Format) -> Self {
+        match Format::of_line(line) {
+            _ if line.contains(&0) => Self::NotText,
+            Some(other) if other != format => Self::LooksLike(Box::new(self), other),
+            _ => self,
+        }
+    }
+}
+
+/// Input made safe to print: quoted, shortened, and with control characters escaped.
+#[derive(Debug)]
+pub(crate) struct Excerpt(Box<str>);
+
+impl Excerpt {
+    const CHARACTERS: usize = 40;
+
+    #[cold]
+    pub(crate) fn of(text: impl AsRef<[u8]>) -> Self {
+        let text = text.as_ref();
+        let start = &text[..text.len().min(char::MAX_LEN_UTF8 * (Self::CHARACTERS + 1))];
+        let mut shown = String::new();
+        for (count, character) in String::from_utf8_lossy(start).chars().enumerate() {
+            match character {
+                _ if count == Self::CHARACTERS => {
+                    shown.push('…');
+                    break;
+                }
+                '"' | '\'' | '\\' => shown.push(character),
+                _ => shown.extend(character.escape_debug()),
+            }
+        }
+        Self(shown.into())
+    }
+
+    /// The first few of `names`, between commas.
+    pub(crate) fn list(names: &[String]) -> String {
+        const SHOWN: usize = 12;
+        let shown = names
+            .iter()
+            .take(SHOWN)
+            .map(|name| Self::of(name).to_string());
+        let rest = (names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN));
+        shown.chain(rest).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`{}`", self.0)
+    }
+}

@@ -1,0 +1,62 @@
+//! How the text of a label becomes a number.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    fault::{Excerpt, Fault},
+    parse::number,
+};
+
+/// How labels are read. `true` and `false`, in any letter case, count as 1 and 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Labels {
+    /// Any number, as written.
+    #[default]
+    Real,
+    /// 1 is +1, and 0 and −1 are −1. Any other label is an error.
+    Binary,
+    /// This label is +1 and all others are −1. Text matches in any letter case, and numbers by
+    /// value, so `2` matches `2.0`.
+    Positive(String),
+}
+
+impl Labels {
+    /// The label written as `text`, where `number` is what the text spells, if anything.
+    pub(crate) fn read(&self, text: &[u8], number: Option<f64>) -> Result<f64, Fault> {
+        let number = number
+            .map(|number| number::in_range(number, text))
+            .transpose()?;
+        match (self, number) {
+            (Self::Real, Some(number)) => Ok(number),
+            (Self::Real, None) => Err(Fault::NotRealLabel(Excerpt::of(text))),
+            (Self::Binary, Some(number @ (1.0 | 0.0 | -1.0))) => Ok(sign(number == 1.0)),
+            (Self::Binary, _) => Err(Fault::NotBinary(Excerpt::of(text))),
+            (Self::Positive(positive), _) => {
+                let positive = positive.trim();
+                let same_number = number.is_some() && number == spelled(positive.as_bytes());
+                Ok(sign(
+                    same_number || lowercase(positive).eq(lowercase(number::utf8(text)?)),
+                ))
+            }
+        }
+    }
+
+    /// The label written as `word` in a format with plain numbers.
+    pub(crate) fn read_word(&self, word: &[u8]) -> Result<f64, Fault> {
+        self.read(word, spelled(word))
+    }
+}
+
+fn spelled(text: &[u8]) -> Option<f64> {
+    number::float(text).or_else(|| number::boolean(text))
+}
+
+fn lowercase(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase)
+}
+
+fn sign(positive: bool) -> f64 {
+    if positive { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,291 @@
+//! The user's reading settings.
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::{
+    Error, Format, Labels,
+    fault::{Excerpt, Setting},
+    limits,
+    parse::cross,
+};
+
+/// The settings that decide what the rows of a file mean.
+///
+/// Column names match in any letter case, unless that is ambiguous. In a file without a header,
+/// the columns are named `1`, `2` and so on.
+///
+/// ```
+/// use regretless_data::{Labels, Layout};
+///
+/// let layout = Layout::new()
+///     .with_labels(Labels::Binary)
+///     .with_label_column("click")
+///     .with_ignored(["id"])
+///     .with_bits(20)?;
+/// assert_eq!(layout.bits(), Some(20));
+/// # Ok::<(), regretless_data::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    labels: Labels,
+    intercept: bool,
+    label_column: Option<String>,
+    weight_column: Option<String>,
+    ignored: Vec<String>,
+    categorical: Vec<String>,
+    #[serde(deserialize_with = "saved_bits")]
+    bits: Option<u32>,
+    #[serde(deserialize_with = "saved_crosses")]
+    crosses: Vec<String>,
+    #[serde(deserialize_with = "saved_delimiter")]
+    delimiter: Option<char>,
+    decimal_comma: Option<bool>,
+    header: Option<bool>,
+}
+
+impl Layout {
+    /// Real labels, no intercept, and everything else inferred from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how labels are read.
+    #[must_use]
+    pub fn with_labels(self, labels: Labels) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// Sets whether every row starts with the feature of id 0 and value 1.
+    #[must_use]
+    pub fn with_intercept(self, intercept: bool) -> Self {
+        Self { intercept, ..self }
+    }
+
+    /// Names the CSV column of labels. By default it is the last one that has no other role.
+    #[must_use]
+    pub fn with_label_column(self, name: impl Into<String>) -> Self {
+        Self {
+            label_column: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Names the CSV column of row weights.
+    #[must_use]
+    pub fn with_weight_column(self, name: impl Into<String>) -> Self {
+        Self {
+            weight_column: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Names the CSV columns to leave out.
+    #[must_use]
+    pub fn with_ignored(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self {
+            ignored: strings(names),
+            ..self
+        }
+    }
+
+    /// Names the CSV columns that hold categories, even if they look like numbers.
+    #[must_use]
+    pub fn with_categorical(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self {
+            categorical: strings(names),
+            ..self
+        }
+    }
+
+    /// Hashes features into `2^bits` slots. Vowpal Wabbit's format uses 18 bits by default, and the
+    /// others are not hashed.
+    ///
+    /// # Errors
+    ///
+    /// If `bits` is 0 or above [`limits::BITS`].
+    pub fn with_bits(self, bits: u32) -> Result<Self, Error> {
+        Ok(Self {
+            bits: Some(valid_bits(bits)?),
+            ..self
+        })
+    }
+
+    /// Crosses pairs of Vowpal Wabbit namespaces, given by their first letters, as in `"ui"`.
+    /// A space stands for the unnamed namespace, and `:` for every namespace.
+    ///
+    /// # Errors
+    ///
+    /// If a cross is not two ASCII characters.
+    pub fn with_crosses(
+        self,
+        crosses: impl IntoIterator<Item: Into<String>>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            crosses: valid_crosses(strings(crosses))?,
+            ..self
+        })
+    }
+
+    /// Sets what separates CSV cells.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is a tab, a space, or ASCII punctuation other than `"`.
+    pub fn with_delimiter(self, delimiter: char) -> Result<Self, Error> {
+        Ok(Self {
+            delimiter: Some(valid_delimiter(delimiter)?),
+            ..self
+        })
+    }
+
+    /// Sets whether CSV numbers are written as `1.234,5` or, if not, as `1,234.5`.
+    #[must_use]
+    pub fn with_decimal_comma(self, comma: bool) -> Self {
+        Self {
+            decimal_comma: Some(comma),
+            ..self
+        }
+    }
+
+    /// Sets whether a CSV file has a header.
+    #[must_use]
+    pub fn with_header(self, header: bool) -> Self {
+        Self {
+            header: Some(header),
+            ..self
+        }
+    }
+
+    /// How labels are read.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// Whether id 0 is an intercept.
+    pub fn intercept(&self) -> bool {
+        self.intercept
+    }
+
+    /// The column of labels, if one was named.
+    pub fn label_column(&self) -> Option<&str> {
+        self.label_column.as_deref()
+    }
+
+    /// The column of row weights, if any.
+    pub fn weight_column(&self) -> Option<&str> {
+        self.weight_column.as_deref()
+    }
+
+    /// The columns that are left out.
+    pub fn ignored(&self) -> &[String] {
+        &self.ignored
+    }
+
+    /// The columns that were declared to hold categories.
+    pub fn categorical(&self) -> &[String] {
+        &self.categorical
+    }
+
+    /// The bits of a slot, if they were set.
+    pub fn bits(&self) -> Option<u32> {
+        self.bits
+    }
+
+    /// The crossed pairs of namespaces.
+    pub fn crosses(&self) -> &[String] {
+        &self.crosses
+    }
+
+    /// What separates cells, if it was set.
+    pub fn delimiter(&self) -> Option<char> {
+        self.delimiter
+    }
+
+    /// Whether the decimal mark is a comma, if that was set.
+    pub fn decimal_comma(&self) -> Option<bool> {
+        self.decimal_comma
+    }
+
+    /// Whether there is a header, if that was set.
+    pub fn header(&self) -> Option<bool> {
+        self.header
+    }
+
+    /// The largest key that a feature can have in `format`: all ones, so it serves as a mask.
+    pub(crate) fn key_mask(&self, format: Format) -> u64 {
+        const VW_BITS: u32 = 18;
+        let bits = self.bits.or((format == Format::Vw).then_some(VW_BITS));
+        bits.map_or(u64::MAX, |bits| (1 << bits) - 1)
+    }
+
+    /// Refuses settings that would have no effect on `format`.
+    pub(crate) fn check(&self, format: Format) -> Result<(), Setting> {
+        let settings = [
+            ("--cross", Format::Vw, !self.crosses.is_empty()),
+            ("--label", Format::Csv, self.label_column.is_some()),
+            ("--weight", Format::Csv, self.weight_column.is_some()),
+            ("--ignore", Format::Csv, !self.ignored.is_empty()),
+            ("--categorical", Format::Csv, !self.categorical.is_empty()),
+            ("--delimiter", Format::Csv, self.delimiter.is_some()),
+            (
+                "--decimal-comma",
+                Format::Csv,
+                self.decimal_comma == Some(true),
+            ),
+            ("--header", Format::Csv, self.header == Some(true)),
+        ];
+        match settings
+            .into_iter()
+            .find(|&(_, needs, is_set)| is_set && needs != format)
+        {
+            Some((flag, needs, _)) => Err(Setting::NotForFormat {
+                flag,
+                needs,
+                format,
+            }),
+            None => Ok(()),
+        }
+    }
+}
+
+fn strings(items: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
+    items.into_iter().map(Into::into).collect()
+}
+
+fn valid_bits(bits: u32) -> Result<u32, Setting> {
+    (1..=limits::BITS)
+        .contains(&bits)
+        .then_some(bits)
+        .ok_or(Setting::Bits(bits))
+}
+
+fn valid_crosses(crosses: Vec<String>) -> Result<Vec<String>, Setting> {
+    match crosses.iter().find(|cross| cross::letters(cross).is_none()) {
+        Some(cross) => Err(Setting::Cross(Excerpt::of(cross))),
+        None => Ok(crosses),
+    }
+}
+
+fn valid_delimiter(mark: char) -> Result<char, Setting> {
+    let usable = matches!(mark, '\t' | ' ') || mark.is_ascii_punctuation() && mark != '"';
+    usable.then_some(mark).ok_or(Setting::Delimiter(mark))
+}
+
+fn saved_bits<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<u32>, D::Error> {
+    Option::deserialize(saved)?
+        .map(valid_bits)
+        .transpose()
+        .map_err(de::Error::custom)
+}
+
+fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::Error> {
+    valid_crosses(Vec::deserialize(saved)?).map_err(de::Error::custom)
+}
+
+fn saved_delimiter<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<char>, D::Error> {
+    Option::deserialize(saved)?
+        .map(valid_delimiter)
+        .transpose()
+        .map_err(de::Error::custom)
+}

@@ -1,0 +1,20 @@
+//! The sizes past which input is refused.
+
+/// The largest magnitude of a value, label, weight or offset. Sums of products of a few such
+/// numbers stay finite.
+pub const MAGNITUDE: f64 = 1e50;
+
+/// The most bytes in a line, or in a CSV row that spans lines.
+pub const LINE_BYTES: usize = 1 << 26;
+
+/// The most distinct features in a schema.
+pub const FEATURES: usize = 1 << 28;
+
+/// The most features that crosses may add to one row.
+pub const CROSSED_FEATURES: usize = 1 << 24;
+
+/// The most columns in a CSV file.
+pub const COLUMNS: usize = 1 << 20;
+
+/// The most bits in a hashed feature's slot.
+pub const BITS: u32 = 32;

@@ -1,0 +1,65 @@
+//! The settings of one pass over a source, which a model does not remember.
+
+use std::{num::NonZero, thread};
+
+use crate::fault::Fault;
+
+/// What the rows are read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// New features get ids, rows of weight 0 are dropped, and rows need a label. Only Vowpal
+    /// Wabbit's format may leave it out.
+    Train,
+    /// Unseen features count as 0, and every row is delivered. A label that cannot be read is
+    /// absent, and such a weight is 1.
+    Predict,
+}
+
+impl Mode {
+    /// Passes on a part of a row that only training cannot do without.
+    pub(crate) fn demand<T>(self, part: Result<T, Fault>) -> Result<Option<T>, Fault> {
+        match self {
+            Self::Train => part.map(Some),
+            Self::Predict => Ok(part.ok()),
+        }
+    }
+}
+
+/// How a [`Reader`](crate::Reader) goes about its work.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) skip_bad_rows: bool,
+    threads: usize,
+}
+
+impl Options {
+    /// Stops at the first bad row, and parses on one thread a core, up to four.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Counts bad rows and goes on. A failed read, or a fault in the file as a whole, still stops.
+    #[must_use]
+    pub fn skip_bad_rows(mut self, skip: bool) -> Self {
+        self.skip_bad_rows = skip;
+        self
+    }
+
+    /// Parses on this many threads, up to 64, or on the default number for 0. The rows do not
+    /// depend on it.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        match self.threads {
+            0 => thread::available_parallelism()
+                .map_or(1, NonZero::get)
+                .min(4),
+            threads => threads.min(64),
+        }
+    }
+}

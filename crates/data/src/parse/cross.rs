@@ -1,0 +1,91 @@
+//! Products of the features of two namespaces, as Vowpal Wabbit's `-q` forms them.
+
+use std::ops::Range;
+
+use super::{Entry, hash};
+use crate::{fault::Fault, limits};
+
+/// The letter that stands for every namespace.
+const ANY: u8 = b':';
+
+/// The two letters of a well-formed cross.
+pub(crate) fn letters(cross: &str) -> Option<[u8; 2]> {
+    cross
+        .as_bytes()
+        .try_into()
+        .ok()
+        .filter(|_| cross.is_ascii())
+}
+
+/// Room to cross one row in.
+#[derive(Clone, Default)]
+pub(super) struct Crosser {
+    /// The row's features, with namespaces that share a first letter together.
+    features: Vec<Entry>,
+    /// Each first letter, ascending, and where its features are.
+    letters: Vec<(u8, Range<usize>)>,
+    /// The positions in `letters` to cross.
+    pairs: Vec<(usize, usize)>,
+}
+
+impl Crosser {
+    /// Appends the products to `entries`, where `groups` gives each namespace's letter and place.
+    pub(super) fn cross(
+        &mut self,
+        crosses: &[String],
+        groups: &mut [(u8, Range<usize>)],
+        mask: u64,
+        entries: &mut Vec<Entry>,
+    ) -> Result<(), Fault> {
+        self.gather(groups, entries);
+        self.select(crosses);
+        let most = entries.len() + limits::CROSSED_FEATURES;
+        for &(first, second) in &self.pairs {
+            let features = |position: usize| &self.features[self.letters[position].1.clone()];
+            for (position, left) in features(first).iter().enumerate() {
+                // A namespace crossed with itself gives each unordered pair once.
+                let partners = &features(second)[if first == second { position } else { 0 }..];
+                if entries.len() + partners.len() > most {
+                    return Err(Fault::ManyCrosses);
+                }
+                entries.extend(partners.iter().map(|right| Entry {
+                    key: u64::from(hash::cross(left.key as u32, right.key as u32)) & mask,
+                    value: left.value * right.value,
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    fn gather(&mut self, groups: &mut [(u8, Range<usize>)], entries: &[Entry]) {
+        self.features.clear();
+        self.letters.clear();
+        groups.sort_by_key(|&(letter, _)| letter);
+        for same in groups.chunk_by(|left, right| left.0 == right.0) {
+            let start = self.features.len();
+            let features = same.iter().flat_map(|(_, place)| &entries[place.clone()]);
+            self.features
+                .extend(features.filter(|entry| entry.value != 0.0));
+            self.letters.push((same[0].0, start..self.features.len()));
+        }
+    }
+
+    /// A pair and its mirror image are one cross, taken in ascending order if both are named.
+    fn select(&mut self, crosses: &[String]) {
+        let present = &self.letters;
+        let matching = |wanted: u8| {
+            (0..present.len()).filter(move |&position| [present[position].0, ANY].contains(&wanted))
+        };
+        self.pairs.clear();
+        for [first, second] in crosses.iter().filter_map(|cross| letters(cross)) {
+            for left in matching(first) {
+                self.pairs
+                    .extend(matching(second).map(|right| (left, right)));
+            }
+        }
+        let unordered = |&(left, right): &(usize, usize)| (left.min(right), left.max(right));
+        self.pairs
+            .sort_unstable_by_key(|pair| (unordered(pair), *pair));
+        self.pairs.dedup_by_key(|pair| unordered(pair));
+    }
+}

@@ -1,0 +1,90 @@
+//! LIBSVM's format: `label [qid:query] index:value … [# comment]`.
+
+use std::sync::Arc;
+
+use super::{
+    Entry, Parsed, Parser, Target, number,
+    words::{Words, split_colon},
+};
+use crate::{
+    Format, Layout, Mode,
+    fault::{Excerpt, Fault},
+    input::Record,
+};
+
+#[derive(Clone)]
+pub(crate) struct Libsvm {
+    layout: Arc<Layout>,
+    mode: Mode,
+    mask: u64,
+}
+
+impl Libsvm {
+    pub(crate) fn new(layout: Arc<Layout>, mode: Mode) -> Self {
+        Self {
+            mask: layout.key_mask(Format::Libsvm),
+            layout,
+            mode,
+        }
+    }
+
+    fn row(&self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+        let start = rows.entries.len();
+        let mut words = Words::new(record, b'#');
+        let Some(first) = words.next() else {
+            return Ok(None);
+        };
+        let label = if first.contains(&b':') {
+            rows.entries.extend(self.feature(first)?);
+            Err(Fault::NoLabel)
+        } else if first.iter().any(|byte| b",;|\0".contains(byte)) {
+            // A whole row of another format must not pass for a label, even an unreadable one.
+            return Err(Fault::NotRealLabel(Excerpt::of(first)));
+        } else {
+            self.layout.labels().read_word(first)
+        };
+        let label = self.mode.demand(label)?;
+        let mask = self.mask;
+        loop {
+            words.take_pairs(|index, value| {
+                rows.entries.push(Entry {
+                    key: index & mask,
+                    value,
+                });
+            });
+            let Some(word) = words.next() else { break };
+            rows.entries.extend(self.feature(word)?);
+        }
+        rows.normalize(start)?;
+        Ok(Some(Target::new(label)))
+    }
+
+    fn feature(&self, word: &[u8]) -> Result<Option<Entry>, Fault> {
+        match split_colon(word) {
+            (b"qid", Some(_)) => Ok(None),
+            (index, Some(value)) if number::is_digits(index) && !value.is_empty() => {
+                Ok(Some(Entry {
+                    key: self.key(index)?,
+                    value: number::value(value)?,
+                }))
+            }
+            _ => Err(Fault::NotPair(Excerpt::of(word))),
+        }
+    }
+
+    fn key(&self, digits: &[u8]) -> Result<u64, Fault> {
+        if self.layout.bits().is_none() {
+            return number::integer(digits).ok_or_else(|| Fault::HugeIndex(Excerpt::of(digits)));
+        }
+        Ok(digits.iter().fold(0, |slot, digit| {
+            (slot * 10 + u64::from(digit - b'0')) & self.mask
+        }))
+    }
+}
+
+impl Parser for Libsvm {
+    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+        self.row(record, rows)
+            .map_err(|fault| fault.with_hint(record.text, Format::Libsvm))
+    }
+}

@@ -1,0 +1,23 @@
+//! From records to rows of keys and values.
+
+pub(crate) mod cross;
+pub(crate) mod hash;
+mod libsvm;
+pub(crate) mod number;
+mod parsed;
+mod swar;
+mod vw;
+mod words;
+
+pub(crate) use libsvm::Libsvm;
+pub(crate) use parsed::{Entry, Parsed, Row, Target};
+pub(crate) use vw::Vw;
+
+use crate::{fault::Fault, input::Record};
+
+/// One format's grammar. Each thread has its own clone, and no record depends on another.
+pub(crate) trait Parser: Clone + Send {
+    /// Appends the record's features to `rows`, and gives the rest of the row, or `None` if the
+    /// record is blank.
+    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault>;
+}

@@ -1,0 +1,56 @@
+//! Plain numbers and text.
+
+use crate::{
+    fault::{Excerpt, Fault},
+    limits,
+};
+
+/// The number that all of `text` spells, correctly rounded. It may be infinite or NaN.
+pub(crate) fn float(text: &[u8]) -> Option<f64> {
+    fast_float2::parse(text).ok()
+}
+
+/// 1 for `true` and 0 for `false`, in any letter case.
+pub(crate) fn boolean(text: &[u8]) -> Option<f64> {
+    let is_true = text.eq_ignore_ascii_case(b"true");
+    (is_true || text.eq_ignore_ascii_case(b"false")).then_some(is_true.into())
+}
+
+/// Refuses a number, written as `text`, that could poison a model.
+pub(crate) fn in_range(number: f64, text: &[u8]) -> Result<f64, Fault> {
+    if number.abs() <= limits::MAGNITUDE {
+        Ok(number)
+    } else {
+        Err(Fault::OutOfRange(Excerpt::of(text)))
+    }
+}
+
+/// The number in range that `text` must spell.
+pub(crate) fn value(text: &[u8]) -> Result<f64, Fault> {
+    in_range(
+        float(text).ok_or_else(|| Fault::NotNumber(Excerpt::of(text)))?,
+        text,
+    )
+}
+
+/// The row weight written as `text`, where `number` is what the text spells, if anything.
+pub(crate) fn weight(text: &[u8], number: Option<f64>) -> Result<f64, Fault> {
+    let weight = number.filter(|number| (0.0..=limits::MAGNITUDE).contains(number));
+    weight.ok_or_else(|| Fault::Weight(Excerpt::of(text)))
+}
+
+/// Whether `text` is one or more digits.
+pub(crate) fn is_digits(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
+/// The value of `digits`, if it fits.
+pub(crate) fn integer(digits: &[u8]) -> Option<u64> {
+    digits.iter().try_fold(0_u64, |sum, digit| {
+        sum.checked_mul(10)?.checked_add((digit - b'0').into())
+    })
+}
+
+pub(crate) fn utf8(text: &[u8]) -> Result<&str, Fault> {
+    str::from_utf8(text).map_err(|_| Fault::NotUtf8(Excerpt::of(text)))
+}

@@ -1,0 +1,221 @@
+//! Parsing on several threads, with the results in order.
+//!
+//! Workers take turns to read a chunk. Before a worker ends its turn, it queues the receiving end
+//! of a channel for that chunk's rows, so the queue is in file order however the parsing is timed.
+//! The queue is bounded, which bounds memory, and every worker ends when it finds it closed.
+
+use std::{
+    io, mem,
+    sync::{
+        Arc, Mutex,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use crate::{
+    Error, Format, Layout, Mode, Options, Source,
+    csv::{self, Column},
+    input::{Chunk, Chunker, Progress},
+    parse::{Libsvm, Parsed, Parser, Vw},
+};
+
+/// How many chunks may wait for the caller, beyond one for each worker.
+const CHUNKS_AHEAD: usize = 6;
+
+/// What the workers need to know.
+pub(crate) struct Job {
+    pub(crate) format: Format,
+    pub(crate) layout: Layout,
+    /// The CSV columns, if an earlier file has settled them.
+    pub(crate) columns: Vec<Column>,
+    pub(crate) mode: Mode,
+    pub(crate) options: Options,
+    pub(crate) progress: Progress,
+}
+
+pub(crate) enum Event {
+    Idle,
+    /// A CSV file's header has been read.
+    Columns {
+        columns: Vec<Column>,
+        warnings: Vec<String>,
+    },
+    Rows(Parsed),
+    Failed(Error),
+    End,
+}
+
+type Queue = SyncSender<Receiver<Event>>;
+
+/// The receiving end of the workers.
+pub(crate) struct Pipeline {
+    queue: Receiver<Receiver<Event>>,
+    current: Option<Receiver<Event>>,
+    spares: Sender<Parsed>,
+    leader: Option<JoinHandle<()>>,
+}
+
+impl Pipeline {
+    pub(crate) fn start(source: Source, job: Job) -> Result<Self, Error> {
+        let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + CHUNKS_AHEAD);
+        let (spares, recycled) = mpsc::channel();
+        let leader = worker_thread().spawn(move || {
+            if let Err(error) = lead(source, &job, &sender, recycled) {
+                announce(&sender, Event::Failed(error));
+            }
+        });
+        Ok(Self {
+            queue,
+            current: None,
+            spares,
+            leader: Some(leader.map_err(Error::read)?),
+        })
+    }
+
+    pub(crate) fn next(&mut self, patience: Duration) -> Event {
+        loop {
+            if let Some(event) = self.current.as_ref().and_then(|events| events.recv().ok()) {
+                return event;
+            }
+            match self.queue.recv_timeout(patience) {
+                Ok(events) => self.current = Some(events),
+                Err(RecvTimeoutError::Timeout) => return Event::Idle,
+                Err(RecvTimeoutError::Disconnected) => return self.end(),
+            }
+        }
+    }
+
+    pub(crate) fn recycle(&self, rows: Parsed) {
+        // Workers that have ended need no buffers.
+        self.spares.send(rows).ok();
+    }
+
+    /// A panic, say in the caller's `Read`, must not pass for the end of the input.
+    fn end(&mut self) -> Event {
+        match self.leader.take().map(JoinHandle::join) {
+            Some(Err(_)) => Event::Failed(Error::read(io::Error::other("a thread panicked"))),
+            _ => Event::End,
+        }
+    }
+}
+
+fn worker_thread() -> thread::Builder {
+    thread::Builder::new().name("parser".into())
+}
+
+/// Queues an event that comes from no chunk, unless the reader is gone.
+fn announce(queue: &Queue, event: Event) {
+    let (sender, events) = mpsc::sync_channel(1);
+    if sender.send(event).is_ok() {
+        queue.send(events).ok();
+    }
+}
+
+/// Opens the source, prepares a parser, and runs the workers to the end.
+fn lead(source: Source, job: &Job, queue: &Queue, spares: Receiver<Parsed>) -> Result<(), Error> {
+    let mut chunker = Chunker::new(source.open(&job.progress)?);
+    let layout = Arc::new(job.layout.clone());
+    let crew = |chunker| Crew {
+        job,
+        queue,
+        chunker: Mutex::new(chunker),
+        spares: Mutex::new(spares),
+    };
+    match job.format {
+        Format::Libsvm => crew(chunker).run(Libsvm::new(layout, job.mode)),
+        Format::Vw => crew(chunker).run(Vw::new(layout, job.mode)),
+        Format::Csv => {
+            let mut warnings = Vec::new();
+            if let Some(parser) = csv::prepare(&mut chunker, job, &mut warnings)? {
+                announce(
+                    queue,
+                    Event::Columns {
+                        columns: parser.columns().to_vec(),
+                        warnings,
+                    },
+                );
+                crew(chunker).run(parser);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What the workers share.
+struct Crew<'a> {
+    job: &'a Job,
+    queue: &'a Queue,
+    chunker: Mutex<Chunker>,
+    spares: Mutex<Receiver<Parsed>>,
+}
+
+impl Crew<'_> {
+    fn run(&self, parser: impl Parser) {
+        thread::scope(|scope| {
+            for _ in 1..self.job.options.thread_count() {
+                let parser = parser.clone();
+                // Fewer threads give the same rows, so failing to start one is no error.
+                worker_thread()
+                    .spawn_scoped(scope, move || self.work(parser))
+                    .ok();
+            }
+            self.work(parser);
+        });
+    }
+
+    /// Parses chunks until the input ends or the reader is gone.
+    fn work(&self, mut parser: impl Parser) -> Option<()> {
+        let mut chunk = Chunk::default();
+        loop {
+            let events = self.take_turn(&mut chunk)?;
+            let mut rows = self.spare_rows();
+            for record in chunk.records() {
+                // Crosses can make a chunk's rows far larger than its text.
+                if rows.is_full() {
+                    events
+                        .send(Event::Rows(mem::replace(&mut rows, self.spare_rows())))
+                        .ok()?;
+                }
+                match rows.parse(&mut parser, record, self.job.mode) {
+                    Ok(()) => {}
+                    Err(error) if self.job.options.skip_bad_rows => rows.skip(error),
+                    Err(error) => {
+                        events.send(Event::Rows(rows)).ok()?;
+                        return events.send(Event::Failed(error)).ok();
+                    }
+                }
+            }
+            events.send(Event::Rows(rows)).ok()?;
+        }
+    }
+
+    /// Reads the next chunk and reserves its place in the queue.
+    fn take_turn(&self, chunk: &mut Chunk) -> Option<SyncSender<Event>> {
+        let mut chunker = self.chunker.lock().ok()?;
+        match chunker.next(chunk) {
+            Ok(true) => {
+                let (sender, events) = mpsc::sync_channel(1);
+                self.queue.send(events).ok()?;
+                Some(sender)
+            }
+            Ok(false) => None,
+            Err(error) => {
+                announce(self.queue, Event::Failed(error));
+                None
+            }
+        }
+    }
+
+    fn spare_rows(&self) -> Parsed {
+        let spare = self
+            .spares
+            .lock()
+            .ok()
+            .and_then(|spares| spares.try_recv().ok());
+        let mut rows = spare.unwrap_or_default();
+        rows.clear();
+        rows
+    }
+}

@@ -1,0 +1,230 @@
+//! The caller's end of the stream.
+
+use std::{fmt, time::Duration};
+
+use crate::{
+    Batch, Error, Format, Labels, Mode, Options, Schema, Source,
+    fault::Excerpt,
+    input::Progress,
+    parse::Parsed,
+    pipeline::{Event, Job, Pipeline},
+    vocabulary::Vocabulary,
+};
+
+/// How long [`Reader::next_batch`] waits for input before it gives control back.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// One pass over a source. Other threads read and parse a bounded distance ahead.
+///
+/// Dropping a reader never blocks. A thread that is waiting for input ends when that wait does.
+pub struct Reader {
+    name: String,
+    mode: Mode,
+    progress: Progress,
+    /// `None` once the input has ended or failed.
+    pipeline: Option<Pipeline>,
+    /// An error that waits for the rows before it to be delivered.
+    failure: Option<Error>,
+    schema: Schema,
+    vocabulary: Vocabulary,
+    batch: Batch,
+    features_before_batch: usize,
+    skipped: u64,
+    first_skipped: Option<Error>,
+    seen: Seen,
+    warnings: Vec<String>,
+}
+
+/// The kinds of row delivered so far, each implying the ones before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Seen {
+    Nothing,
+    Row,
+    Label,
+    PositiveLabel,
+}
+
+impl Reader {
+    /// Starts reading, without waiting for input.
+    ///
+    /// # Errors
+    ///
+    /// If the file does not exist, or the schema does not go with `format`. Whatever takes reading
+    /// to find out, such as an unknown column name, comes from [`next_batch`](Self::next_batch).
+    pub fn open(
+        source: Source,
+        format: Format,
+        mut schema: Schema,
+        mode: Mode,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let name = source.name().to_owned();
+        schema
+            .adopt(format)
+            .map_err(|setting| Error::from(setting).in_file(&name))?;
+        let progress = source.progress().map_err(|error| error.in_file(&name))?;
+        let job = Job {
+            format,
+            layout: schema.layout().clone(),
+            columns: schema.columns.clone(),
+            mode,
+            options,
+            progress: progress.clone(),
+        };
+        let pipeline = Pipeline::start(source, job).map_err(|error| error.in_file(&name))?;
+        Ok(Self {
+            name,
+            mode,
+            progress,
+            pipeline: Some(pipeline),
+            failure: None,
+            vocabulary: Vocabulary::of(&schema),
+            features_before_batch: schema.features(),
+            schema,
+            batch: Batch::default(),
+            skipped: 0,
+            first_skipped: None,
+            seen: Seen::Nothing,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The next rows, or `None` at the end.
+    ///
+    /// A batch may be empty. In particular, one is returned after a tenth of a second without
+    /// input, so that the caller can check for an interrupt.
+    ///
+    /// # Errors
+    ///
+    /// On a bad row or a failed read, once the rows before it have been delivered. The reader is
+    /// then at its end.
+    pub fn next_batch(&mut self) -> Result<Option<&Batch>, Error> {
+        self.batch.clear();
+        self.features_before_batch = self.schema.features();
+        if let Some(pipeline) = &mut self.pipeline {
+            match pipeline.next(PATIENCE) {
+                Event::Idle => {}
+                Event::Columns { columns, warnings } => {
+                    self.schema.columns = columns;
+                    self.warnings.extend(warnings);
+                }
+                Event::Rows(rows) => self.deliver(rows),
+                Event::Failed(error) => self.fail(error),
+                Event::End => self.finish(),
+            }
+        }
+        if self.pipeline.is_some() || !self.batch.is_empty() {
+            Ok(Some(&self.batch))
+        } else {
+            self.failure.take().map_or(Ok(None), Err)
+        }
+    }
+
+    /// The schema, with the features of every batch returned so far.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// Stops reading and gives the schema back.
+    pub fn into_schema(self) -> Schema {
+        self.schema
+    }
+
+    /// The schema without the features that first appear after `rows` rows of the current batch.
+    /// Reading the remaining rows with it gives what an uninterrupted pass gives.
+    pub fn schema_after(&self, rows: usize) -> Schema {
+        let ids = self.batch.iter().take(rows).flat_map(|row| row.indices());
+        let features = ids
+            .map(|&id| id as usize + 1)
+            .fold(self.features_before_batch, usize::max);
+        let mut schema = self.schema.clone();
+        schema.truncate(features);
+        schema
+    }
+
+    /// The number of bad rows skipped so far.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// What was wrong with the first skipped row.
+    pub fn first_skipped(&self) -> Option<&Error> {
+        self.first_skipped.as_ref()
+    }
+
+    /// What the user should know about how the source was read. The list only grows, and is
+    /// complete once the input has ended.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The bytes taken from the source so far, before decompression. It runs a little ahead of the
+    /// rows delivered.
+    pub fn bytes_read(&self) -> u64 {
+        self.progress.bytes_read()
+    }
+
+    /// The length of the source in bytes, if it is a regular file.
+    pub fn total_bytes(&self) -> Option<u64> {
+        self.progress.total_bytes()
+    }
+
+    fn deliver(&mut self, mut rows: Parsed) {
+        let outcome = self
+            .batch
+            .extend(&rows, &mut self.schema, &mut self.vocabulary, self.mode);
+        self.skipped += rows.skipped;
+        if self.first_skipped.is_none() {
+            self.first_skipped = rows
+                .first_skipped
+                .take()
+                .map(|error| error.in_file(&self.name));
+        }
+        if self.seen < Seen::PositiveLabel {
+            let kinds = self.batch.iter().map(|row| match row.label() {
+                Some(1.0) => Seen::PositiveLabel,
+                Some(_) => Seen::Label,
+                None => Seen::Row,
+            });
+            self.seen = kinds.fold(self.seen, Seen::max);
+        }
+        if let Some(pipeline) = &self.pipeline {
+            pipeline.recycle(rows);
+        }
+        if let Err(error) = outcome {
+            self.fail(error);
+        }
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.pipeline = None;
+        self.failure = Some(error.in_file(&self.name));
+    }
+
+    fn finish(&mut self) {
+        self.pipeline = None;
+        let warning = match (self.mode, self.seen, self.schema.layout().labels()) {
+            (Mode::Train, Seen::Row, _) => {
+                "no row has a label; a word that touches the first `|` is a tag".to_owned()
+            }
+            (Mode::Train, Seen::Label, Labels::Positive(positive)) => {
+                format!(
+                    "no row has the label {} that --positive names",
+                    Excerpt::of(positive)
+                )
+            }
+            _ => return,
+        };
+        self.warnings.push(warning);
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut reader = formatter.debug_struct("Reader");
+        reader
+            .field("name", &self.name)
+            .field("mode", &self.mode)
+            .finish_non_exhaustive()
+    }
+}
