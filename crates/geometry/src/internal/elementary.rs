@@ -1,0 +1,92 @@
+//! `exp` and `ln` without branches or calls, so that loops over them vectorize. Both are within
+//! two units in the last place.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+
+/// `ln 2` in two parts. The first has 21 trailing zero bits, so its small multiples are exact.
+const LN_2_HIGH: f64 = f64::from_bits(0x3FE6_2E42_FEE0_0000);
+const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
+/// Adding `1.5·2⁵²` rounds to an integer, and leaves that integer in the low bits.
+const ROUNDER: f64 = 6_755_399_441_055_744.0;
+const MANTISSA_BITS: u32 = 52;
+const EXPONENT_BIAS: u64 = 1023;
+
+/// `1/k!` for `k` from 2 to 13.
+const EXP_SERIES: [f64; 12] = {
+    let (mut series, mut factorial, mut k) = ([0.0; 12], 1.0, 0);
+    while k < series.len() {
+        factorial *= (k + 2) as f64;
+        series[k] = 1.0 / factorial;
+        k += 1;
+    }
+    series
+};
+
+/// `2/(2k + 1)` for `k` from 1 to 10.
+const ATANH_SERIES: [f64; 10] = {
+    let (mut series, mut k) = ([0.0; 10], 0);
+    while k < series.len() {
+        series[k] = 2.0 / (2 * k + 3) as f64;
+        k += 1;
+    }
+    series
+};
+
+/// The larger of two numbers in one instruction. Unlike `f64::max`, it keeps a NaN in `second`.
+#[inline(always)]
+pub fn larger(first: f64, second: f64) -> f64 {
+    if first > second { first } else { second }
+}
+
+/// The smaller of two numbers in one instruction. Unlike `f64::min`, it keeps a NaN in `second`.
+#[inline(always)]
+pub fn smaller(first: f64, second: f64) -> f64 {
+    if first < second { first } else { second }
+}
+
+/// `eˣ`, for any `x`.
+#[inline(always)]
+pub fn exp(x: f64) -> f64 {
+    let x = smaller(710.0, larger(-746.0, x));
+    let doublings = (x * LOG2_E + ROUNDER) - ROUNDER;
+    let rest = (x - doublings * LN_2_HIGH) - doublings * LN_2_LOW;
+    let near_one = 1.0 + (rest + rest * rest * polynomial(&EXP_SERIES, rest));
+    // Two factors reach the subnormals and infinity, which one power of two cannot.
+    let half = (0.5 * doublings + ROUNDER) - ROUNDER;
+    near_one * power_of_two(half) * power_of_two(doublings - half)
+}
+
+/// `ln x`, for finite `x ≥ 0`.
+#[inline(always)]
+pub fn ln(x: f64) -> f64 {
+    let subnormal = x < f64::MIN_POSITIVE;
+    let (normal, lift) = if subnormal { (x * power_of_two(54.0), 54.0) } else { (x, 0.0) };
+    // Split into 2ᵏ·m with m in [√½, √2), so that ln m = 2·atanh(s) with |s| < 0.172.
+    let shifted = normal.to_bits().wrapping_add(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let biased = f64::from_bits(ROUNDER.to_bits() | (shifted >> MANTISSA_BITS)) - ROUNDER;
+    let doublings = biased - (EXPONENT_BIAS as f64 + lift);
+    let mantissa = shifted & ((1 << MANTISSA_BITS) - 1);
+    let excess = f64::from_bits(mantissa + FRAC_1_SQRT_2.to_bits()) - 1.0;
+    let s = excess / (2.0 + excess);
+    let tail = s * s * polynomial(&ATANH_SERIES, s * s);
+    let result = doublings * LN_2_HIGH + (excess - (s * (excess - tail) - doublings * LN_2_LOW));
+    if x == 0.0 { f64::NEG_INFINITY } else { result }
+}
+
+#[inline(always)]
+fn power_of_two(whole: f64) -> f64 {
+    f64::from_bits((whole + ROUNDER).to_bits().wrapping_add(EXPONENT_BIAS) << MANTISSA_BITS)
+}
+
+/// Horner's rule on pairs of terms, which halves the chain of dependent operations.
+#[inline(always)]
+fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
+    let square = x * x;
+    let mut sum = coefficients[N - 2] + coefficients[N - 1] * x;
+    let mut k = N - 2;
+    while k > 0 {
+        k -= 2;
+        sum = sum * square + (coefficients[k] + coefficients[k + 1] * x);
+    }
+    sum
+}

@@ -1,0 +1,32 @@
+//! Convex sets, one to a file, and the traits that they share.
+
+mod box_set;
+mod capped_simplex;
+mod half_space;
+mod intersection;
+mod l1_ball;
+mod l2_ball;
+mod lp_ball;
+mod product;
+mod quadratic_hull;
+mod simplex;
+mod square_root;
+mod traits;
+mod whole;
+
+pub use box_set::BoxSet;
+pub use capped_simplex::CappedSimplex;
+pub use half_space::HalfSpace;
+pub use intersection::Intersection;
+pub use l1_ball::L1Ball;
+pub use l2_ball::L2Ball;
+pub use lp_ball::LpBall;
+pub use product::Product;
+pub use quadratic_hull::QuadraticHull;
+pub use simplex::Simplex;
+pub use square_root::SquareRoot;
+pub use traits::{Bounded, ConvexSet, Radial, Shape};
+pub use whole::Whole;
+
+/// The rounding that `contains` forgives, relative to the size of the numbers compared.
+const SLACK: f64 = 1e-10;

@@ -1,0 +1,98 @@
+//! A borrowed sparse row of features.
+
+use crate::internal::check;
+use crate::{Error, Result};
+
+/// The non-zero features of one example, borrowed. Indices are distinct, in any order.
+///
+/// ```
+/// use regretless_geometry::Row;
+///
+/// let row = Row::new(&[2, 0], &[0.5, 1.0])?;
+/// assert_eq!(row.dimension(), 3);
+/// assert_eq!(row.dot(&[1.0, 7.0, 4.0]), 3.0);
+/// # Ok::<(), regretless_geometry::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row<'a> {
+    indices: &'a [u32],
+    values: &'a [f64],
+    dimension: usize,
+}
+
+impl<'a> Row<'a> {
+    /// The largest size of a feature's value.
+    pub const VALUE_LIMIT: f64 = 1e50;
+
+    /// The row with `values` at `indices`. Increasing indices are the quickest to check.
+    ///
+    /// # Errors
+    ///
+    /// If the lengths differ, an index repeats, or a value is NaN or beyond [`Self::VALUE_LIMIT`].
+    pub fn new(indices: &'a [u32], values: &'a [f64]) -> Result<Self> {
+        if !indices.is_sorted_by(|left, right| left < right) {
+            let mut sorted = indices.to_vec();
+            sorted.sort_unstable();
+            if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+                return Err(Error::invalid_number(
+                    "an index of a row",
+                    "given once",
+                    pair[0].into(),
+                ));
+            }
+        }
+        Self::from_distinct(indices, values)
+    }
+
+    /// As [`Self::new`], for indices already known to be distinct. If one repeats all the same, a
+    /// learner takes a wrong step on that feature.
+    ///
+    /// # Errors
+    ///
+    /// If the lengths differ, or a value is NaN or beyond [`Self::VALUE_LIMIT`].
+    #[inline]
+    pub fn from_distinct(indices: &'a [u32], values: &'a [f64]) -> Result<Self> {
+        check::length("the row's values", indices.len(), values.len())?;
+        let holds = |value: f64| value.abs() <= Self::VALUE_LIMIT;
+        check::entries("the row's values", "a number of size at most 1e50", values, holds)?;
+        let last = crate::internal::vectorized(
+            indices.len(),
+            #[inline(always)]
+            || indices.iter().fold(0, |last, &index| index.max(last)),
+        );
+        let dimension = if indices.is_empty() { 0 } else { (last as usize).saturating_add(1) };
+        Ok(Self { indices, values, dimension })
+    }
+
+    /// The indices of the features.
+    #[inline]
+    pub fn indices(&self) -> &'a [u32] {
+        self.indices
+    }
+
+    /// The values of the features.
+    #[inline]
+    pub fn values(&self) -> &'a [f64] {
+        self.values
+    }
+
+    /// One more than the largest index.
+    #[inline]
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// Each `(index, value)`.
+    #[inline(always)]
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone + use<'a> {
+        self.indices.iter().zip(self.values).map(|(&index, &value)| (index as usize, value))
+    }
+
+    /// `⟨weights, self⟩`. Features past the end of `weights` count as 0.
+    #[inline]
+    pub fn dot(&self, weights: &[f64]) -> f64 {
+        self.entries().fold(0.0, |sum, (index, value)| {
+            sum + weights.get(index).map_or(0.0, |weight| weight * value)
+        })
+    }
+}
