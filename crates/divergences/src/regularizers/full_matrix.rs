@@ -1,0 +1,131 @@
+//! The full-matrix quadratic.
+
+use regretless_geometry::internal::{Scratch, check, minimize_with_l1, split};
+use regretless_geometry::{BoxSet, ConvexSet, MatrixMetric, Norm, Result, Shape, Vector};
+use serde::{Deserialize, Serialize};
+
+use super::{Minimize, Regularizer, Step, function_from_the_origin};
+use crate::Penalty;
+
+/// `h(x) = xᵀAx/2`, for a positive definite `A`.
+///
+/// A step costs `O(d²)` with no penalty and no active constraint, and otherwise at least `O(d³)`.
+///
+/// ```
+/// use regretless_divergences::{FullMatrix, Minimize, Step};
+/// use regretless_geometry::{MatrixMetric, Whole};
+///
+/// let regularizer = FullMatrix::new(MatrixMetric::from_rows(&[[4.0, 2.0], [2.0, 2.0]])?);
+/// let mut point = vec![0.0, 0.0];
+/// regularizer.minimize(&Whole, &Step::new(&[2.0, 0.0][..], 1.0)?, &mut point)?;
+/// assert_eq!(point, [-1.0, 1.0]);
+/// # Ok::<(), regretless_divergences::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FullMatrix(MatrixMetric);
+
+impl FullMatrix {
+    /// The regularizer of the given matrix.
+    pub fn new(metric: MatrixMetric) -> Self {
+        Self(metric)
+    }
+
+    /// The matrix.
+    pub fn metric(&self) -> &MatrixMetric {
+        &self.0
+    }
+
+    /// The matrix, for a schedule to update.
+    pub fn metric_mut(&mut self) -> &mut MatrixMetric {
+        &mut self.0
+    }
+}
+
+impl Regularizer for FullMatrix {
+    type Point = [f64];
+    type Iterate = Vec<f64>;
+
+    fn iterate(&self, point: &[f64]) -> Result<Vec<f64>> {
+        check::vector("the point", Some(self.0.dimension()), point).map(|()| point.to_vec())
+    }
+
+    fn distance(&self, to: &Vec<f64>, from: &Vec<f64>) -> Result<f64> {
+        check::length("the point", from.len(), to.len())?;
+        Ok(0.5 * self.0.norm(&to.minus(from))?.powi(2))
+    }
+
+    fn norm(&self, vector: &[f64]) -> Result<f64> {
+        self.0.norm(vector)
+    }
+
+    fn dual_norm(&self, gradient: &[f64]) -> Result<f64> {
+        self.0.dual_norm(gradient)
+    }
+
+    fn add_gradient_change(&self, factor: f64, to: &Vec<f64>, from: &Vec<f64>, sum: &mut [f64]) {
+        let change = to.minus(from);
+        for (total, row) in sum.iter_mut().zip(self.0.rows()) {
+            *total += factor * row.dot(&change);
+        }
+    }
+}
+
+function_from_the_origin!(FullMatrix);
+
+impl<X: ConvexSet, P: Penalty> Minimize<X, P> for FullMatrix {
+    fn minimize(&self, set: &X, step: &Step<'_, [f64], P>, point: &mut Vec<f64>) -> Result<()> {
+        check::length("the linear term", point.len(), step.linear().len())?;
+        // Everything is multiplied by the step size, which leaves the matrix as it is.
+        let weight = step.size() * step.penalty_weight();
+        let net = step.penalty().as_elastic_net().map(|net| (weight * net.l1(), weight * net.l2()));
+        let (l1, l2) = net.unwrap_or_default();
+        let shifted = (l2 > 0.0).then(|| self.0.affine(1.0, l2)).transpose()?;
+        let metric = shifted.as_ref().unwrap_or(&self.0);
+        let (shift, l1) = if set.shape() == Shape::NonNegative { (l1, 0.0) } else { (0.0, l1) };
+
+        let pull = |(entry, linear): (&f64, &f64)| step.size() * linear + l2 * entry + shift;
+        let mut change: Scratch = point.iter().zip(step.linear()).map(pull).collect();
+        metric.solve(&mut change)?;
+        point.add_scaled(-1.0, &change);
+
+        match (net, set.shape()) {
+            _ if weight == 0.0 || (net.is_some() && l1 == 0.0) => set.project_matrix(metric, point),
+            (Some(_), Shape::Whole) => minimize_with_l1(&BoxSet::UNBOUNDED, metric, l1, point),
+            (Some(_), Shape::Box(bounds)) => minimize_with_l1(bounds, metric, l1, point),
+            _ => {
+                // The ℓ2 part is in the penalty's own operator, so start again from the bare matrix.
+                let mut target = Scratch::copy_of(point);
+                metric.apply(&mut target)?;
+                self.0.solve(&mut target)?;
+                by_splitting(&self.0, &target, set, step.penalty(), weight, point)
+            }
+        }
+    }
+}
+
+/// `argmin (z − target)ᵀA(z − target)/2 + weight·ψ(z)` over the set, into `point`.
+fn by_splitting(
+    metric: &MatrixMetric,
+    target: &[f64],
+    set: &impl ConvexSet,
+    penalty: &impl Penalty,
+    weight: f64,
+    point: &mut [f64],
+) -> Result<()> {
+    let mut factored = (0.0, metric.clone());
+    let constrained = |stiffness: f64, guess: &mut [f64]| {
+        if factored.0 != stiffness {
+            factored = (stiffness, metric.affine(1.0, stiffness)?);
+        }
+        guess.add_scaled(-1.0, target);
+        guess.scale(stiffness);
+        factored.1.solve(guess)?;
+        guess.add_scaled(1.0, target);
+        set.project_matrix(&factored.1, guess)
+    };
+    let penalized = |stiffness: f64, guess: &mut [f64]| {
+        penalty.prox(&Scratch::filled(guess.len(), stiffness / weight), guess)
+    };
+    let stiffness = metric.rows().enumerate().map(|(j, row)| row[j]).fold(weight, f64::max);
+    split("a penalized step in a matrix metric", stiffness, point, constrained, penalized)
+}
