@@ -14,6 +14,8 @@ pub struct Batch {
     rows: Vec<Row>,
     indices: Vec<u32>,
     values: Vec<f64>,
+    /// Room for a first look at the ids of all entries.
+    glanced: Vec<u32>,
 }
 
 impl Batch {
@@ -38,11 +40,7 @@ impl Batch {
     pub fn get(&self, position: usize) -> Example<'_> {
         let row = &self.rows[position];
         let features = row.features.clone();
-        Example {
-            row,
-            indices: &self.indices[features.clone()],
-            values: &self.values[features],
-        }
+        Example { row, indices: &self.indices[features.clone()], values: &self.values[features] }
     }
 
     /// The rows, in order.
@@ -65,6 +63,9 @@ impl Batch {
         vocabulary: &mut Vocabulary,
         mode: Mode,
     ) -> Result<(), Error> {
+        // One long loop keeps many cache misses in flight.
+        self.glanced.clear();
+        self.glanced.extend(vocabulary.glance(parsed.entries.iter().map(|entry| entry.key)));
         for row in &parsed.rows {
             let start = self.indices.len();
             if schema.layout().intercept() {
@@ -73,8 +74,7 @@ impl Batch {
             }
             let first = self.indices.len();
             let entries = &parsed.entries[row.features.clone()];
-            self.indices
-                .extend(entries.iter().map(|entry| vocabulary.glance(entry.key)));
+            self.indices.extend_from_slice(&self.glanced[row.features.clone()]);
             self.values.extend(entries.iter().map(|entry| entry.value));
 
             let known = schema.features();
@@ -96,10 +96,7 @@ impl Batch {
                 schema.truncate(known);
                 return Err(Error::on_line(row.line, Fault::ManyFeatures));
             }
-            self.rows.push(Row {
-                features: start..self.indices.len(),
-                ..*row
-            });
+            self.rows.push(Row { features: start..self.indices.len(), ..*row });
         }
         Ok(())
     }

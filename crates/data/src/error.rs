@@ -60,10 +60,7 @@ impl Error {
     }
 
     fn new(cause: Cause) -> Self {
-        Self {
-            place: Place::default(),
-            cause: Box::new(cause),
-        }
+        Self { place: Place::default(), cause: Box::new(cause) }
     }
 }
 

@@ -18,28 +18,16 @@ pub(crate) enum Setting {
     #[error("--encoding {0} is unknown; try windows-1252 or utf-16le")]
     Encoding(Excerpt),
     #[error("{flag} applies only to --format {needs}, and this is read as {format}")]
-    NotForFormat {
-        flag: &'static str,
-        needs: Format,
-        format: Format,
-    },
+    NotForFormat { flag: &'static str, needs: Format, format: Format },
     #[error(
         "the model's features come from {trained} data, and this is read as {given}; \
          convert it, or pass --format {trained} if that is what it holds"
     )]
     OtherFormat { trained: Format, given: Format },
     #[error("{flag} names {name}, which is not among the columns: {columns}")]
-    UnknownColumn {
-        flag: &'static str,
-        name: Excerpt,
-        columns: String,
-    },
+    UnknownColumn { flag: &'static str, name: Excerpt, columns: String },
     #[error("{first} and {second} both name the column {name}")]
-    TwoRoles {
-        first: &'static str,
-        second: &'static str,
-        name: Excerpt,
-    },
+    TwoRoles { first: &'static str, second: &'static str, name: Excerpt },
     #[error("no column is left to be the label; name one with --label")]
     NoLabelColumn,
 }
@@ -51,10 +39,7 @@ pub(crate) enum Fault {
     NotNumber(Excerpt),
     #[error("{0} is not a finite number of magnitude at most {most:e}", most = limits::MAGNITUDE)]
     OutOfRange(Excerpt),
-    #[error(
-        "repeats, scales or crosses make a value larger than {:e}",
-        limits::MAGNITUDE
-    )]
+    #[error("repeats, scales or crosses make a value larger than {:e}", limits::MAGNITUDE)]
     Overflow,
     #[error("the row has no label")]
     NoLabel,
@@ -78,6 +63,10 @@ pub(crate) enum Fault {
 
     #[error("column {0}: {1}")]
     InColumn(Excerpt, Box<Fault>),
+    #[error("{0} (the last column holds the labels unless --label names another)")]
+    InDefaultLabel(Box<Fault>),
+    #[error("the cell has no value")]
+    MissingCell,
     #[error(
         "{0} is not a plain number, and the column is numeric; \
          correct the cell, or name the column in --categorical or --ignore"
@@ -92,7 +81,7 @@ pub(crate) enum Fault {
          correct the cell, or pass --decimal-comma, --decimal-point or --categorical"
     )]
     OtherDecimalMark(Excerpt),
-    #[error("the row has {found} cells, and the table has {expected} columns")]
+    #[error("expected {expected} cells in the row, found {found}")]
     Width { found: usize, expected: usize },
     #[error("a quoted cell is never closed")]
     UnclosedQuote,
@@ -107,7 +96,7 @@ pub(crate) enum Fault {
     RepeatedColumn(Excerpt),
     #[error("the model needs the column {name}, which is not among the columns: {columns}")]
     MissingColumn { name: Excerpt, columns: String },
-    #[error("the only column is {0}; name what separates cells with --delimiter, or pass --format")]
+    #[error("the only column is {0}; name what separates cells with --delimiter")]
     OneColumn(Excerpt),
     #[error("no column holds numbers")]
     NoNumbers,
@@ -125,15 +114,9 @@ pub(crate) enum Fault {
 
     #[error("the row is longer than the limit of {} MiB", limits::LINE_BYTES >> 20)]
     LongLine,
-    #[error(
-        "there are more than {} features; hash them with --bits",
-        limits::FEATURES
-    )]
+    #[error("there are more than {} features; hash them with --bits", limits::FEATURES)]
     ManyFeatures,
-    #[error(
-        "--cross makes more than {} features of this row",
-        limits::CROSSED_FEATURES
-    )]
+    #[error("--cross makes more than {} features of this row", limits::CROSSED_FEATURES)]
     ManyCrosses,
     #[error("there are more than {} columns", limits::COLUMNS)]
     ManyColumns,
@@ -182,10 +165,7 @@ impl Excerpt {
     /// The first few of `names`, between commas.
     pub(crate) fn list(names: &[String]) -> String {
         const SHOWN: usize = 12;
-        let shown = names
-            .iter()
-            .take(SHOWN)
-            .map(|name| Self::of(name).to_string());
+        let shown = names.iter().take(SHOWN).map(|name| Self::of(name).to_string());
         let rest = (names.len() > SHOWN).then(|| format!("and {} more", names.len() - SHOWN));
         shown.chain(rest).collect::<Vec<_>>().join(", ")
     }

@@ -25,9 +25,7 @@ pub enum Labels {
 impl Labels {
     /// The label written as `text`, where `number` is what the text spells, if anything.
     pub(crate) fn read(&self, text: &[u8], number: Option<f64>) -> Result<f64, Fault> {
-        let number = number
-            .map(|number| number::in_range(number, text))
-            .transpose()?;
+        let number = number.map(|number| number::in_range(number, text)).transpose()?;
         match (self, number) {
             (Self::Real, Some(number)) => Ok(number),
             (Self::Real, None) => Err(Fault::NotRealLabel(Excerpt::of(text))),
@@ -36,9 +34,7 @@ impl Labels {
             (Self::Positive(positive), _) => {
                 let positive = positive.trim();
                 let same_number = number.is_some() && number == spelled(positive.as_bytes());
-                Ok(sign(
-                    same_number || lowercase(positive).eq(lowercase(number::utf8(text)?)),
-                ))
+                Ok(sign(same_number || lowercase(positive).eq(lowercase(number::utf8(text)?))))
             }
         }
     }

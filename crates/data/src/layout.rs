@@ -65,37 +65,25 @@ impl Layout {
     /// Names the CSV column of labels. By default it is the last one that has no other role.
     #[must_use]
     pub fn with_label_column(self, name: impl Into<String>) -> Self {
-        Self {
-            label_column: Some(name.into()),
-            ..self
-        }
+        Self { label_column: Some(name.into()), ..self }
     }
 
     /// Names the CSV column of row weights.
     #[must_use]
     pub fn with_weight_column(self, name: impl Into<String>) -> Self {
-        Self {
-            weight_column: Some(name.into()),
-            ..self
-        }
+        Self { weight_column: Some(name.into()), ..self }
     }
 
     /// Names the CSV columns to leave out.
     #[must_use]
     pub fn with_ignored(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self {
-            ignored: strings(names),
-            ..self
-        }
+        Self { ignored: strings(names), ..self }
     }
 
     /// Names the CSV columns that hold categories, even if they look like numbers.
     #[must_use]
     pub fn with_categorical(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self {
-            categorical: strings(names),
-            ..self
-        }
+        Self { categorical: strings(names), ..self }
     }
 
     /// Hashes features into `2^bits` slots. Vowpal Wabbit's format uses 18 bits by default, and the
@@ -105,10 +93,7 @@ impl Layout {
     ///
     /// If `bits` is 0 or above [`limits::BITS`].
     pub fn with_bits(self, bits: u32) -> Result<Self, Error> {
-        Ok(Self {
-            bits: Some(valid_bits(bits)?),
-            ..self
-        })
+        Ok(Self { bits: Some(valid_bits(bits)?), ..self })
     }
 
     /// Crosses pairs of Vowpal Wabbit namespaces, given by their first letters, as in `"ui"`.
@@ -121,10 +106,7 @@ impl Layout {
         self,
         crosses: impl IntoIterator<Item: Into<String>>,
     ) -> Result<Self, Error> {
-        Ok(Self {
-            crosses: valid_crosses(strings(crosses))?,
-            ..self
-        })
+        Ok(Self { crosses: valid_crosses(strings(crosses))?, ..self })
     }
 
     /// Sets what separates CSV cells.
@@ -133,28 +115,19 @@ impl Layout {
     ///
     /// Unless it is a tab, a space, or ASCII punctuation other than `"`.
     pub fn with_delimiter(self, delimiter: char) -> Result<Self, Error> {
-        Ok(Self {
-            delimiter: Some(valid_delimiter(delimiter)?),
-            ..self
-        })
+        Ok(Self { delimiter: Some(valid_delimiter(delimiter)?), ..self })
     }
 
     /// Sets whether CSV numbers are written as `1.234,5` or, if not, as `1,234.5`.
     #[must_use]
     pub fn with_decimal_comma(self, comma: bool) -> Self {
-        Self {
-            decimal_comma: Some(comma),
-            ..self
-        }
+        Self { decimal_comma: Some(comma), ..self }
     }
 
     /// Sets whether a CSV file has a header.
     #[must_use]
     pub fn with_header(self, header: bool) -> Self {
-        Self {
-            header: Some(header),
-            ..self
-        }
+        Self { header: Some(header), ..self }
     }
 
     /// How labels are read.
@@ -228,22 +201,11 @@ impl Layout {
             ("--ignore", Format::Csv, !self.ignored.is_empty()),
             ("--categorical", Format::Csv, !self.categorical.is_empty()),
             ("--delimiter", Format::Csv, self.delimiter.is_some()),
-            (
-                "--decimal-comma",
-                Format::Csv,
-                self.decimal_comma == Some(true),
-            ),
+            ("--decimal-comma", Format::Csv, self.decimal_comma == Some(true)),
             ("--header", Format::Csv, self.header == Some(true)),
         ];
-        match settings
-            .into_iter()
-            .find(|&(_, needs, is_set)| is_set && needs != format)
-        {
-            Some((flag, needs, _)) => Err(Setting::NotForFormat {
-                flag,
-                needs,
-                format,
-            }),
+        match settings.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {
+            Some((flag, needs, _)) => Err(Setting::NotForFormat { flag, needs, format }),
             None => Ok(()),
         }
     }
@@ -254,10 +216,7 @@ fn strings(items: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
 }
 
 fn valid_bits(bits: u32) -> Result<u32, Setting> {
-    (1..=limits::BITS)
-        .contains(&bits)
-        .then_some(bits)
-        .ok_or(Setting::Bits(bits))
+    (1..=limits::BITS).contains(&bits).then_some(bits).ok_or(Setting::Bits(bits))
 }
 
 fn valid_crosses(crosses: Vec<String>) -> Result<Vec<String>, Setting> {
@@ -273,10 +232,7 @@ fn valid_delimiter(mark: char) -> Result<char, Setting> {
 }
 
 fn saved_bits<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<u32>, D::Error> {
-    Option::deserialize(saved)?
-        .map(valid_bits)
-        .transpose()
-        .map_err(de::Error::custom)
+    Option::deserialize(saved)?.map(valid_bits).transpose().map_err(de::Error::custom)
 }
 
 fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::Error> {
@@ -284,8 +240,5 @@ fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::
 }
 
 fn saved_delimiter<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<char>, D::Error> {
-    Option::deserialize(saved)?
-        .map(valid_delimiter)
-        .transpose()
-        .map_err(de::Error::custom)
+    Option::deserialize(saved)?.map(valid_delimiter).transpose().map_err(de::Error::custom)
 }

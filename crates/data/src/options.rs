@@ -56,9 +56,7 @@ impl Options {
 
     pub(crate) fn thread_count(&self) -> usize {
         match self.threads {
-            0 => thread::available_parallelism()
-                .map_or(1, NonZero::get)
-                .min(4),
+            0 => thread::available_parallelism().map_or(1, NonZero::get).min(4),
             threads => threads.min(64),
         }
     }

@@ -66,12 +66,7 @@ impl Pipeline {
                 announce(&sender, Event::Failed(error));
             }
         });
-        Ok(Self {
-            queue,
-            current: None,
-            spares,
-            leader: Some(leader.map_err(Error::read)?),
-        })
+        Ok(Self { queue, current: None, spares, leader: Some(leader.map_err(Error::read)?) })
     }
 
     pub(crate) fn next(&mut self, patience: Duration) -> Event {
@@ -117,25 +112,15 @@ fn announce(queue: &Queue, event: Event) {
 fn lead(source: Source, job: &Job, queue: &Queue, spares: Receiver<Parsed>) -> Result<(), Error> {
     let mut chunker = Chunker::new(source.open(&job.progress)?);
     let layout = Arc::new(job.layout.clone());
-    let crew = |chunker| Crew {
-        job,
-        queue,
-        chunker: Mutex::new(chunker),
-        spares: Mutex::new(spares),
-    };
+    let crew =
+        |chunker| Crew { job, queue, chunker: Mutex::new(chunker), spares: Mutex::new(spares) };
     match job.format {
         Format::Libsvm => crew(chunker).run(Libsvm::new(layout, job.mode)),
         Format::Vw => crew(chunker).run(Vw::new(layout, job.mode)),
         Format::Csv => {
             let mut warnings = Vec::new();
             if let Some(parser) = csv::prepare(&mut chunker, job, &mut warnings)? {
-                announce(
-                    queue,
-                    Event::Columns {
-                        columns: parser.columns().to_vec(),
-                        warnings,
-                    },
-                );
+                announce(queue, Event::Columns { columns: parser.columns().to_vec(), warnings });
                 crew(chunker).run(parser);
             }
         }
@@ -157,9 +142,7 @@ impl Crew<'_> {
             for _ in 1..self.job.options.thread_count() {
                 let parser = parser.clone();
                 // Fewer threads give the same rows, so failing to start one is no error.
-                worker_thread()
-                    .spawn_scoped(scope, move || self.work(parser))
-                    .ok();
+                worker_thread().spawn_scoped(scope, move || self.work(parser)).ok();
             }
             self.work(parser);
         });
@@ -174,9 +157,7 @@ impl Crew<'_> {
             for record in chunk.records() {
                 // Crosses can make a chunk's rows far larger than its text.
                 if rows.is_full() {
-                    events
-                        .send(Event::Rows(mem::replace(&mut rows, self.spare_rows())))
-                        .ok()?;
+                    events.send(Event::Rows(mem::replace(&mut rows, self.spare_rows()))).ok()?;
                 }
                 match rows.parse(&mut parser, record, self.job.mode) {
                     Ok(()) => {}
@@ -209,11 +190,7 @@ impl Crew<'_> {
     }
 
     fn spare_rows(&self) -> Parsed {
-        let spare = self
-            .spares
-            .lock()
-            .ok()
-            .and_then(|spares| spares.try_recv().ok());
+        let spare = self.spares.lock().ok().and_then(|spares| spares.try_recv().ok());
         let mut rows = spare.unwrap_or_default();
         rows.clear();
         rows

@@ -59,9 +59,7 @@ impl Reader {
         options: Options,
     ) -> Result<Self, Error> {
         let name = source.name().to_owned();
-        schema
-            .adopt(format)
-            .map_err(|setting| Error::from(setting).in_file(&name))?;
+        schema.adopt(format).map_err(|setting| Error::from(setting).in_file(&name))?;
         let progress = source.progress().map_err(|error| error.in_file(&name))?;
         let job = Job {
             format,
@@ -134,9 +132,7 @@ impl Reader {
     /// Reading the remaining rows with it gives what an uninterrupted pass gives.
     pub fn schema_after(&self, rows: usize) -> Schema {
         let ids = self.batch.iter().take(rows).flat_map(|row| row.indices());
-        let features = ids
-            .map(|&id| id as usize + 1)
-            .fold(self.features_before_batch, usize::max);
+        let features = ids.map(|&id| id as usize + 1).fold(self.features_before_batch, usize::max);
         let mut schema = self.schema.clone();
         schema.truncate(features);
         schema
@@ -170,15 +166,10 @@ impl Reader {
     }
 
     fn deliver(&mut self, mut rows: Parsed) {
-        let outcome = self
-            .batch
-            .extend(&rows, &mut self.schema, &mut self.vocabulary, self.mode);
+        let outcome = self.batch.extend(&rows, &mut self.schema, &mut self.vocabulary, self.mode);
         self.skipped += rows.skipped;
         if self.first_skipped.is_none() {
-            self.first_skipped = rows
-                .first_skipped
-                .take()
-                .map(|error| error.in_file(&self.name));
+            self.first_skipped = rows.first_skipped.take().map(|error| error.in_file(&self.name));
         }
         if self.seen < Seen::PositiveLabel {
             let kinds = self.batch.iter().map(|row| match row.label() {
@@ -208,10 +199,7 @@ impl Reader {
                 "no row has a label; a word that touches the first `|` is a tag".to_owned()
             }
             (Mode::Train, Seen::Label, Labels::Positive(positive)) => {
-                format!(
-                    "no row has the label {} that --positive names",
-                    Excerpt::of(positive)
-                )
+                format!("no row has the label {} that --positive names", Excerpt::of(positive))
             }
             _ => return,
         };
@@ -222,9 +210,6 @@ impl Reader {
 impl fmt::Debug for Reader {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut reader = formatter.debug_struct("Reader");
-        reader
-            .field("name", &self.name)
-            .field("mode", &self.mode)
-            .finish_non_exhaustive()
+        reader.field("name", &self.name).field("mode", &self.mode).finish_non_exhaustive()
     }
 }

@@ -61,20 +61,13 @@ impl Schema {
         }
         let (column, category) = self.cells.get(position)?;
         let name = &self.columns[column].name;
-        Some(if category.is_empty() {
-            name.clone()
-        } else {
-            format!("{name}={category}")
-        })
+        Some(if category.is_empty() { name.clone() } else { format!("{name}={category}") })
     }
 
     /// Commits the schema to `format`.
     pub(crate) fn adopt(&mut self, format: Format) -> Result<(), Setting> {
         if let Some(trained) = self.format.filter(|&trained| trained != format) {
-            return Err(Setting::OtherFormat {
-                trained,
-                given: format,
-            });
+            return Err(Setting::OtherFormat { trained, given: format });
         }
         self.layout.check(format)?;
         self.format = Some(format);
@@ -88,10 +81,7 @@ impl Schema {
 
     /// The key of each feature but the intercept, in order of id.
     pub(crate) fn all_keys(&self) -> impl Iterator<Item = u64> {
-        let cells = self
-            .cells
-            .iter()
-            .map(|(column, category)| Cells::key(column, category));
+        let cells = self.cells.iter().map(|(column, category)| Cells::key(column, category));
         self.keys.iter().copied().chain(cells)
     }
 
@@ -111,9 +101,7 @@ impl Schema {
             _ => self.keys.is_empty(),
         };
         keys_fit
-            && self
-                .format
-                .is_none_or(|format| self.layout.check(format).is_ok())
+            && self.format.is_none_or(|format| self.layout.check(format).is_ok())
             && (self.columns.is_empty()
                 || self.format == Some(Format::Csv) && Column::are_consistent(&self.columns))
             && (self.names_cells() || self.cells.len() == 0)
@@ -142,20 +130,8 @@ impl TryFrom<Unchecked> for Schema {
     type Error = &'static str;
 
     fn try_from(saved: Unchecked) -> Result<Self, Self::Error> {
-        let Unchecked {
-            layout,
-            format,
-            columns,
-            keys,
-            cells,
-        } = saved;
-        let schema = Self {
-            layout,
-            format,
-            columns,
-            keys,
-            cells,
-        };
+        let Unchecked { layout, format, columns, keys, cells } = saved;
+        let schema = Self { layout, format, columns, keys, cells };
         if !schema.is_consistent() {
             Err("the schema's features, columns and settings disagree")
         } else if schema.has_repeats() {

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Layout, Source,
-    csv::{Kind, Sample, Split, is_missing},
+    csv::{Decimal, Kind, Sample, Split, is_missing},
     fault::{Excerpt, Fault},
     input::{Chunk, Chunker, Progress},
     parse::number,
@@ -78,13 +78,7 @@ impl Table {
             cells.read(record, sample.delimiter)?;
             if cells.is_row_of(names.len())? {
                 for &position in &numeric {
-                    let cell = cells.get(position);
-                    let value = decimal.read(cell).and_then(|number| {
-                        number::in_range(
-                            number.ok_or_else(|| Fault::NotNumber(Excerpt::of(cell)))?,
-                            cell,
-                        )
-                    });
+                    let value = value(cells.get(position), decimal);
                     values.push(value.map_err(|fault| fault.in_column(&names[position]))?);
                 }
             }
@@ -97,10 +91,14 @@ impl Table {
             }
         }
         let pick = |positions: &[usize]| positions.iter().map(|&at| names[at].clone()).collect();
-        Ok(Self {
-            columns: pick(&numeric),
-            set_aside: pick(&others),
-            values,
-        })
+        Ok(Self { columns: pick(&numeric), set_aside: pick(&others), values })
     }
+}
+
+fn value(cell: &[u8], decimal: Decimal) -> Result<f64, Fault> {
+    if is_missing(cell) {
+        return Err(Fault::MissingCell);
+    }
+    let number = decimal.read(cell)?.ok_or_else(|| Fault::NotNumber(Excerpt::of(cell)))?;
+    number::in_range(number, cell)
 }

@@ -19,24 +19,20 @@ impl Vocabulary {
     pub(crate) const UNKNOWN: u32 = u32::MAX;
 
     pub(crate) fn of(schema: &Schema) -> Self {
-        let mut vocabulary = Self {
-            flat: vec![0; FLAT_KEYS],
-            large: HashMap::new(),
-        };
-        for (key, id) in schema
-            .all_keys()
-            .zip(u32::from(schema.layout().intercept())..)
-        {
+        let mut vocabulary = Self { flat: vec![0; FLAT_KEYS], large: HashMap::new() };
+        for (key, id) in schema.all_keys().zip(u32::from(schema.layout().intercept())..) {
             vocabulary.insert(key, id);
         }
         vocabulary
     }
 
-    /// The id of a known small key. Nothing branches on the answer, so cache misses overlap.
-    #[inline]
-    pub(crate) fn glance(&self, key: u64) -> u32 {
-        let entry = usize::try_from(key).ok().and_then(|key| self.flat.get(key));
-        entry.map_or(Self::UNKNOWN, |entry| entry.wrapping_sub(1))
+    /// The id of each key that is small and known. Nothing branches on the answers.
+    pub(crate) fn glance(&self, keys: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
+        let flat = &self.flat[..];
+        keys.map(move |key| {
+            let entry = usize::try_from(key).ok().and_then(|key| flat.get(key));
+            entry.map_or(Self::UNKNOWN, |entry| entry.wrapping_sub(1))
+        })
     }
 
     pub(crate) fn get(&self, key: u64) -> Option<u32> {

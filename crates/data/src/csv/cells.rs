@@ -34,9 +34,7 @@ impl Cells {
 
     pub(crate) fn get(&self, position: usize) -> Option<(usize, &str)> {
         let column = *self.columns.get(position)?;
-        let start = position
-            .checked_sub(1)
-            .map_or(0, |previous| self.ends[previous]);
+        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         Some((column as usize, self.text.get(start..self.ends[position])?))
     }
 
@@ -59,14 +57,8 @@ impl Cells {
     /// Whether a saved list is well formed, and lists features of `columns`.
     pub(crate) fn fit(&self, columns: &[Column]) -> bool {
         let fits = |&(column, category): &(usize, &str)| {
-            let role = if category.is_empty() {
-                Role::Numeric
-            } else {
-                Role::Categorical
-            };
-            columns
-                .get(column)
-                .is_some_and(|column| column.role == role)
+            let role = if category.is_empty() { Role::Numeric } else { Role::Categorical };
+            columns.get(column).is_some_and(|column| column.role == role)
         };
         self.ends.len() == self.len()
             && self.ends.last().copied().unwrap_or(0) == self.text.len()

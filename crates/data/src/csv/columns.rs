@@ -63,10 +63,7 @@ pub(super) fn infer(
         let role = role.unwrap_or_else(|| match sample.kind(position, header) {
             _ if name.is_empty() => {
                 if sample.column(position, header).any(|cell| !cell.is_empty()) {
-                    warnings.push(format!(
-                        "column {} has no name, and is ignored",
-                        position + 1
-                    ));
+                    warnings.push(format!("column {} has no name, and is ignored", position + 1));
                 }
                 Role::Ignored
             }
@@ -80,10 +77,7 @@ pub(super) fn infer(
                 Role::Categorical
             }
         });
-        columns.push(Column {
-            name: name.clone(),
-            role,
-        });
+        columns.push(Column { name: name.clone(), role });
     }
     Ok(columns)
 }
@@ -94,49 +88,26 @@ fn declared_roles(
     width: usize,
     layout: &Layout,
 ) -> Result<Vec<Option<Role>>, Error> {
-    let label = layout
-        .label_column()
-        .map(|name| ("--label", Role::Label, name));
-    let weight = layout
-        .weight_column()
-        .map(|name| ("--weight", Role::Weight, name));
-    let ignored = layout
-        .ignored()
-        .iter()
-        .map(|name| ("--ignore", Role::Ignored, &name[..]));
-    let categorical = layout
-        .categorical()
-        .iter()
-        .map(|name| ("--categorical", Role::Categorical, &name[..]));
+    let label = layout.label_column().map(|name| ("--label", Role::Label, name));
+    let weight = layout.weight_column().map(|name| ("--weight", Role::Weight, name));
+    let ignored = layout.ignored().iter().map(|name| ("--ignore", Role::Ignored, &name[..]));
+    let categorical =
+        layout.categorical().iter().map(|name| ("--categorical", Role::Categorical, &name[..]));
 
     let mut declared = vec![None; width];
-    for (flag, role, name) in label
-        .into_iter()
-        .chain(weight)
-        .chain(ignored)
-        .chain(categorical)
-    {
+    for (flag, role, name) in label.into_iter().chain(weight).chain(ignored).chain(categorical) {
         let position = names.find(name)?.ok_or_else(|| Setting::UnknownColumn {
             flag,
             name: Excerpt::of(name),
             columns: names.listed(),
         })?;
-        if let Some((first, _)) = declared[position]
-            .replace((flag, role))
-            .filter(|old| old.1 != role)
+        if let Some((first, _)) =
+            declared[position].replace((flag, role)).filter(|old| old.1 != role)
         {
-            return Err(Setting::TwoRoles {
-                first,
-                second: flag,
-                name: Excerpt::of(name),
-            }
-            .into());
+            return Err(Setting::TwoRoles { first, second: flag, name: Excerpt::of(name) }.into());
         }
     }
-    Ok(declared
-        .into_iter()
-        .map(|entry| entry.map(|(_, role)| role))
-        .collect())
+    Ok(declared.into_iter().map(|entry| entry.map(|(_, role)| role)).collect())
 }
 
 /// Where a header has each of `columns`, or `None` for those that are not read.
@@ -179,28 +150,14 @@ pub(super) fn locate_in_order(
     mode: Mode,
 ) -> Result<Vec<Option<usize>>, Fault> {
     let expected = columns.len();
-    let optional: &[Role] = if mode == Mode::Predict {
-        &[Role::Label, Role::Weight]
-    } else {
-        &[]
-    };
-    let absent = expected
-        .checked_sub(found)
-        .and_then(|count| optional.get(..count));
+    let optional: &[Role] = if mode == Mode::Predict { &[Role::Label, Role::Weight] } else { &[] };
+    let absent = expected.checked_sub(found).and_then(|count| optional.get(..count));
     let absent = absent.ok_or(Fault::Width { found, expected })?;
     let mut positions = 0..;
     let located = columns.iter().map(|column| {
-        let position = if absent.contains(&column.role) {
-            None
-        } else {
-            positions.next()
-        };
+        let position = if absent.contains(&column.role) { None } else { positions.next() };
         position.filter(|_| column.role != Role::Ignored)
     });
     let located = located.collect();
-    if positions.start == found {
-        Ok(located)
-    } else {
-        Err(Fault::Width { found, expected })
-    }
+    if positions.start == found { Ok(located) } else { Err(Fault::Width { found, expected }) }
 }

@@ -14,9 +14,7 @@ pub(super) fn declared_delimiter(line: &[u8]) -> Option<u8> {
     let (keyword, rest) = line.split_at_checked(4)?;
     let (&delimiter, rest) = rest.split_first()?;
     let is_mark = delimiter.is_ascii() && !delimiter.is_ascii_alphanumeric() && delimiter != b'"';
-    let is_alone = rest
-        .iter()
-        .all(|&byte| [delimiter, b'"', b' '].contains(&byte));
+    let is_alone = rest.iter().all(|&byte| [delimiter, b'"', b' '].contains(&byte));
     (keyword.eq_ignore_ascii_case(b"sep=") && is_mark && is_alone).then_some(delimiter)
 }
 
@@ -25,18 +23,11 @@ pub(super) fn infer_delimiter(text: &[u8]) -> u8 {
     let agreeing = |delimiter: u8| {
         let mut split = Split::default();
         let widths = Records::new(text, 1, Framing::csv(delimiter)).filter_map(|record| {
-            split
-                .read(record.text, delimiter)
-                .ok()
-                .map(|()| split.len())
-                .filter(|&width| width > 1)
+            split.read(record.text, delimiter).ok().map(|()| split.len()).filter(|&width| width > 1)
         });
         commonest(widths).map(|(_, count)| (Reverse(count), delimiter))
     };
-    let best = DELIMITERS
-        .into_iter()
-        .filter_map(agreeing)
-        .min_by_key(|&(count, _)| count);
+    let best = DELIMITERS.into_iter().filter_map(agreeing).min_by_key(|&(count, _)| count);
     best.map_or(b',', |(_, delimiter)| delimiter)
 }
 

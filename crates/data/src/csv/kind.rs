@@ -39,10 +39,6 @@ fn are_hex_ids(cells: &[&[u8]]) -> bool {
     const SHORTEST: usize = 6;
     let width = cells.first().map_or(0, |cell| cell.len());
     width >= SHORTEST
-        && cells
-            .iter()
-            .all(|cell| cell.len() == width && cell.iter().all(u8::is_ascii_hexdigit))
-        && cells
-            .iter()
-            .any(|cell| cell.iter().any(u8::is_ascii_alphabetic))
+        && cells.iter().all(|cell| cell.len() == width && cell.iter().all(u8::is_ascii_hexdigit))
+        && cells.iter().any(|cell| cell.iter().any(u8::is_ascii_alphabetic))
 }

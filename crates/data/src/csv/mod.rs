@@ -16,7 +16,7 @@ mod split;
 pub(crate) use cells::Cells;
 pub(crate) use columns::Column;
 pub(crate) use kind::Kind;
-pub(crate) use numeral::is_missing;
+pub(crate) use numeral::{Decimal, is_missing};
 pub(crate) use parser::prepare;
 pub(crate) use sample::Sample;
 pub(crate) use split::Split;

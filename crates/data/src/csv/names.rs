@@ -17,30 +17,16 @@ impl<'a> Names<'a> {
         let (mut exact, mut lowercase) = (HashMap::new(), HashMap::new());
         let share = |position: &mut Option<usize>| *position = None;
         for (position, name) in all.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            exact
-                .entry(name.as_str())
-                .and_modify(share)
-                .or_insert(Some(position));
-            lowercase
-                .entry(name.to_lowercase())
-                .and_modify(share)
-                .or_insert(Some(position));
+            exact.entry(name.as_str()).and_modify(share).or_insert(Some(position));
+            lowercase.entry(name.to_lowercase()).and_modify(share).or_insert(Some(position));
         }
-        Self {
-            all,
-            exact,
-            lowercase,
-        }
+        Self { all, exact, lowercase }
     }
 
     /// The position of the column called `name`, or failing that, called so in another letter case.
     pub(super) fn find(&self, name: &str) -> Result<Option<usize>, Fault> {
         let name = name.trim();
-        match self
-            .exact
-            .get(name)
-            .or_else(|| self.lowercase.get(&name.to_lowercase()))
-        {
+        match self.exact.get(name).or_else(|| self.lowercase.get(&name.to_lowercase())) {
             Some(None) => Err(Fault::RepeatedColumn(Excerpt::of(name))),
             found => Ok(found.copied().flatten()),
         }

@@ -14,9 +14,7 @@ pub(crate) fn is_missing(cell: &[u8]) -> bool {
     cell.first().is_none_or(|first| {
         !first.is_ascii_digit()
             && (matches!(cell, b"NaN" | b"\\N")
-                || MARKERS
-                    .iter()
-                    .any(|marker| cell.eq_ignore_ascii_case(marker)))
+                || MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker)))
     })
 }
 
@@ -80,16 +78,12 @@ pub(super) fn resembles_number(cell: &[u8]) -> bool {
 }
 
 fn with_point(cell: &[u8]) -> Option<f64> {
-    number::float(cell)
-        .or_else(|| number::boolean(cell))
-        .or_else(|| localized(cell, '.', ','))
+    number::float(cell).or_else(|| number::boolean(cell)).or_else(|| localized(cell, '.', ','))
 }
 
 fn with_comma(cell: &[u8]) -> Option<f64> {
     let plain = number::float(cell).filter(|_| !cell.contains(&b'.'));
-    plain
-        .or_else(|| number::boolean(cell))
-        .or_else(|| localized(cell, ',', '.'))
+    plain.or_else(|| number::boolean(cell)).or_else(|| localized(cell, ',', '.'))
 }
 
 /// Reads a number whose decimals follow `decimal`, and whose thousands may be set off.
@@ -106,15 +100,11 @@ fn localized(cell: &[u8], decimal: char, thousands: char) -> Option<f64> {
         [only] => only.bytes().all(|byte| byte.is_ascii_digit()),
         // The middle groups have two digits in India.
         [first, ref middle @ .., last] => {
-            groups
-                .iter()
-                .all(|group| number::is_digits(group.as_bytes()))
+            groups.iter().all(|group| number::is_digits(group.as_bytes()))
                 && first.len() <= 3
                 && !first.starts_with('0')
                 && last.len() == 3
-                && [2, 3]
-                    .iter()
-                    .any(|&size| middle.iter().all(|group| group.len() == size))
+                && [2, 3].iter().any(|&size| middle.iter().all(|group| group.len() == size))
         }
         [] => false,
     };

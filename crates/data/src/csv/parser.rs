@@ -25,9 +25,7 @@ pub(crate) fn prepare(
     // A pipe may be slow. With known columns between commas, its first line tells enough.
     let mut settled = None;
     if !job.columns.is_empty() && job.progress.total_bytes().is_none() {
-        let sample = Sample::new(chunker.peek(|_, _| true)?, &job.layout)
-            .ok()
-            .flatten();
+        let sample = Sample::new(chunker.peek(|_, _| true)?, &job.layout).ok().flatten();
         let sample = sample.filter(|sample| sample.delimiter == b',');
         settled = sample.and_then(|sample| Some((Plan::new(&sample, job, warnings).ok()?, sample)));
     }
@@ -41,10 +39,7 @@ pub(crate) fn prepare(
     };
     warnings.extend(sample.title_warning());
     sample.skip_to_data(chunker, job.layout.header() != Some(false));
-    Ok(Some(Csv {
-        plan: Arc::new(plan),
-        cells: Split::default(),
-    }))
+    Ok(Some(Csv { plan: Arc::new(plan), cells: Split::default() }))
 }
 
 #[derive(Clone)]
@@ -105,12 +100,16 @@ impl Plan {
         rows: &mut Parsed,
     ) -> Result<(), Fault> {
         match self.columns[index].role {
-            Role::Label => target.label = self.mode.demand(self.label(cell))?,
+            Role::Label => {
+                let label = self.label(cell).map_err(|fault| match self.layout.label_column() {
+                    Some(_) => fault,
+                    None => Fault::InDefaultLabel(Box::new(fault)),
+                });
+                target.label = self.mode.demand(label)?;
+            }
             Role::Weight => {
-                let weight = self
-                    .decimal
-                    .read(cell)
-                    .and_then(|weight| number::weight(cell, weight));
+                let weight =
+                    self.decimal.read(cell).and_then(|weight| number::weight(cell, weight));
                 target.weight = self.mode.demand(weight)?.unwrap_or(1.0);
             }
             Role::Ignored => {}
@@ -138,11 +137,8 @@ impl Plan {
     fn push(&self, column: usize, category: &str, value: f64, rows: &mut Parsed) {
         let key = if self.layout.bits().is_some() {
             let name = self.hashes[column];
-            let hash = if category.is_empty() {
-                name
-            } else {
-                hash::name(category.as_bytes(), name)
-            };
+            let hash =
+                if category.is_empty() { name } else { hash::name(category.as_bytes(), name) };
             u64::from(hash) & self.layout.key_mask(Format::Csv)
         } else {
             rows.cells.push(column, category);
@@ -161,35 +157,27 @@ impl Plan {
             [] => columns::infer(sample, &names, &layout, warnings)?,
             known => known.to_vec(),
         };
+        // Without a header, an empty last cell may be a column that only this file leaves empty.
+        let width = if header {
+            names.len()
+        } else {
+            sample.top_cells().min(columns.len()).max(names.len())
+        };
         let positions = if header {
             columns::locate_by_name(&columns, &names, mode)
         } else {
-            columns::locate_in_order(&columns, names.len(), mode)
+            columns::locate_in_order(&columns, width, mode)
         };
         let positions = positions.map_err(|fault| sample.fault_at_top(fault))?;
-        let numeric = columns
-            .iter()
-            .zip(&positions)
-            .filter(|(column, _)| column.role != Role::Categorical);
+        let numeric =
+            columns.iter().zip(&positions).filter(|(column, _)| column.role != Role::Categorical);
         let decimal = match layout.decimal_comma() {
             Some(true) => Decimal::Comma,
             Some(false) => Decimal::Point,
             None => sample.decimal(numeric.filter_map(|(_, position)| *position), header),
         };
-        let hashes = columns
-            .iter()
-            .map(|column| hash::name(column.name.as_bytes(), 0))
-            .collect();
-        let (delimiter, width) = (sample.delimiter, names.len());
-        Ok(Self {
-            layout,
-            mode,
-            delimiter,
-            decimal,
-            width,
-            columns,
-            positions,
-            hashes,
-        })
+        let hashes = columns.iter().map(|column| hash::name(column.name.as_bytes(), 0)).collect();
+        let delimiter = sample.delimiter;
+        Ok(Self { layout, mode, delimiter, decimal, width, columns, positions, hashes })
     }
 }

@@ -50,31 +50,20 @@ impl Sample {
             let mut cells = Split::default();
             match cells.read(record.text, delimiter) {
                 _ if line == 1 && declared.is_some() => {}
-                Ok(()) if cells.extent() > 0 => rows.push(SampleRow {
-                    cells,
-                    line,
-                    start,
-                    end: sampled,
-                }),
+                Ok(()) if cells.extent() > 0 => {
+                    rows.push(SampleRow { cells, line, start, end: sampled })
+                }
                 Err(fault) if rows.is_empty() => return Err(Error::on_line(line, fault)),
                 // A bad row is reported when its turn comes.
                 _ => {}
             }
         }
         if rows.is_empty() {
-            return if sampled < text.len() {
-                Err(Fault::UnclosedQuote.into())
-            } else {
-                Ok(None)
-            };
+            return if sampled < text.len() { Err(Fault::UnclosedQuote.into()) } else { Ok(None) };
         }
         let title = rows.drain(..titles(&rows, layout)).next();
         let title = title.map(|row| Excerpt::of(&text[row.start..row.end - 1]));
-        Ok(Some(Self {
-            delimiter,
-            rows,
-            title,
-        }))
+        Ok(Some(Self { delimiter, rows, title }))
     }
 
     /// Whether the top row names the columns, rather than being a row like the others.
@@ -102,17 +91,18 @@ impl Sample {
     pub(crate) fn names(&self, header: bool) -> Result<Vec<String>, Error> {
         let top = &self.rows[0].cells;
         if header {
-            let names = top
-                .iter()
-                .take(top.extent())
-                .map(|name| number::utf8(name).map(str::to_owned));
-            return names
-                .collect::<Result<_, _>>()
-                .map_err(|fault| self.fault_at_top(fault));
+            let names =
+                top.iter().take(top.extent()).map(|name| number::utf8(name).map(str::to_owned));
+            return names.collect::<Result<_, _>>().map_err(|fault| self.fault_at_top(fault));
         }
         let alike = self.rows.iter().filter(|row| row.cells.len() == top.len());
         let width = alike.map(|row| row.cells.extent()).max().unwrap_or(0);
         Ok((1..=width).map(|position| position.to_string()).collect())
+    }
+
+    /// The number of cells in the top row, counting empty ones at its end.
+    pub(super) fn top_cells(&self) -> usize {
+        self.rows[0].cells.len()
     }
 
     pub(crate) fn kind(&self, position: usize, header: bool) -> Kind {
@@ -121,26 +111,18 @@ impl Sample {
 
     /// The decimal mark, as the cells in the columns at `positions` show it.
     pub(crate) fn decimal(&self, positions: impl Iterator<Item = usize>, header: bool) -> Decimal {
-        Decimal::infer(
-            positions.flat_map(|position| self.column(position, header)),
-            self.delimiter,
-        )
+        Decimal::infer(positions.flat_map(|position| self.column(position, header)), self.delimiter)
     }
 
     /// Moves `chunker` to the first row of data.
     pub(crate) fn skip_to_data(&self, chunker: &mut Chunker, header: bool) {
         let top = &self.rows[0];
-        chunker.start_at(
-            if header { top.end } else { top.start },
-            Framing::csv(self.delimiter),
-        );
+        chunker.start_at(if header { top.end } else { top.start }, Framing::csv(self.delimiter));
     }
 
     pub(super) fn title_warning(&self) -> Option<String> {
         let (title, line) = (self.title.as_ref()?, self.rows[0].line);
-        Some(format!(
-            "the table starts on line {line}; skipped what is above it, from {title} on"
-        ))
+        Some(format!("the table starts on line {line}; skipped what is above it, from {title} on"))
     }
 
     pub(super) fn fault_at_top(&self, fault: Fault) -> Error {
@@ -154,8 +136,7 @@ impl Sample {
 
     pub(crate) fn column(&self, position: usize, header: bool) -> impl Iterator<Item = &[u8]> {
         let rows = self.rows[usize::from(header)..].iter();
-        rows.filter(move |row| position < row.cells.len())
-            .map(move |row| row.cells.get(position))
+        rows.filter(move |row| position < row.cells.len()).map(move |row| row.cells.get(position))
     }
 }
 
@@ -172,7 +153,5 @@ fn titles(rows: &[SampleRow], layout: &Layout) -> usize {
         let is_comment = cells.get(0).starts_with(b"#") && cells.len() != width;
         is_comment || cells.extent() < extent && !may_be_data
     };
-    rows.iter()
-        .position(|row| !is_title(&row.cells))
-        .unwrap_or(0)
+    rows.iter().position(|row| !is_title(&row.cells)).unwrap_or(0)
 }

@@ -27,18 +27,14 @@ impl Split {
             if self.cells.len() == limits::COLUMNS {
                 return Err(Fault::ManyColumns);
             }
-            let padding = record[start..]
-                .iter()
-                .take_while(|&&byte| byte == b' ' && byte != delimiter);
+            let padding =
+                record[start..].iter().take_while(|&&byte| byte == b' ' && byte != delimiter);
             start += padding.count();
             let quoted = record.get(start) == Some(&b'"');
             if quoted {
                 start = self.unquote(start + 1)?;
             }
-            let length = record[start..]
-                .iter()
-                .take_while(|&&byte| byte != delimiter)
-                .count();
+            let length = record[start..].iter().take_while(|&&byte| byte != delimiter).count();
             let bare = start..start + length;
             if !quoted {
                 self.cells.push(bare);
@@ -56,9 +52,7 @@ impl Split {
 
     /// The cell at `position`, which is empty past the end.
     pub(crate) fn get(&self, position: usize) -> &[u8] {
-        self.cells
-            .get(position)
-            .map_or(&[], |cell| trim(&self.text[cell.clone()]))
+        self.cells.get(position).map_or(&[], |cell| trim(&self.text[cell.clone()]))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
@@ -67,23 +61,15 @@ impl Split {
 
     /// The number of cells up to the last that is not empty.
     pub(crate) fn extent(&self) -> usize {
-        (0..self.len())
-            .rfind(|&position| !self.get(position).is_empty())
-            .map_or(0, |last| last + 1)
+        (0..self.len()).rfind(|&position| !self.get(position).is_empty()).map_or(0, |last| last + 1)
     }
 
     /// Whether this is a row of a table of `width` columns, rather than blank.
     pub(crate) fn is_row_of(&self, width: usize) -> Result<bool, Fault> {
         match self.extent() {
             0 => Ok(false),
-            found if found > width => Err(Fault::Width {
-                found,
-                expected: width,
-            }),
-            _ if self.len() < width => Err(Fault::Width {
-                found: self.len(),
-                expected: width,
-            }),
+            found if found > width => Err(Fault::Width { found, expected: width }),
+            _ if self.len() < width => Err(Fault::Width { found: self.len(), expected: width }),
             _ => Ok(true),
         }
     }

@@ -40,13 +40,7 @@ pub(crate) struct Chunker {
 impl Chunker {
     pub(crate) fn new(stream: Stream) -> Self {
         let framing = Framing::default();
-        Self {
-            stream: Some(stream),
-            failure: None,
-            pending: Vec::new(),
-            line: 1,
-            framing,
-        }
+        Self { stream: Some(stream), failure: None, pending: Vec::new(), line: 1, framing }
     }
 
     /// The first lines, left in place: as many as it takes for `enough(lines, bytes)` to hold.
@@ -114,9 +108,7 @@ impl Chunker {
     /// Reads once onto the first `length` bytes of `buffer`, whose last record begins at `start`,
     /// and supplies a missing final newline. Gives 0 if the stream is over or that record too long.
     fn read(&mut self, buffer: &mut Vec<u8>, length: usize, start: usize) -> usize {
-        let room = (start + limits::LINE_BYTES + 1)
-            .saturating_sub(length)
-            .min(READ_BYTES);
+        let room = (start + limits::LINE_BYTES + 1).saturating_sub(length).min(READ_BYTES);
         let Some(stream) = self.stream.as_mut().filter(|_| room > 0) else {
             return 0;
         };

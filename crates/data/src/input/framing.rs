@@ -21,18 +21,12 @@ enum State {
 
 impl Framing {
     pub(crate) fn csv(delimiter: u8) -> Self {
-        Self {
-            delimiter: Some(delimiter),
-            state: State::CellStart,
-        }
+        Self { delimiter: Some(delimiter), state: State::CellStart }
     }
 
     /// The same framing, at the start of a record.
     pub(super) fn restarted(self) -> Self {
-        Self {
-            state: State::CellStart,
-            ..self
-        }
+        Self { state: State::CellStart, ..self }
     }
 
     pub(super) fn is_in_quotes(self) -> bool {
@@ -93,11 +87,7 @@ pub(crate) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub(crate) fn new(text: &'a [u8], first_line: u64, framing: Framing) -> Self {
-        Self {
-            rest: text,
-            line: first_line,
-            framing,
-        }
+        Self { rest: text, line: first_line, framing }
     }
 }
 
@@ -106,11 +96,7 @@ impl<'a> Iterator for Records<'a> {
 
     fn next(&mut self) -> Option<Record<'a>> {
         let end = self.framing.restarted().next_end(self.rest)?;
-        let record = Record {
-            text: &self.rest[..end],
-            onward: self.rest,
-            line: self.line,
-        };
+        let record = Record { text: &self.rest[..end], onward: self.rest, line: self.line };
         self.rest = &self.rest[end + 1..];
         self.line += 1;
         if self.framing.delimiter.is_some() {

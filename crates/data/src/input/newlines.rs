@@ -12,10 +12,7 @@ pub(super) struct UnixNewlines<R> {
 
 impl<R> UnixNewlines<R> {
     pub(super) fn new(text: R) -> Self {
-        Self {
-            text,
-            after_return: false,
-        }
+        Self { text, after_return: false }
     }
 
     /// Rewrites `bytes` in place, and gives their new length.

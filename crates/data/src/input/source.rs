@@ -44,11 +44,7 @@ impl Source {
     /// The file at `path`.
     pub fn path(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        Self {
-            name: path.display().to_string(),
-            origin: Origin::Path(path.into()),
-            encoding: None,
-        }
+        Self { name: path.display().to_string(), origin: Origin::Path(path.into()), encoding: None }
     }
 
     /// Standard input.
@@ -58,11 +54,7 @@ impl Source {
 
     /// Any stream, under the `name` that errors will give.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self {
-            name: name.into(),
-            origin: Origin::Stream(Box::new(reader)),
-            encoding: None,
-        }
+        Self { name: name.into(), origin: Origin::Stream(Box::new(reader)), encoding: None }
     }
 
     /// Names the encoding, such as `windows-1252`. A byte-order mark overrides it.
@@ -90,10 +82,7 @@ impl Source {
             }
             Origin::Stream(_) => None,
         };
-        Ok(Progress {
-            read: Arc::default(),
-            total,
-        })
+        Ok(Progress { read: Arc::default(), total })
     }
 
     /// The text, decompressed and decoded, with every line ending in LF.
@@ -102,10 +91,7 @@ impl Source {
             Origin::Path(path) => Box::new(File::open(path).map_err(Error::read)?),
             Origin::Stream(stream) => stream,
         };
-        let counted = Counted {
-            raw,
-            read: Arc::clone(&progress.read),
-        };
+        let counted = Counted { raw, read: Arc::clone(&progress.read) };
         let text = DecodeReaderBytesBuilder::new()
             .encoding(self.encoding)
             .bom_override(true)
@@ -118,25 +104,16 @@ impl Source {
 
 impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Source")
-            .field("name", &self.name)
-            .finish_non_exhaustive()
+        formatter.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
     }
 }
 
 fn decompressed(mut raw: Counted) -> io::Result<Stream> {
     let mut magic = Vec::new();
-    raw.by_ref()
-        .take(GZIP_MAGIC.len() as u64)
-        .read_to_end(&mut magic)?;
+    raw.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut magic)?;
     let is_gzip = magic == GZIP_MAGIC;
     let whole = Cursor::new(magic).chain(raw);
-    Ok(if is_gzip {
-        Box::new(MultiGzDecoder::new(whole))
-    } else {
-        Box::new(whole)
-    })
+    Ok(if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) })
 }
 
 /// How far reading has got, in raw bytes.

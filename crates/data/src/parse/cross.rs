@@ -10,11 +10,7 @@ const ANY: u8 = b':';
 
 /// The two letters of a well-formed cross.
 pub(crate) fn letters(cross: &str) -> Option<[u8; 2]> {
-    cross
-        .as_bytes()
-        .try_into()
-        .ok()
-        .filter(|_| cross.is_ascii())
+    cross.as_bytes().try_into().ok().filter(|_| cross.is_ascii())
 }
 
 /// Room to cross one row in.
@@ -64,8 +60,7 @@ impl Crosser {
         for same in groups.chunk_by(|left, right| left.0 == right.0) {
             let start = self.features.len();
             let features = same.iter().flat_map(|(_, place)| &entries[place.clone()]);
-            self.features
-                .extend(features.filter(|entry| entry.value != 0.0));
+            self.features.extend(features.filter(|entry| entry.value != 0.0));
             self.letters.push((same[0].0, start..self.features.len()));
         }
     }
@@ -79,13 +74,11 @@ impl Crosser {
         self.pairs.clear();
         for [first, second] in crosses.iter().filter_map(|cross| letters(cross)) {
             for left in matching(first) {
-                self.pairs
-                    .extend(matching(second).map(|right| (left, right)));
+                self.pairs.extend(matching(second).map(|right| (left, right)));
             }
         }
         let unordered = |&(left, right): &(usize, usize)| (left.min(right), left.max(right));
-        self.pairs
-            .sort_unstable_by_key(|pair| (unordered(pair), *pair));
+        self.pairs.sort_unstable_by_key(|pair| (unordered(pair), *pair));
         self.pairs.dedup_by_key(|pair| unordered(pair));
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Entry, Parsed, Parser, Target, number,
+    pairs::PairScanner,
     words::{Words, split_colon},
 };
 use crate::{
@@ -17,18 +18,15 @@ pub(crate) struct Libsvm {
     layout: Arc<Layout>,
     mode: Mode,
     mask: u64,
+    scanner: PairScanner,
 }
 
 impl Libsvm {
     pub(crate) fn new(layout: Arc<Layout>, mode: Mode) -> Self {
-        Self {
-            mask: layout.key_mask(Format::Libsvm),
-            layout,
-            mode,
-        }
+        Self { mask: layout.key_mask(Format::Libsvm), layout, mode, scanner: PairScanner::new() }
     }
 
-    fn row(&self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn row(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         let start = rows.entries.len();
         let mut words = Words::new(record, b'#');
         let Some(first) = words.next() else {
@@ -45,13 +43,9 @@ impl Libsvm {
         };
         let label = self.mode.demand(label)?;
         let mask = self.mask;
+        let entry = move |index, value| Entry { key: index & mask, value };
         loop {
-            words.take_pairs(|index, value| {
-                rows.entries.push(Entry {
-                    key: index & mask,
-                    value,
-                });
-            });
+            words.take_pairs(&mut self.scanner, &mut rows.entries, entry);
             let Some(word) = words.next() else { break };
             rows.entries.extend(self.feature(word)?);
         }
@@ -63,10 +57,7 @@ impl Libsvm {
         match split_colon(word) {
             (b"qid", Some(_)) => Ok(None),
             (index, Some(value)) if number::is_digits(index) && !value.is_empty() => {
-                Ok(Some(Entry {
-                    key: self.key(index)?,
-                    value: number::value(value)?,
-                }))
+                Ok(Some(Entry { key: self.key(index)?, value: number::value(value)? }))
             }
             _ => Err(Fault::NotPair(Excerpt::of(word))),
         }
@@ -76,15 +67,12 @@ impl Libsvm {
         if self.layout.bits().is_none() {
             return number::integer(digits).ok_or_else(|| Fault::HugeIndex(Excerpt::of(digits)));
         }
-        Ok(digits.iter().fold(0, |slot, digit| {
-            (slot * 10 + u64::from(digit - b'0')) & self.mask
-        }))
+        Ok(digits.iter().fold(0, |slot, digit| (slot * 10 + u64::from(digit - b'0')) & self.mask))
     }
 }
 
 impl Parser for Libsvm {
     fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
-        self.row(record, rows)
-            .map_err(|fault| fault.with_hint(record.text, Format::Libsvm))
+        self.row(record, rows).map_err(|fault| fault.with_hint(record.text, Format::Libsvm))
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod cross;
 pub(crate) mod hash;
 mod libsvm;
 pub(crate) mod number;
+mod pairs;
 mod parsed;
 mod swar;
 mod vw;

@@ -27,10 +27,7 @@ pub(crate) fn in_range(number: f64, text: &[u8]) -> Result<f64, Fault> {
 
 /// The number in range that `text` must spell.
 pub(crate) fn value(text: &[u8]) -> Result<f64, Fault> {
-    in_range(
-        float(text).ok_or_else(|| Fault::NotNumber(Excerpt::of(text)))?,
-        text,
-    )
+    in_range(float(text).ok_or_else(|| Fault::NotNumber(Excerpt::of(text)))?, text)
 }
 
 /// The row weight written as `text`, where `number` is what the text spells, if anything.
@@ -46,9 +43,9 @@ pub(crate) fn is_digits(text: &[u8]) -> bool {
 
 /// The value of `digits`, if it fits.
 pub(crate) fn integer(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0_u64, |sum, digit| {
-        sum.checked_mul(10)?.checked_add((digit - b'0').into())
-    })
+    digits
+        .iter()
+        .try_fold(0_u64, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()))
 }
 
 pub(crate) fn utf8(text: &[u8]) -> Result<&str, Fault> {

@@ -22,11 +22,7 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn new(label: Option<f64>) -> Self {
-        Self {
-            label,
-            weight: 1.0,
-            offset: 0.0,
-        }
+        Self { label, weight: 1.0, offset: 0.0 }
     }
 }
 
@@ -70,18 +66,12 @@ impl Parsed {
         let (start, line) = (self.entries.len(), record.line);
         match parser.parse(record, self) {
             Ok(Some(target)) if target.weight > 0.0 || mode == Mode::Predict => {
-                self.rows.push(Row {
-                    target,
-                    line,
-                    features: start..self.entries.len(),
-                });
+                self.rows.push(Row { target, line, features: start..self.entries.len() });
                 Ok(())
             }
             outcome => {
                 self.truncate(start);
-                outcome
-                    .map(drop)
-                    .map_err(|fault| Error::on_line(line, fault))
+                outcome.map(drop).map_err(|fault| Error::on_line(line, fault))
             }
         }
     }
@@ -100,10 +90,7 @@ impl Parsed {
         row.sort_unstable_by_key(|entry| entry.key);
         let (mut read, mut written) = (0, 0);
         while let Some(&Entry { key, mut value }) = row.get(read) {
-            let count = row[read..]
-                .iter()
-                .take_while(|entry| entry.key == key)
-                .count();
+            let count = row[read..].iter().take_while(|entry| entry.key == key).count();
             if count > 1 {
                 value = sum(&mut row[read..read + count]);
             }

@@ -1,73 +1,117 @@
 //! Short numbers, read eight bytes at a time within one register and with no loop over digits.
 //!
-//! A short decimal is an integer below 10⁷ over a power of ten. Both are exact as floats, so their
-//! quotient is correctly rounded.
+//! A word holds its first byte in its lowest bits. A short decimal is an integer below 10⁸ over a
+//! power of ten. Both are exact as floats, so their quotient is correctly rounded.
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
+const HIGH_BITS: u64 = ONES * 0x80;
+const ZEROS: u64 = ONES * b'0' as u64;
+/// What takes a byte past 127 unless it is below 10.
+const DIGIT_SLACK: u64 = ONES * (0x80 - 10);
 const POWERS_OF_TEN: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
-/// Eight bytes of text, the first in the lowest bits, with each digit replaced by its value.
-#[derive(Clone, Copy)]
-pub(super) struct Lanes(u64);
+/// Checked text that stands for up to eight digits, whose value is still to be worked out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digits(u64);
 
-impl Lanes {
+impl Digits {
+    /// The one to seven digits that `text` starts with, and their number.
     #[inline(always)]
-    pub(super) fn new(text: [u8; 8]) -> Self {
-        Self(u64::from_le_bytes(text) ^ (ONES * u64::from(b'0')))
+    pub(super) fn leading(text: [u8; 8]) -> Option<(Self, usize)> {
+        let digits = u64::from_le_bytes(text) ^ ZEROS;
+        let length = first_marked(excess(digits, DIGIT_SLACK));
+        (1..8).contains(&length).then(|| (Self(digits << (64 - 8 * length)), length))
     }
 
-    /// The integer of one to seven digits that the text starts with, and its length.
+    /// Combines the digits in twos, fours and eights.
     #[inline(always)]
-    pub(super) fn integer(self) -> Option<(u64, usize)> {
-        let length = first_lane(self.non_digits());
-        (1..8)
-            .contains(&length)
-            .then(|| (self.value_of(length), length))
-    }
-
-    /// The `digits` or `digits.digits` of at most seven bytes that the text starts with, and its
-    /// length.
-    #[inline(always)]
-    pub(super) fn decimal(self) -> Option<(f64, usize)> {
-        let others = self.non_digits();
-        let whole = first_lane(others);
-        if !(1..8).contains(&whole) {
-            return None;
-        }
-        if (self.0 >> (8 * whole)) as u8 != b'.' ^ b'0' {
-            return Some((f64::from(self.value_of(whole) as u32), whole));
-        }
-        let length = first_lane(others & (others - 1));
-        if length == 8 {
-            return None;
-        }
-        let before_point = (1 << (8 * whole)) - 1;
-        let digits = Self((self.0 & before_point) | (self.0 >> 8 & !before_point));
-        let scale = POWERS_OF_TEN[(length - whole - 1) % 8];
-        Some((
-            f64::from(digits.value_of(length - 1) as u32) / scale,
-            length,
-        ))
-    }
-
-    /// The high bit of each lane that is no digit. A carry out of a non-ASCII lane can set the bit
-    /// of the next, but reading stops before that.
-    #[inline(always)]
-    fn non_digits(self) -> u64 {
-        (self.0.wrapping_add(ONES * (0x80 - 10)) | self.0) & (ONES * 0x80)
-    }
-
-    /// The value of the first `length` digits, combined in twos, fours and eights.
-    #[inline(always)]
-    fn value_of(self, length: usize) -> u64 {
-        let ones = self.0 << (64 - 8 * length);
-        let twos = ones.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    pub(super) fn value(self) -> u64 {
+        let twos = self.0.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
         let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
         fours.wrapping_mul(10_000 << 32 | 1) >> 32
     }
 }
 
+/// The pattern of a short decimal, such as `0.000`.
+///
+/// Most files write their values alike. Checking a value against the shape of the one before is a
+/// predictable branch, so the processor knows where the next word starts without waiting.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// The text with every digit 0.
+    template: u64,
+    /// What takes a byte's difference from the template past 127 unless it is allowed.
+    slack: u64,
+    /// The high bit of each byte of the pattern.
+    checked: u64,
+    /// The bytes before the point, if there is one.
+    whole: u64,
+    length: usize,
+    /// The signed power of ten to divide by.
+    scale: f64,
+}
+
+impl Shape {
+    /// The shape of the `[-]digits[.digits]` that `text` starts with, if it ends within `text`.
+    #[inline(always)]
+    pub(super) fn of(text: [u8; 8]) -> Option<Self> {
+        let word = u64::from_le_bytes(text);
+        let sign = usize::from(text[0] == b'-');
+        let others = excess(word ^ ZEROS, DIGIT_SLACK);
+        let after_sign = others & !bytes_below(sign);
+        let point = first_marked(after_sign);
+        let (length, decimals, whole) = if text.get(point) == Some(&b'.') {
+            let length = first_marked(after_sign & (after_sign - 1));
+            (length, length - point - 1, bytes_below(point))
+        } else {
+            (point, 0, 0)
+        };
+        let fixed = (others >> 7) * 0xff;
+        (point > sign && length < 8).then(|| Self {
+            template: ZEROS & !fixed | word & fixed,
+            slack: (DIGIT_SLACK | fixed) & !HIGH_BITS,
+            checked: HIGH_BITS >> (64 - 8 * length),
+            whole,
+            length,
+            scale: POWERS_OF_TEN[decimals] * [1.0, -1.0][sign],
+        })
+    }
+
+    /// The length of the number in bytes.
+    pub(super) fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The digits of the number that `text` starts with, if it has this shape. The caller checks
+    /// that it ends there.
+    #[inline(always)]
+    pub(super) fn digits(&self, text: [u8; 8]) -> Option<Digits> {
+        let digits = u64::from_le_bytes(text) ^ self.template;
+        (excess(digits, self.slack) & self.checked == 0).then_some(Digits(digits))
+    }
+
+    /// The number that has these [`digits`](Self::digits).
+    #[inline(always)]
+    pub(super) fn value(&self, Digits(digits): Digits) -> f64 {
+        // The sign and the point are now zeros. Moving the whole part up closes the gap.
+        let closed = (digits & self.whole) << 8 | digits & !self.whole;
+        f64::from(Digits(closed << (64 - 8 * self.length)).value() as u32) / self.scale
+    }
+}
+
+/// The high bit of each byte that is past 127, or that `slack` takes there. A carry can mark the
+/// byte after a marked one, but never an earlier one.
 #[inline(always)]
-fn first_lane(marks: u64) -> usize {
+fn excess(bytes: u64, slack: u64) -> u64 {
+    (bytes.wrapping_add(slack) | bytes) & HIGH_BITS
+}
+
+#[inline(always)]
+fn first_marked(marks: u64) -> usize {
     marks.trailing_zeros() as usize / 8
+}
+
+#[inline(always)]
+fn bytes_below(position: usize) -> u64 {
+    (1 << (8 * position)) - 1
 }

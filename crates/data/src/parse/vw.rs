@@ -6,6 +6,7 @@ use super::{
     Entry, Parsed, Parser, Target,
     cross::Crosser,
     hash, number,
+    pairs::PairScanner,
     words::{Words, split_colon},
 };
 use crate::{
@@ -22,6 +23,7 @@ pub(crate) struct Vw {
     /// The first letter of each namespace in the current row, and where its features are.
     groups: Vec<(u8, Range<usize>)>,
     crosser: Crosser,
+    scanner: PairScanner,
 }
 
 impl Vw {
@@ -33,6 +35,7 @@ impl Vw {
             mask,
             groups: Vec::new(),
             crosser: Crosser::default(),
+            scanner: PairScanner::new(),
         }
     }
 
@@ -99,26 +102,18 @@ impl Vw {
         let (letter, seed, scale) = match split_colon(heading) {
             ([], None) => (b' ', 0, 1.0),
             ([], Some(_)) => return Err(Fault::NotFeature(Excerpt::of(heading))),
-            (name, scale) => (
-                name[0],
-                hash::name(name, 0),
-                scale.map_or(Ok(1.0), number::value)?,
-            ),
+            (name, scale) => (name[0], hash::name(name, 0), scale.map_or(Ok(1.0), number::value)?),
         };
         let (start, mask) = (entries.len(), self.mask);
+        let entry = move |index, value| Entry {
+            key: (index + u64::from(seed)) & mask,
+            value: value * scale,
+        };
         loop {
-            words.take_pairs(|index, value| {
-                entries.push(Entry {
-                    key: (index + u64::from(seed)) & mask,
-                    value: value * scale,
-                });
-            });
+            words.take_pairs(&mut self.scanner, entries, entry);
             let Some(word) = words.next() else { break };
             let (hash, value) = feature(word, seed, scale)?;
-            entries.push(Entry {
-                key: u64::from(hash) & mask,
-                value,
-            });
+            entries.push(Entry { key: u64::from(hash) & mask, value });
         }
         self.groups.push((letter, start..entries.len()));
         Ok(())
@@ -127,8 +122,7 @@ impl Vw {
 
 impl Parser for Vw {
     fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
-        self.row(record, rows)
-            .map_err(|fault| fault.with_hint(record.text, Format::Vw))
+        self.row(record, rows).map_err(|fault| fault.with_hint(record.text, Format::Vw))
     }
 }
 

@@ -1,10 +1,7 @@
 //! The words of a LIBSVM or Vowpal Wabbit line.
 
-use super::swar::Lanes;
-use crate::{input::Record, limits};
-
-/// The longest `index:-value` and following blank that are read in registers.
-const WINDOW: usize = 17;
+use super::{Entry, pairs::PairScanner};
+use crate::input::Record;
 
 /// A cursor over a line.
 pub(super) struct Words<'a> {
@@ -16,20 +13,13 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub(super) fn new(record: Record<'a>, stop: u8) -> Self {
-        Self {
-            rest: record.onward,
-            stop,
-        }
+        Self { rest: record.onward, stop }
     }
 
     /// The word that starts right here, which may be empty.
     pub(super) fn adjacent(&mut self) -> &'a [u8] {
         let ends_word = |&byte: &u8| is_blank(byte) || byte == b'\n' || byte == self.stop;
-        let length = self
-            .rest
-            .iter()
-            .position(ends_word)
-            .unwrap_or(self.rest.len());
+        let length = self.rest.iter().position(ends_word).unwrap_or(self.rest.len());
         let word;
         (word, self.rest) = self.rest.split_at(length);
         word
@@ -46,17 +36,16 @@ impl<'a> Words<'a> {
 
     /// Takes words for as long as they are `index:value` in the usual spelling, with a value in
     /// range. This is a shortcut: any word that it leaves is for [`Iterator::next`].
-    #[inline(always)]
-    pub(super) fn take_pairs(&mut self, mut take: impl FnMut(u64, f64)) {
-        let mut rest = self.rest;
-        while let [b' ' | b'\t', word @ ..] = rest
-            && let Some((index, value, length)) = pair(word)
-            && let after @ [b' ' | b'\t' | b'\n', ..] = &word[length..]
-        {
-            take(index, value);
-            rest = after;
+    pub(super) fn take_pairs(
+        &mut self,
+        scanner: &mut PairScanner,
+        entries: &mut Vec<Entry>,
+        entry: impl Fn(u64, f64) -> Entry + Copy,
+    ) {
+        if let [b' ', b'0'..=b'9', ..] = self.rest {
+            // The cursor stays before the blank that follows a word.
+            self.rest = &self.rest[scanner.scan(&self.rest[1..], entries, entry)..];
         }
-        self.rest = rest;
     }
 }
 
@@ -81,28 +70,4 @@ pub(super) fn split_colon(word: &[u8]) -> (&[u8], Option<&[u8]>) {
 
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
-}
-
-/// The `index:value` that `text` starts with, and its length.
-#[inline(always)]
-fn pair(text: &[u8]) -> Option<(u64, f64, usize)> {
-    let window = text.first_chunk::<WINDOW>()?;
-    let (index, colon) = Lanes::new(*window.first_chunk()?).integer()?;
-    if window[colon] != b':' {
-        return None;
-    }
-    let start = colon + 1;
-    if let Some((value, length)) = Lanes::new(*window[start..].first_chunk()?).decimal()
-        && window[start + length] <= b' '
-    {
-        return Some((index, value, start + length));
-    }
-    let (value, length) = long_value(&text[start..])?;
-    Some((index, value, start + length))
-}
-
-#[inline(never)]
-fn long_value(text: &[u8]) -> Option<(f64, usize)> {
-    let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
-    (value.abs() <= limits::MAGNITUDE).then_some((value, length))
 }

@@ -1,0 +1,12 @@
+//! The readers, tested through the public API.
+
+mod csv;
+mod csv_dialects;
+mod libsvm;
+mod limits;
+mod properties;
+mod schema;
+mod streams;
+mod support;
+mod table;
+mod vw;
