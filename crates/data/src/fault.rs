@@ -98,6 +98,8 @@ pub(crate) enum Fault {
     MissingColumn { name: Excerpt, columns: String },
     #[error("the only column is {0}; name what separates cells with --delimiter")]
     OneColumn(Excerpt),
+    #[error("the file starts with too many blank rows to find its header")]
+    BlankStart,
     #[error("no column holds numbers")]
     NoNumbers,
 

@@ -58,8 +58,7 @@ impl Table {
 
     fn load(source: Source) -> Result<Self, Error> {
         let mut chunker = Chunker::new(source.open(&Progress::default())?);
-        let sample = Sample::new(chunker.peek(Sample::is_enough)?, &Layout::new())?;
-        let sample = sample.ok_or(Fault::NoNumbers)?;
+        let sample = Sample::take(&mut chunker, &Layout::new())?.ok_or(Fault::NoNumbers)?;
         let header = sample.has_header();
         let names = sample.names(header)?;
         let (numeric, others): (Vec<_>, Vec<_>) = (0..names.len()).partition(|&position| {

@@ -22,24 +22,28 @@ pub(crate) fn prepare(
     job: &Job,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Csv>, Error> {
-    // A pipe may be slow. With known columns between commas, its first line tells enough.
-    let mut settled = None;
-    if !job.columns.is_empty() && job.progress.total_bytes().is_none() {
-        let sample = Sample::new(chunker.peek(|_, _| true)?, &job.layout).ok().flatten();
-        let sample = sample.filter(|sample| sample.delimiter == b',');
-        settled = sample.and_then(|sample| Some((Plan::new(&sample, job, warnings).ok()?, sample)));
-    }
-    let (plan, sample) = if let Some(settled) = settled {
+    let (plan, sample) = if let Some(settled) = settle_by_first_line(chunker, job)? {
         settled
     } else {
-        let Some(sample) = Sample::new(chunker.peek(Sample::is_enough)?, &job.layout)? else {
-            return Ok(None);
-        };
+        let Some(sample) = Sample::take(chunker, &job.layout)? else { return Ok(None) };
         (Plan::new(&sample, job, warnings)?, sample)
     };
     warnings.extend(sample.title_warning());
     sample.skip_to_data(chunker, job.layout.header() != Some(false));
     Ok(Some(Csv { plan: Arc::new(plan), cells: Split::default() }))
+}
+
+/// A pipe may be slow to fill a sample. With known columns between commas, one line tells enough.
+fn settle_by_first_line(chunker: &mut Chunker, job: &Job) -> Result<Option<(Plan, Sample)>, Error> {
+    if job.columns.is_empty() || job.progress.total_bytes().is_some() {
+        return Ok(None);
+    }
+    Ok(match Sample::new(chunker.peek(|_, _| true)?, &job.layout) {
+        Ok(Some(sample)) if sample.delimiter == b',' => {
+            Plan::new(&sample, job, &mut Vec::new()).ok().map(|plan| (plan, sample))
+        }
+        _ => None,
+    })
 }
 
 #[derive(Clone)]

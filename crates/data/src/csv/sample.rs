@@ -28,13 +28,21 @@ struct SampleRow {
 }
 
 impl Sample {
-    /// Whether this many lines and bytes make a sample: a thousand lines, or fewer if they are long.
-    pub(crate) fn is_enough(lines: usize, bytes: usize) -> bool {
-        lines >= 1000 || lines >= 32 && bytes >= 1 << 20 || lines >= 4 && bytes >= 1 << 24
+    /// Samples the start of the input, unless all of it is blank.
+    pub(crate) fn take(chunker: &mut Chunker, layout: &Layout) -> Result<Option<Self>, Error> {
+        let text = chunker.peek(is_enough)?;
+        let (sample, length) = (Self::new(text, layout)?, text.len());
+        if sample.is_none() {
+            chunker.start_at(length, Framing::default());
+            if !chunker.peek(is_enough)?.is_empty() {
+                return Err(Fault::BlankStart.into());
+            }
+        }
+        Ok(sample)
     }
 
     /// Finds the table in `text`, the first lines of a file, unless they are blank.
-    pub(crate) fn new(text: &[u8], layout: &Layout) -> Result<Option<Self>, Error> {
+    pub(super) fn new(text: &[u8], layout: &Layout) -> Result<Option<Self>, Error> {
         let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
         if first_line.contains(&0) {
             return Err(Error::on_line(1, Fault::NotText));
@@ -138,6 +146,11 @@ impl Sample {
         let rows = self.rows[usize::from(header)..].iter();
         rows.filter(move |row| position < row.cells.len()).map(move |row| row.cells.get(position))
     }
+}
+
+/// Whether this many lines and bytes make a sample: a thousand lines, or fewer if they are long.
+fn is_enough(lines: usize, bytes: usize) -> bool {
+    lines >= 1000 || lines >= 32 && bytes >= 1 << 20 || lines >= 4 && bytes >= 1 << 24
 }
 
 /// The number of rows above the table: comments, and rows that fill fewer columns than most do.

@@ -98,6 +98,13 @@ fn another_delimiter_needs_a_flag() {
 }
 
 #[test]
+fn a_blank_file_has_no_rows_but_a_blank_start_hides_none() {
+    assert!(read("\n,,\n").shown().is_empty());
+    let error = read("\n".repeat(2000) + CLEAN).error.unwrap();
+    assert!(error.to_string().contains("blank rows"), "{error}");
+}
+
+#[test]
 fn broken_rows_are_refused() {
     for (row, cause) in [
         ("1,Oslo", "found 2"),
