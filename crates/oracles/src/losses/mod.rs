@@ -1,0 +1,31 @@
+//! Losses of a prediction, and of a point.
+
+mod labelled;
+mod linear;
+mod log_wealth;
+mod logistic;
+mod loss;
+mod quadratic;
+
+pub use labelled::Labelled;
+pub use linear::Linear;
+pub use log_wealth::LogWealth;
+pub use loss::{Loss, LossKind};
+pub use quadratic::Quadratic;
+use regretless_geometry::Result;
+use regretless_geometry::internal::check;
+
+/// `eˣ − 1 − x` for `|x| ≤ 1`, by its series, which does not cancel near 0.
+#[inline]
+fn exp_excess(x: f64) -> f64 {
+    let tail = (3..=19).rev().fold(1.0, |tail, order| 1.0 + tail * x / f64::from(order));
+    0.5 * x * x * tail
+}
+
+/// Requires the arguments of an implicit step.
+#[inline]
+fn check_step(prediction: f64, reach: f64) -> Result<()> {
+    check::number("the prediction", "finite", prediction, prediction.is_finite())?;
+    check::number("the reach", "finite and at least 0", reach, reach >= 0.0 && reach.is_finite())?;
+    Ok(())
+}
