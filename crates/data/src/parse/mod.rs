@@ -6,6 +6,7 @@ mod libsvm;
 pub(crate) mod number;
 mod pairs;
 mod parsed;
+mod sort;
 mod swar;
 mod vw;
 mod words;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Parser;
+use super::{Parser, sort};
 use crate::{Error, Mode, csv::Cells, fault::Fault, input::Record, limits};
 
 /// A feature of a row. Its key is an index, a slot or the digest of a cell.
@@ -87,7 +87,7 @@ impl Parsed {
         if is_normal(row) {
             return Ok(());
         }
-        row.sort_unstable_by_key(|entry| entry.key);
+        sort::by_key(row);
         let (mut read, mut written) = (0, 0);
         while let Some(&Entry { key, mut value }) = row.get(read) {
             let count = row[read..].iter().take_while(|entry| entry.key == key).count();

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use regretless_data::{Format, Layout, Mode, Options, Schema, Table, limits};
@@ -104,6 +104,21 @@ proptest! {
             let pass = train(format, Layout::new().with_bits(32).unwrap(), line.repeat(2));
             prop_assert_eq!(pass.shown(), [&expected[..]; 2]);
         }
+    }
+
+    #[test]
+    fn rows_are_sorted_and_merged(
+        indices in (2..28_u32).prop_flat_map(|bits| vec(0..1_u64 << bits, 0..80)),
+    ) {
+        let (mut written, mut sums) = (vec!["1".to_owned()], BTreeMap::new());
+        for (value, index) in (1..).zip(indices) {
+            written.push(format!("{index}:{value}"));
+            *sums.entry(index).or_insert(0) += value;
+        }
+        let mut expected = vec!["1".to_owned()];
+        expected.extend(sums.iter().map(|(index, sum)| format!("{index}:{sum}")));
+        let pass = train(Format::Libsvm, Layout::new(), written.join(" "));
+        prop_assert_eq!(pass.shown(), [expected.join(" ")]);
     }
 
     /// Tabs between words keep a line off the fast path.
