@@ -65,7 +65,7 @@ pub use error::{Error, Result};
 pub use matrix::MatrixMetric;
 pub use norms::{GroupNorm, LpNorm, Norm};
 pub use sets::{
-    Bounded, BoxSet, CappedSimplex, ConvexSet, HalfSpace, Intersection, L1Ball, L2Ball, LpBall,
-    Product, QuadraticHull, Radial, Shape, Simplex, SquareRoot, Whole,
+    AnySet, Bounded, BoxSet, CappedSimplex, ConvexSet, HalfSpace, Intersection, L1Ball, L2Ball,
+    LpBall, Product, QuadraticHull, Radial, Shape, Simplex, SquareRoot, Whole,
 };
 pub use spaces::{Expansion, GaussianKernel, Kernel, PolynomialKernel, Row, SparseVector, Vector};

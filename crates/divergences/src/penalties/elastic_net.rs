@@ -1,10 +1,11 @@
 //! The elastic net.
 
-use regretless_geometry::internal::{NonNegative, check, reduce};
+use regretless_geometry::internal::{check, reduce};
 use regretless_geometry::{Result, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::Penalty;
+use super::strength::Strength;
 use crate::{Function, coordinate};
 
 /// `l1·‖x‖₁ + l2·‖x‖₂²/2`.
@@ -17,13 +18,13 @@ use crate::{Function, coordinate};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ElasticNet {
-    pub(super) l1: NonNegative,
-    pub(super) l2: NonNegative,
+    pub(super) l1: Strength,
+    pub(super) l2: Strength,
 }
 
 impl ElasticNet {
     /// No penalty at all.
-    pub const ZERO: Self = Self { l1: NonNegative::ZERO, l2: NonNegative::ZERO };
+    pub const ZERO: Self = Self { l1: Strength::ZERO, l2: Strength::ZERO };
 
     /// The penalty with the given strengths.
     ///
@@ -31,16 +32,10 @@ impl ElasticNet {
     ///
     /// Unless both are between 0 and `1e100`.
     pub fn new(l1: f64, l2: f64) -> Result<Self> {
-        let strength = |name, value: f64| {
-            check::number(
-                name,
-                "between 0 and 1e100",
-                value,
-                (0.0..=check::SIZE_LIMIT).contains(&value),
-            )?;
-            NonNegative::new(name, value)
-        };
-        Ok(Self { l1: strength("the ℓ1 penalty", l1)?, l2: strength("the ℓ2 penalty", l2)? })
+        Ok(Self {
+            l1: Strength::new("the ℓ1 penalty", l1)?,
+            l2: Strength::new("the ℓ2 penalty", l2)?,
+        })
     }
 
     /// The strength of the ℓ1 part.
@@ -101,8 +96,16 @@ impl Penalty for ElasticNet {
         check::non_negative("the metric", metric)?;
         check::vector("the point", Some(metric.len()), point)?;
         for (entry, weight) in point.iter_mut().zip(metric) {
-            let size = coordinate::step_size(weight + self.l2());
-            *entry = coordinate::descend_penalized(*entry, 0.0, size, self.l1(), self.l2());
+            // A product, as subtracting the ℓ2 part would cancel where it outweighs the metric.
+            let weight = weight.max(f64::MIN_POSITIVE);
+            let curvature = weight + self.l2();
+            *entry = coordinate::descend_penalized(
+                *entry * (weight / curvature),
+                0.0,
+                curvature.recip(),
+                self.l1(),
+                0.0,
+            );
         }
         Ok(())
     }

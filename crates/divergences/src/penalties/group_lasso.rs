@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{L1Only, L1Penalty, Penalty};
 use crate::Function;
-use crate::coordinate::LEAST_CURVATURE;
 
 /// `strength·Σ_G ‖x_G‖₂`, which sets whole groups of coordinates to exactly zero.
 ///
@@ -102,7 +101,7 @@ impl Penalty for GroupLasso {
         for group in self.norm.groups().iter().filter(|_| strength > 0.0) {
             let target = members(group, point);
             let direction = |length: f64| -> Scratch {
-                let weights = group.iter().map(|&j| larger(LEAST_CURVATURE, metric[j]));
+                let weights = group.iter().map(|&j| larger(f64::MIN_POSITIVE, metric[j]));
                 target
                     .iter()
                     .zip(weights)

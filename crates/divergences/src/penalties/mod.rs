@@ -3,6 +3,7 @@
 mod elastic_net;
 mod group_lasso;
 mod special_cases;
+mod strength;
 
 pub use elastic_net::ElasticNet;
 pub use group_lasso::GroupLasso;

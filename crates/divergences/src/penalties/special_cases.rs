@@ -3,10 +3,10 @@
 
 use std::borrow::Borrow;
 
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Result, Vector};
 use serde::{Deserialize, Serialize};
 
+use super::strength::Strength;
 use super::{ElasticNet, Penalty};
 use crate::Function;
 
@@ -16,11 +16,11 @@ pub struct NoPenalty;
 
 /// `strength·‖x‖₁`, which gives exact zeros. See [`Penalty`] for an example.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct L1Penalty(NonNegative);
+pub struct L1Penalty(Strength);
 
 /// `strength·‖x‖₂²/2`, in any space.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct L2Penalty(NonNegative);
+pub struct L2Penalty(Strength);
 
 impl L1Penalty {
     /// The penalty of the given strength.

@@ -44,7 +44,7 @@ impl Diagonal {
 
     /// For the built-in schedules, whose curvatures are valid by construction. Not public API.
     #[doc(hidden)]
-    pub fn curvatures_mut(&mut self) -> &mut [f64] {
+    pub fn curvatures_mut(&mut self) -> &mut Vec<f64> {
         &mut self.0
     }
 

@@ -1,6 +1,6 @@
 //! The full-matrix quadratic.
 
-use regretless_geometry::internal::{Scratch, check, minimize_with_l1, split};
+use regretless_geometry::internal::{Quadratic, Scratch, check, minimize_with_l1, split};
 use regretless_geometry::{BoxSet, ConvexSet, MatrixMetric, Norm, Result, Shape, Vector};
 use serde::{Deserialize, Serialize};
 
@@ -79,53 +79,57 @@ impl<X: ConvexSet, P: Penalty> Minimize<X, P> for FullMatrix {
         let weight = step.size() * step.penalty_weight();
         let net = step.penalty().as_elastic_net().map(|net| (weight * net.l1(), weight * net.l2()));
         let (l1, l2) = net.unwrap_or_default();
+        let shape = set.shape();
+        let (shift, l1) = if shape == Shape::NonNegative { (l1, 0.0) } else { (0.0, l1) };
+        let bounds = match shape {
+            _ if weight == 0.0 || (net.is_some() && l1 == 0.0) => None,
+            Shape::Whole if net.is_some() => Some(&BoxSet::UNBOUNDED),
+            Shape::Box(bounds) if net.is_some() => Some(bounds),
+            _ => return self.by_splitting(set, step, point),
+        };
+
         let shifted = (l2 > 0.0).then(|| self.0.affine(1.0, l2)).transpose()?;
         let metric = shifted.as_ref().unwrap_or(&self.0);
-        let (shift, l1) = if set.shape() == Shape::NonNegative { (l1, 0.0) } else { (0.0, l1) };
-
         let pull = |(entry, linear): (&f64, &f64)| step.size() * linear + l2 * entry + shift;
         let mut change: Scratch = point.iter().zip(step.linear()).map(pull).collect();
         metric.solve(&mut change)?;
         point.add_scaled(-1.0, &change);
-
-        match (net, set.shape()) {
-            _ if weight == 0.0 || (net.is_some() && l1 == 0.0) => set.project_matrix(metric, point),
-            (Some(_), Shape::Whole) => minimize_with_l1(&BoxSet::UNBOUNDED, metric, l1, point),
-            (Some(_), Shape::Box(bounds)) => minimize_with_l1(bounds, metric, l1, point),
-            _ => {
-                // The ℓ2 part is in the penalty's own operator, so start again from the bare matrix.
-                let mut target = Scratch::copy_of(point);
-                metric.apply(&mut target)?;
-                self.0.solve(&mut target)?;
-                by_splitting(&self.0, &target, set, step.penalty(), weight, point)
-            }
+        match bounds {
+            Some(bounds) => minimize_with_l1(bounds, metric, l1, point),
+            None => set.project_matrix(metric, point),
         }
     }
 }
 
-/// `argmin (z − target)ᵀA(z − target)/2 + weight·ψ(z)` over the set, into `point`.
-fn by_splitting(
-    metric: &MatrixMetric,
-    target: &[f64],
-    set: &impl ConvexSet,
-    penalty: &impl Penalty,
-    weight: f64,
-    point: &mut [f64],
-) -> Result<()> {
-    let mut factored = (0.0, metric.clone());
-    let constrained = |stiffness: f64, guess: &mut [f64]| {
-        if factored.0 != stiffness {
-            factored = (stiffness, metric.affine(1.0, stiffness)?);
-        }
-        guess.add_scaled(-1.0, target);
-        guess.scale(stiffness);
-        factored.1.solve(guess)?;
-        guess.add_scaled(1.0, target);
-        set.project_matrix(&factored.1, guess)
-    };
-    let penalized = |stiffness: f64, guess: &mut [f64]| {
-        penalty.prox(&Scratch::filled(guess.len(), stiffness / weight), guess)
-    };
-    let stiffness = metric.rows().enumerate().map(|(j, row)| row[j]).fold(weight, f64::max);
-    split("a penalized step in a matrix metric", stiffness, point, constrained, penalized)
+impl FullMatrix {
+    /// The set and the penalty each act on a copy of the point, and the quadratic ties the copies
+    /// together. So no iterative solver runs inside another.
+    fn by_splitting<P: Penalty>(
+        &self,
+        set: &impl ConvexSet,
+        step: &Step<'_, [f64], P>,
+        point: &mut [f64],
+    ) -> Result<()> {
+        let (len, weight) = (point.len(), step.size() * step.penalty_weight());
+        check::vector("the point", Some(self.0.dimension()), point)?;
+        let linear = step.linear().iter().map(|slope| step.size() * slope).collect();
+        let mut quadratic = Quadratic::new(&self.0, point, linear);
+        let curvature = quadratic.least_curvature();
+        let together = |stiffness: f64, copies: &mut [f64]| {
+            let (mean, other) = copies.split_at_mut(len);
+            mean.add_scaled(1.0, other);
+            mean.scale(0.5);
+            quadratic.prox(2.0 * stiffness, mean).map(|()| other.copy_from_slice(mean))
+        };
+        let apart = |stiffness: f64, copies: &mut [f64]| {
+            let (constrained, penalized) = copies.split_at_mut(len);
+            set.project(constrained)?;
+            step.penalty().prox(&Scratch::filled(len, stiffness / weight), penalized)
+        };
+        let mut copies: Scratch = point.iter().chain(&*point).copied().collect();
+        split("a penalized step in a matrix metric", curvature, &mut copies, together, apart)?;
+        let (constrained, penalized) = copies.split_at(len);
+        point.copy_from_slice(if set.contains(penalized) { penalized } else { constrained });
+        Ok(())
+    }
 }

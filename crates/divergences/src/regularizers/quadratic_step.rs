@@ -152,8 +152,8 @@ fn by_splitting<X: ConvexSet, P: Penalty>(
     // The step without its constraint, drawn towards `guess` with the given stiffness.
     let mut unconstrained = |stiffness: f64, guess: &mut [f64]| {
         for j in 0..guess.len() {
-            let pull = step.linear()[j] + stiffness * (anchor[j] - guess[j]);
-            guess[j] = descend(anchor[j], pull, (metric[j] + stiffness).recip());
+            let slope = step.linear()[j] + metric[j] * (guess[j] - anchor[j]);
+            guess[j] = descend(guess[j], slope, (metric[j] + stiffness).recip());
             stiffened[j] = (metric[j] + stiffness) / step.penalty_weight();
         }
         step.penalty().prox(&stiffened, guess)
@@ -165,14 +165,13 @@ fn by_splitting<X: ConvexSet, P: Penalty>(
         return Ok(());
     }
     point.copy_from_slice(&projected);
-    // The curvature, or what stands in for it when the objective is nearly linear.
-    let slope = reduce::max_size(step.linear()) / reduce::max_size(point);
-    let stiffness = reduce::max_size(metric).max(if slope.is_finite() { slope } else { 1.0 });
     split(
         "a penalized step over a set",
-        stiffness,
+        reduce::min(metric),
         point,
         |_, guess| set.project(guess),
         unconstrained,
-    )
+    )?;
+    // The penalty's zeros are kept, unless rounding has left them outside the set.
+    if set.contains(point) { Ok(()) } else { set.project(point) }
 }

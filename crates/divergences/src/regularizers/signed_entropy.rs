@@ -69,6 +69,13 @@ fn partition(image: &[f64]) -> (f64, f64) {
     )
 }
 
+/// `sinh x` for `|x| < 0.1`, where a difference of exponentials would cancel.
+#[inline(always)]
+fn small_sinh(x: f64) -> f64 {
+    let series = [1.0 / 72.0, 1.0 / 42.0, 1.0 / 20.0, 1.0 / 6.0];
+    x * series.iter().fold(1.0, |sum, ratio| 1.0 + sum * (ratio * x * x))
+}
+
 impl TryFrom<L1Ball> for SignedEntropy {
     type Error = Error;
 
@@ -146,12 +153,18 @@ impl<P: L1Only> Minimize<L1Ball, P> for SignedEntropy {
         )?;
         let MirrorPoint { point, image } = iterate;
         let (top, partition) = partition(image);
+        let twice_unit = 2.0 * exp(-top);
         vectorized(
             point.len(),
             #[inline(always)]
             || {
                 for (entry, image) in point.iter_mut().zip(&*image) {
-                    *entry = exp(image - top) - exp(-image - top);
+                    let difference = exp(image - top) - exp(-image - top);
+                    *entry = if image.abs() < 0.1 {
+                        twice_unit * small_sinh(*image)
+                    } else {
+                        difference
+                    };
                 }
             },
         );

@@ -3,6 +3,7 @@
 
 #![allow(clippy::missing_errors_doc, reason = "each check's summary is its error condition")]
 
+mod anderson;
 pub mod check;
 mod dispatch;
 mod elementary;
@@ -14,13 +15,14 @@ mod scratch;
 mod splitting;
 
 #[cfg(feature = "matrix")]
-pub use crate::matrix::minimize_with_l1;
+pub use crate::matrix::{Quadratic, minimize_with_l1};
 pub use dispatch::{prefetch, vectorized};
 pub use elementary::{exp, larger, ln, smaller};
 pub use parameters::{Exponent, Finite, NonNegative, Positive, Weights};
 pub use roots::increasing_root;
 pub use scratch::Scratch;
 pub use splitting::split;
+pub(crate) use splitting::{Scales, split_with};
 
 /// The least weight of a diagonal metric, relative to its largest. A zero is raised to this, which
 /// leaves its coordinate free to within rounding and keeps every quotient finite.

@@ -82,6 +82,11 @@ pub fn max(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
     )[0]
 }
 
+/// `min x_j`, or `+∞` of nothing.
+pub fn min(values: &[f64]) -> f64 {
+    -max(values, |value| -value)
+}
+
 /// Whether `holds` of every entry. It does not stop early, so it vectorizes.
 #[inline(always)]
 pub fn all(values: &[f64], holds: impl Fn(f64) -> bool) -> bool {
@@ -102,7 +107,8 @@ pub fn max_size(values: &[f64]) -> f64 {
     max(values, f64::abs).max(0.0)
 }
 
-/// `‖x‖_p` of entries that are not NaN. It overflows or underflows only if the result does.
+/// `‖x‖_p`, which overflows or underflows only if the result does. Only `p` of 1 or 2 passes on a
+/// NaN.
 pub fn lp_norm(values: &[f64], p: f64) -> f64 {
     if p == 1.0 {
         return sum(values, f64::abs);
@@ -110,7 +116,7 @@ pub fn lp_norm(values: &[f64], p: f64) -> f64 {
     if p == 2.0 {
         // In this range nothing overflowed, and whatever underflowed is below rounding.
         let squares = sum(values, |value| value * value);
-        if (1e-280..=f64::MAX).contains(&squares) {
+        if (1e-280..=f64::MAX).contains(&squares) || squares.is_nan() {
             return squares.sqrt();
         }
     }

@@ -164,9 +164,25 @@ impl MatrixMetric {
         Self::from_matrix(&half * half.transpose())
     }
 
-    /// The mean of the eigenvalues.
-    pub(super) fn mean_eigenvalue(&self) -> f64 {
-        self.matrix.diagonal().column_vector().sum() / self.dimension() as f64
+    /// The least pivot of the factorization.
+    pub(super) fn least_pivot(&self) -> f64 {
+        let roots = self.factor.diagonal().column_vector().iter();
+        roots.fold(f64::MAX, |least, root| least.min(root * root))
+    }
+
+    /// Whether `A = LLᵀ` along one irregular direction, to well beyond the drift of a long run.
+    fn matches_its_factor(&self) -> bool {
+        let len = self.dimension();
+        let roots: Scratch = (0..len).map(|j| self.matrix[(j, j)].sqrt()).collect();
+        let probe: Scratch = (0..len).map(|j| (j as f64).cos() / roots[j]).collect();
+        let mut product = Scratch::filled(len, 0.0);
+        for column in (0..len).map(|j| self.factor.col_as_slice(j)) {
+            product.add_scaled(column.dot(&probe), column);
+        }
+        let agrees = |(j, row): (usize, &[f64])| {
+            (row.dot(&probe) - product[j]).abs() <= 1e-6 * roots[j] * len as f64
+        };
+        self.rows().enumerate().all(agrees)
     }
 
     pub(super) fn check(&self, vector: &[f64]) -> Result<()> {
@@ -260,6 +276,8 @@ impl TryFrom<Saved> for MatrixMetric {
         if factor.diagonal().column_vector().iter().any(|&pivot| pivot <= 0.0) {
             return Err(Error::NotPositiveDefinite);
         }
-        Ok(Self { matrix, factor })
+        Some(Self { matrix, factor })
+            .filter(Self::matches_its_factor)
+            .ok_or(Error::Incompatible("the saved factor is not that of the saved matrix"))
     }
 }

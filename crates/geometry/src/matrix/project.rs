@@ -1,6 +1,6 @@
 //! Projection in a matrix metric onto the Euclidean ball, and onto any set.
 
-use super::MatrixMetric;
+use super::{MatrixMetric, Quadratic};
 use crate::internal::{Scratch, split};
 use crate::{ConvexSet, Error, Norm, Result, Vector};
 
@@ -59,24 +59,12 @@ pub(crate) fn project_by_splitting<X: ConvexSet + ?Sized>(
     if set.contains(point) {
         return set.project(point);
     }
-    let target = Scratch::copy_of(point);
-    let mut factored = (0.0, metric.clone());
-    // (A + ρI)⁻¹(Ay + ρv), as a correction to y so that nothing cancels.
-    let towards_target = |stiffness: f64, guess: &mut [f64]| {
-        if factored.0 != stiffness {
-            factored = (stiffness, metric.affine(1.0, stiffness)?);
-        }
-        guess.add_scaled(-1.0, &target);
-        guess.scale(stiffness);
-        factored.1.solve(guess)?;
-        guess.add_scaled(1.0, &target);
-        Ok(())
-    };
+    let mut distance = Quadratic::new(metric, point, Scratch::filled(point.len(), 0.0));
     split(
         "a projection in a matrix metric",
-        metric.mean_eigenvalue(),
+        distance.least_curvature(),
         point,
-        towards_target,
+        |stiffness, guess| distance.prox(stiffness, guess),
         |_, guess| set.project(guess),
     )
 }

@@ -71,29 +71,40 @@ impl CappedSimplex {
         let level = |j: usize| or_one(metric, j) * (point[j] - cap);
         let mut ranking: Scratch = (0..len).map(|j| j as f64).collect();
         ranking.sort_unstable_by(|&i, &j| level(j as usize).total_cmp(&level(i as usize)));
-        let capped = ranking.partition_point(|&pivot| {
+        let mut capped = ranking.partition_point(|&pivot| {
             let (weight, entry) = (or_one(metric, pivot as usize), point[pivot as usize]);
             let at_pivot = |j: usize| {
+                if level(j) >= level(pivot as usize) {
+                    return cap;
+                }
                 let ratio = weight / or_one(metric, j);
                 ((point[j] - ratio * entry) + ratio * cap).clamp(0.0, cap)
             };
             (0..len).map(at_pivot).sum::<f64>() < self.total()
         });
-        let rest = || ranking[capped..].iter().map(|&j| j as usize);
-        let mut free: Scratch = rest().map(|j| point[j]).collect();
-        match Simplex::new(self.total() - capped as f64 * cap) {
-            Ok(simplex) if capped < len => {
-                simplex.project_diagonal(
-                    &rest().map(|j| or_one(metric, j)).collect::<Scratch>(),
-                    &mut free,
-                )?;
+        let mut answer = Scratch::filled(len, cap);
+        // Rounding can misrank near ties. A coordinate that then passes the cap belongs at it.
+        while capped < len {
+            let rest = || ranking[capped..].iter().map(|&j| j as usize);
+            let mut free: Scratch = rest().map(|j| point[j]).collect();
+            let weights: Scratch = rest().map(|j| or_one(metric, j)).collect();
+            match Simplex::new(self.total() - capped as f64 * cap) {
+                Ok(simplex) => simplex.project_diagonal(&weights, &mut free)?,
+                Err(_) => free.fill(0.0),
             }
-            _ => free.fill(0.0),
+            for (j, entry) in rest().zip(&*free) {
+                answer[j] = entry.min(cap);
+            }
+            let first_free = capped;
+            for (rank, _) in (first_free..).zip(&*free).filter(|(_, entry)| **entry > cap) {
+                ranking.swap(capped, rank);
+                capped += 1;
+            }
+            if capped == first_free {
+                break;
+            }
         }
-        point.fill(cap);
-        for (j, entry) in rest().zip(&*free) {
-            point[j] = entry.min(cap);
-        }
+        point.copy_from_slice(&answer);
         Ok(())
     }
 }

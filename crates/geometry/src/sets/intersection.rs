@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, Shape};
-use crate::internal::{Scratch, check, reduce, split};
+use crate::internal::{Scales, Scratch, check, reduce, split_with};
 use crate::projections::normalized_metric;
 use crate::{Result, Vector};
 
@@ -42,6 +42,34 @@ fn holds(set: &impl ConvexSet, point: &[f64]) -> Result<bool> {
     Ok(reduce::max_size(&moved) <= 4.0 * f64::EPSILON * reduce::max_size(point))
 }
 
+impl<A: ConvexSet, B: ConvexSet> Intersection<A, B> {
+    /// Moves `guess` to the projection of `target`. Both sets project in the metric itself, so a
+    /// coordinate of small weight converges as fast as the others.
+    fn project_on_both(&self, metric: &[f64], target: &[f64], guess: &mut [f64]) -> Result<()> {
+        let stiffened = |multiple: f64, stiffness: f64| -> Scratch {
+            metric.iter().map(|weight| multiple * weight + stiffness).collect()
+        };
+        let onto_first = |stiffness: f64, guess: &mut [f64]| {
+            let total = stiffened(2.0, stiffness);
+            for j in 0..guess.len() {
+                guess[j] += (target[j] - guess[j]) * (metric[j] / total[j]);
+            }
+            self.first.project_diagonal(&total, guess)
+        };
+        let pulls: Scratch =
+            metric.iter().zip(target).map(|(weight, entry)| weight * entry).collect();
+        let trusted = reduce::min(metric);
+        split_with(
+            "the projection onto an intersection",
+            // A weight of zero would make a long climb to any useful stiffness.
+            Scales { metric, pulls: &pulls, first: trusted.max(1e-6), trusted },
+            guess,
+            onto_first,
+            |stiffness, guess| self.second.project_diagonal(&stiffened(1.0, stiffness), guess),
+        )
+    }
+}
+
 impl<A: ConvexSet, B: ConvexSet> ConvexSet for Intersection<A, B> {
     fn contains(&self, point: &[f64]) -> bool {
         self.first.contains(point) && self.second.contains(point)
@@ -53,6 +81,10 @@ impl<A: ConvexSet, B: ConvexSet> ConvexSet for Intersection<A, B> {
 
     fn project_diagonal(&self, metric: &[f64], point: &mut [f64]) -> Result<()> {
         let metric = normalized_metric(metric, point.len())?;
+        // In an uneven metric, removing mere rounding could move a light coordinate a long way.
+        if reduce::min(&metric) < 1.0 && self.contains(point) {
+            return self.project(point);
+        }
         // Often only one of the sets binds, and then its own projection is exact.
         let mut guess = Scratch::copy_of(point);
         self.first.project_diagonal(&metric, &mut guess)?;
@@ -60,21 +92,7 @@ impl<A: ConvexSet, B: ConvexSet> ConvexSet for Intersection<A, B> {
             guess.copy_from_slice(point);
             self.second.project_diagonal(&metric, &mut guess)?;
             if !holds(&self.first, &guess)? {
-                let mut stiffened = Scratch::copy_of(&metric);
-                let onto_first = |stiffness: f64, guess: &mut [f64]| {
-                    for j in 0..guess.len() {
-                        stiffened[j] = metric[j] + stiffness;
-                        guess[j] += (point[j] - guess[j]) * (metric[j] / stiffened[j]);
-                    }
-                    self.first.project_diagonal(&stiffened, guess)
-                };
-                split(
-                    "the projection onto an intersection",
-                    1.0,
-                    &mut guess,
-                    onto_first,
-                    |_, guess| self.second.project(guess),
-                )?;
+                self.project_on_both(&metric, point, &mut guess)?;
             }
         }
         point.copy_from_slice(&guess);
@@ -112,18 +130,31 @@ impl<A: Bounded, B: ConvexSet> Bounded for Intersection<A, B> {
             self.first.project(guess)
         };
         let stiffness = if size > 0.0 { size.recip() } else { 1.0 };
-        split(
+        let metric = Scratch::filled(unit.len(), 0.0);
+        split_with(
             "a linear minimum over an intersection",
-            stiffness,
+            Scales { metric: &metric, pulls: &unit, first: stiffness, trusted: stiffness },
             minimizer,
             downhill,
             |_, guess| self.second.project(guess),
         )
     }
 
-    /// An upper bound: the diameter of the first set.
+    /// An upper bound: the diameter of the first set, or of the second if that is a narrower box or
+    /// Euclidean ball.
     fn diameter(&self, dimension: usize) -> Result<f64> {
-        self.first.diameter(dimension)
+        let first = self.first.diameter(dimension)?;
+        let second = match self.second.shape() {
+            Shape::Box(sides) => sides.diameter(dimension)?,
+            Shape::Round if dimension > 0 && first.is_finite() => {
+                let mut remote = Scratch::filled(dimension, 0.0);
+                remote[0] = first;
+                self.second.project(&mut remote)?;
+                2.0 * remote[0]
+            }
+            _ => first,
+        };
+        Ok(first.min(second))
     }
 }
 

@@ -65,7 +65,9 @@ impl LpBall {
         } else {
             self.norm.norm(point)?
         };
-        if norm <= radius {
+        // In an uneven metric, removing mere rounding could move a light coordinate a long way.
+        let rounding = if plain || p.is_infinite() { 0.0 } else { 8.0 * f64::EPSILON * radius };
+        if norm - radius <= rounding {
             return Ok(());
         }
         if radius == 0.0 || p.is_infinite() {

@@ -1,5 +1,6 @@
 //! Convex sets, one to a file, and the traits that they share.
 
+mod any_set;
 mod box_set;
 mod capped_simplex;
 mod half_space;
@@ -14,6 +15,7 @@ mod square_root;
 mod traits;
 mod whole;
 
+pub use any_set::AnySet;
 pub use box_set::BoxSet;
 pub use capped_simplex::CappedSimplex;
 pub use half_space::HalfSpace;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounded, ConvexSet, QuadraticHull, Shape};
+use super::{Bounded, ConvexSet, QuadraticHull, SLACK, Shape};
 use crate::internal::{Scratch, check, reduce};
 use crate::projections::normalized_metric;
 use crate::{Error, Result};
@@ -84,7 +84,8 @@ impl<S: Bounded> SquareRoot<S> {
                 break;
             }
         }
-        if residual > 1e-11 {
+        // An iterative projection onto the squares leaves noise that never settles.
+        if residual > SLACK {
             return Err(Error::not_converged("a solve over a quadratically convex set", residual));
         }
         for ((entry, square), &pull) in point.iter_mut().zip(&*next).zip(pull) {

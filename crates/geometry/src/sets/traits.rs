@@ -66,8 +66,8 @@ pub trait ConvexSet {
             }
             Ok(())
         };
-        let mean = reduce::sum(&metric, |weight| weight) / metric.len() as f64;
-        split("a projection in a diagonal metric", mean, point, towards_target, |_, guess| {
+        let least = reduce::min(&metric);
+        split("a projection in a diagonal metric", least, point, towards_target, |_, guess| {
             self.project(guess)
         })
     }
