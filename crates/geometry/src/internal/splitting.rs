@@ -16,6 +16,8 @@ const TOLERANCES: (f64, f64) = (1e-14, 2e-11);
 const LOAD_TOLERANCE: f64 = 1e-13;
 /// How far the sizes of `x` and `u` may differ at the end.
 const MAX_IMBALANCE: f64 = 100.0;
+/// Before the end a heavy coordinate may bear this imbalance, which spares light ones its stiffness.
+const EARLY_IMBALANCE: f64 = 1e5;
 /// The most that one review changes the stiffness: at first, and after a run in one direction.
 const STRIDES: (f64, f64) = (4.0, 1e6);
 const MAX_STIFFNESS: f64 = 1e250;
@@ -108,6 +110,8 @@ pub(crate) fn split_with(
 struct Stiffness<'a> {
     value: f64,
     scales: Scales<'a>,
+    /// Whether the light coordinates have converged, at [`EARLY_IMBALANCE`].
+    is_finishing: bool,
     /// The factor of the last change.
     last_change: f64,
     next_review: usize,
@@ -118,7 +122,14 @@ struct Stiffness<'a> {
 impl<'a> Stiffness<'a> {
     fn new(scales: Scales<'a>, start: &[f64]) -> Self {
         let marks = [Scratch::copy_of(start), Scratch::filled(start.len(), 0.0)];
-        Self { value: scales.first, scales, last_change: 1.0, next_review: 8, marks }
+        Self {
+            value: scales.first,
+            scales,
+            is_finishing: false,
+            last_change: 1.0,
+            next_review: 8,
+            marks,
+        }
     }
 
     /// The size of the forces on each coordinate, in units of distance, with its metric weight.
@@ -129,12 +140,19 @@ impl<'a> Stiffness<'a> {
         })
     }
 
-    /// A stiffness at which to confirm a small residual, unless this one will do. It is the least
-    /// that bears the forces which the metric cannot bear alone.
-    fn balanced(&self, size: f64, force: &[f64]) -> Option<f64> {
+    /// A stiffness at which to confirm a small residual, unless this one will do.
+    fn balanced(&mut self, size: f64, force: &[f64]) -> Option<f64> {
+        let early = self.needed(EARLY_IMBALANCE, size, force).filter(|_| !self.is_finishing);
+        self.is_finishing = early.is_none();
+        early.or_else(|| self.needed(MAX_IMBALANCE, size, force))
+    }
+
+    /// The least stiffness that bears the forces which the metric alone would leave out of balance,
+    /// if that is far from the present one.
+    fn needed(&self, imbalance: f64, size: f64, force: &[f64]) -> Option<f64> {
         let needed = (self.loads(force))
             .map(|(load, weight)| (load / size * (weight + self.value), weight))
-            .filter(|(needed, weight)| *needed >= MAX_IMBALANCE * weight)
+            .filter(|(needed, weight)| *needed >= imbalance * weight)
             .fold(self.value / STRIDES.1, |most, (needed, _)| most.max(needed))
             .min(MAX_STIFFNESS)
             .max(self.scales.trusted.min(self.value));
