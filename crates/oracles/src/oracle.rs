@@ -66,6 +66,33 @@ pub trait Stochastic: Oracle {
     fn objective(&self) -> &dyn Function;
 }
 
+/// An oracle that chooses each loss without seeing the point, and so can hand it over.
+///
+/// [`Noisy`](crate::Noisy), [`MiniBatch`](crate::MiniBatch) and [`Drifting`](crate::Drifting) build
+/// their losses out of these.
+///
+/// ```
+/// use regretless_divergences::Function;
+/// use regretless_oracles::{Oblivious, RandomSigns};
+///
+/// let mut signs = RandomSigns::along(vec![2.0], 7)?;
+/// let (first, second) = (signs.draw(None)?, signs.draw(None)?);
+/// assert_eq!((first.value(&[1.0])? * second.value(&[1.0])?).abs(), 4.0);
+/// # Ok::<(), regretless_oracles::Error>(())
+/// ```
+pub trait Oblivious: Oracle {
+    /// The loss of one round.
+    type Loss: Function;
+
+    /// Spends a round, and returns the loss that a query would have met. `spent` is a loss that is
+    /// no longer needed, whose storage may be reused.
+    ///
+    /// # Errors
+    ///
+    /// If no round is left, or the loss has a number above `1e100` in size.
+    fn draw(&mut self, spent: Option<Self::Loss>) -> Result<Self::Loss>;
+}
+
 macro_rules! forward_through_pointer {
     ($pointer:ty) => {
         impl<O: Oracle + ?Sized> Oracle for $pointer {
@@ -85,6 +112,14 @@ macro_rules! forward_through_pointer {
         impl<O: Stochastic + ?Sized> Stochastic for $pointer {
             fn objective(&self) -> &dyn Function {
                 O::objective(self)
+            }
+        }
+
+        impl<O: Oblivious + ?Sized> Oblivious for $pointer {
+            type Loss = O::Loss;
+
+            fn draw(&mut self, spent: Option<O::Loss>) -> Result<O::Loss> {
+                O::draw(self, spent)
             }
         }
     };

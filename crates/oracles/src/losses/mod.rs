@@ -1,16 +1,20 @@
 //! Losses of a prediction, and of a point.
 
+mod example;
 mod labelled;
 mod linear;
 mod log_wealth;
 mod logistic;
 mod loss;
+mod mean;
 mod quadratic;
 
+pub(crate) use example::Example;
 pub use labelled::Labelled;
 pub use linear::Linear;
 pub use log_wealth::LogWealth;
 pub use loss::{Loss, LossKind};
+pub(crate) use mean::Mean;
 pub use quadratic::Quadratic;
 use regretless_geometry::Result;
 use regretless_geometry::internal::check;
@@ -29,3 +33,27 @@ fn check_step(prediction: f64, reach: f64) -> Result<()> {
     check::number("the reach", "finite and at least 0", reach, reach >= 0.0 && reach.is_finite())?;
     Ok(())
 }
+
+/// Implements `Function` for a type by way of a function that it holds, or can make for nothing.
+macro_rules! function_through {
+    ([$($generics:tt)*] $type:ty, |$this:ident| $function:expr) => {
+        impl<$($generics)*> Function for $type {
+            fn value(&$this, point: &[f64]) -> Result<f64> {
+                $function.value(point)
+            }
+
+            fn subgradient(&$this, point: &[f64], subgradient: &mut [f64]) -> Result<()> {
+                $function.subgradient(point, subgradient)
+            }
+
+            fn derivative(&$this, point: &[f64], direction: &[f64]) -> Result<f64> {
+                $function.derivative(point, direction)
+            }
+
+            fn divergence(&$this, to: &[f64], from: &[f64]) -> Result<f64> {
+                $function.divergence(to, from)
+            }
+        }
+    };
+}
+pub(crate) use function_through;
