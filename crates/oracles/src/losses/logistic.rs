@@ -51,7 +51,7 @@ pub(super) fn implicit_doubt(margin: f64, reach: f64) -> f64 {
 /// The root of `ln(q/(1 − q)) + margin + reach·q`, given that it is at most ½.
 ///
 /// The first guess is within a factor of 2, and from there Newton's method with Halley's correction
-/// takes at most three steps.
+/// needs only a few steps.
 #[inline]
 fn lesser_doubt(margin: f64, reach: f64) -> f64 {
     const MAX_STEPS: usize = 8;
@@ -67,7 +67,8 @@ fn lesser_doubt(margin: f64, reach: f64) -> f64 {
         let log_pull = reach.ln() - margin;
         ((log_pull - log_pull.ln()) / reach).min(0.5)
     };
-    if pull * pull < f64::EPSILON {
+    // This bounds the relative error of a guess with little pull, and covers odds that underflowed.
+    if pull * (pull + doubt) < f64::EPSILON {
         return doubt;
     }
     for _ in 0..MAX_STEPS {
