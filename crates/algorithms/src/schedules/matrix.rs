@@ -1,0 +1,70 @@
+//! Full-matrix AdaGrad's schedule.
+
+use regretless_divergences::FullMatrix;
+use regretless_divergences::coordinate::LEAST_CURVATURE;
+use regretless_geometry::internal::{NonNegative, Positive};
+use regretless_geometry::{MatrixMetric, Result, Vector};
+use serde::{Deserialize, Serialize};
+
+use super::rate::{checked_offset, checked_scale};
+use super::{Round, Schedule};
+
+/// Added to the eigenvalues of `Σ ggᵀ`, relative to the largest. It is above their rounding, which
+/// the square root would otherwise magnify into the steps.
+const RIDGE: f64 = 1e-13;
+
+/// The matrix `(offset·I + √Σ ggᵀ)/step`. Each round takes an eigendecomposition, in `O(d³)`. See
+/// [`methods::full_matrix_adagrad`](crate::methods::full_matrix_adagrad) for an example.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MatrixSchedule {
+    step: Positive,
+    offset: NonNegative,
+    outer_products: MatrixMetric,
+    root: FullMatrix,
+}
+
+impl MatrixSchedule {
+    /// The schedule before any gradient.
+    ///
+    /// # Errors
+    ///
+    /// Unless `step` is between `1e-100` and `1e100`, `offset` between 0 and `1e100`, and
+    /// `dimension` within [`MatrixMetric::MAX_DIMENSION`].
+    pub fn new(dimension: usize, step: f64, offset: f64) -> Result<Self> {
+        Ok(Self {
+            step: checked_scale("the step size", step)?.try_into()?,
+            offset: checked_offset("the offset", offset)?.try_into()?,
+            outer_products: MatrixMetric::scaled_identity(
+                dimension,
+                LEAST_CURVATURE * LEAST_CURVATURE,
+            )?,
+            root: FullMatrix::new(MatrixMetric::scaled_identity(
+                dimension,
+                offset + LEAST_CURVATURE,
+            )?),
+        })
+    }
+}
+
+impl Schedule for MatrixSchedule {
+    type Regularizer = FullMatrix;
+
+    fn regularizer(&self) -> &FullMatrix {
+        &self.root
+    }
+
+    fn weight(&self) -> f64 {
+        self.step.get().recip()
+    }
+
+    fn observe(&mut self, round: &Round<'_, FullMatrix>) -> Result<()> {
+        if round.gradient().length() > 0.0 {
+            self.outer_products.add_outer_product(1.0, round.gradient())?;
+            let root = |eigenvalue: f64, largest: f64| {
+                self.offset.get() + (eigenvalue + RIDGE * largest).sqrt()
+            };
+            self.root = FullMatrix::new(self.outer_products.map_spectrum(root)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! The engines on sparse rows, with state that is touched only where a row is.
+
+mod exact_sum;
+mod normalized;
+mod plan;
+mod separable;
+
+pub use plan::SparseSchedule;
+use regretless_divergences::{Penalty, ScalarLoss};
+use regretless_geometry::{AnySet, Error, Result, Row};
+use serde::{Deserialize, Serialize};
+
+use self::normalized::Normalized;
+use self::separable::Separable;
+use crate::{Engine, Hints, Outcome, RowLearner};
+
+/// An [`Engine`] stored so that a step costs `O(non-zeros)`. Its weights equal the engine's, to
+/// rounding. Except under the entropy, it grows to fit the rows that it meets.
+///
+/// | Regularizer | Set | Penalty |
+/// | --- | --- | --- |
+/// | scalar or diagonal quadratic | the whole space, a box | elastic net, applied lazily |
+/// | scalar quadratic | the ℓ2 ball | ℓ2 |
+/// | squared p-norm | the whole space, its own ball | none |
+/// | entropy; as FTRL, with a rate that is constant or [in stairs](crate::Rate::in_stairs) | the simplex, the ℓ1 ball | none |
+///
+/// Each row of the table takes [`Hints::LastGradient`]. The first takes implicit steps, without
+/// hints. [`Form::FtrlProximal`](crate::Form::FtrlProximal) needs the diagonal regularizer.
+///
+/// ```
+/// use regretless_algorithms::{RowLearner, SparseLearner, methods};
+/// use regretless_geometry::{Row, Whole};
+/// # struct Squared(f64);
+/// # impl regretless_divergences::ScalarLoss for Squared {
+/// #     fn value(&self, p: f64) -> f64 { (p - self.0).powi(2) / 2.0 }
+/// #     fn slope(&self, p: f64) -> f64 { p - self.0 }
+/// # }
+///
+/// let mut learner = SparseLearner::new(&methods::adagrad(Whole, 0, 0.5)?)?;
+/// let row = Row::new(&[3, 900_000], &[1.0, 2.0])?;
+/// learner.learn(row, &Squared(4.0))?;
+/// assert_eq!(learner.predict(row), 1.5);
+/// # Ok::<(), regretless_algorithms::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SparseLearner {
+    storage: Storage,
+    /// The last gradient, if that is the hint.
+    hint: Option<Vec<(u32, regretless_geometry::internal::Finite)>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Storage {
+    Separable(Separable),
+    Normalized(Box<Normalized>),
+}
+
+/// One coordinate's part in a step.
+#[derive(Clone, Copy)]
+struct Move {
+    index: usize,
+    /// What the schedule observes: the gradient, less the hint.
+    surprise: f64,
+    /// What the step moves against.
+    direction: f64,
+}
+
+impl SparseLearner {
+    /// The most features that a learner grows to. Its state then takes 4 GiB or more.
+    pub const MAX_DIMENSION: usize = 1 << 28;
+
+    /// The sparse form of `engine`, which must be new, and start where its method does.
+    ///
+    /// # Errors
+    ///
+    /// If the engine has none: see the table above. The engine itself is a [`RowLearner`] too.
+    pub fn new<S: SparseSchedule, X: Clone + Into<AnySet>, P: Penalty>(
+        engine: &Engine<S, X, P>,
+    ) -> Result<Self> {
+        let hint = match engine.hints() {
+            Hints::None => None,
+            Hints::LastGradient => Some(Vec::new()),
+            _ => return Err(plan::NEEDS_DENSE_STEPS),
+        };
+        Ok(Self { storage: plan::storage(engine)?, hint })
+    }
+
+    /// Whether [`RowLearner::learn_implicit`] works.
+    pub fn has_implicit_step(&self) -> bool {
+        self.hint.is_none() && matches!(self.storage, Storage::Separable(_))
+    }
+
+    #[inline(always)]
+    fn step(&mut self, dimension: usize, moves: impl Iterator<Item = Move> + Clone) -> Result<()> {
+        match &mut self.storage {
+            Storage::Separable(storage) => storage.step(dimension, moves),
+            Storage::Normalized(storage) => storage.step(dimension, moves),
+        }
+    }
+
+    /// Steps along `2g_t − g_{t−1}`, on the features of this row and the last.
+    fn step_optimistically(&mut self, row: Row<'_>, slope: f64) -> Result<()> {
+        let gradient = row
+            .indices()
+            .iter()
+            .zip(row.values())
+            .map(|(&index, value)| Ok((index, (slope * value).try_into()?)));
+        let gradient: Vec<(u32, regretless_geometry::internal::Finite)> =
+            gradient.collect::<Result<_>>()?;
+        let part =
+            |index: u32, surprise, direction| Move { index: index as usize, surprise, direction };
+        let mut moves: Vec<Move> =
+            (gradient.iter().map(|&(index, entry)| part(index, entry.get(), 2.0 * entry.get())))
+                .chain(
+                    self.hint
+                        .iter()
+                        .flatten()
+                        .map(|&(index, entry)| part(index, -entry.get(), -entry.get())),
+                )
+                .collect();
+        moves.sort_by_key(|part| part.index);
+        moves.dedup_by(|repeat, kept| {
+            let same = repeat.index == kept.index;
+            if same {
+                kept.surprise += repeat.surprise;
+                kept.direction += repeat.direction;
+            }
+            same
+        });
+        self.step(moves.last().map_or(0, |last| last.index + 1), moves.iter().copied())?;
+        self.hint = Some(gradient);
+        Ok(())
+    }
+}
+
+/// The parts of a step along `direction·row`, in which the schedule observes `surprise·row`.
+#[inline(always)]
+fn along(row: Row<'_>, surprise: f64, direction: f64) -> impl Iterator<Item = Move> + Clone {
+    row.entries().map(move |(index, value)| Move {
+        index,
+        surprise: surprise * value,
+        direction: direction * value,
+    })
+}
+
+/// Requires room for `dimension` features.
+#[inline]
+fn require_room(dimension: usize) -> Result<()> {
+    let holds = dimension <= SparseLearner::MAX_DIMENSION;
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::invalid_number("the number of features", "at most 2^28", dimension as f64))
+    }
+}
+
+impl RowLearner for SparseLearner {
+    #[inline]
+    fn predict(&self, row: Row<'_>) -> f64 {
+        match &self.storage {
+            Storage::Separable(storage) => storage.predict(row),
+            Storage::Normalized(storage) => storage.predict(row),
+        }
+    }
+
+    fn learn(&mut self, row: Row<'_>, loss: &dyn ScalarLoss) -> Result<Outcome> {
+        let outcome = Outcome::new(self.predict(row), loss)?;
+        if self.hint.is_some() {
+            self.step_optimistically(row, outcome.slope())?;
+        } else {
+            self.step(row.dimension(), along(row, outcome.slope(), outcome.slope()))?;
+        }
+        Ok(outcome)
+    }
+
+    fn learn_implicit(&mut self, row: Row<'_>, loss: &dyn ScalarLoss) -> Result<Outcome> {
+        let (Storage::Separable(storage), None) = (&self.storage, &self.hint) else {
+            return Err(plan::NEEDS_DENSE_STEPS);
+        };
+        let outcome = Outcome::new(storage.predict(row), loss)?;
+        let slope = storage.implicit_slope(row, outcome.slope(), loss)?;
+        self.step(row.dimension(), along(row, outcome.slope(), slope))?;
+        Ok(outcome)
+    }
+
+    fn weights(&self) -> Vec<f64> {
+        match &self.storage {
+            Storage::Separable(storage) => storage.weights(),
+            Storage::Normalized(storage) => storage.weights(),
+        }
+    }
+
+    #[inline]
+    fn prefetch(&self, indices: &[u32]) {
+        match &self.storage {
+            Storage::Separable(storage) => storage.prefetch(indices),
+            Storage::Normalized(storage) => storage.prefetch(indices),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Learners made from other learners.
+
+mod averaged;
+mod budgeted;
+mod fixed_share;
+mod mixture;
+
+pub use averaged::{Averaged, Averaging};
+pub use budgeted::Budgeted;
+pub use fixed_share::FixedShare;
+pub use mixture::Mixture;
