@@ -50,6 +50,11 @@ checked_number!(Positive, "finite and above 0", |value: f64| value > 0.0 && valu
 checked_number!(NonNegative, "finite and at least 0", |value: f64| value >= 0.0
     && value.is_finite());
 
+impl Finite {
+    /// The number 0.
+    pub const ZERO: Self = Self(0.0);
+}
+
 impl NonNegative {
     /// The number 0.
     pub const ZERO: Self = Self(0.0);

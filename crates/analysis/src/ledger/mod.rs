@@ -1,0 +1,315 @@
+//! The ledger: every term of the paper's account of regret, on a live run.
+
+mod assumption;
+mod bound;
+mod record;
+mod smooth;
+mod terms;
+
+use std::borrow::Borrow;
+
+use assumption::Breaches;
+pub use assumption::{Assumption, Violation};
+pub use bound::{Bound, Theorem};
+use regretless_algorithms::{Charge, Engine, Form, Hints, Learner, Schedule};
+use regretless_divergences::{Function, Minimize, Regularizer, Step};
+use regretless_geometry::internal::check;
+use regretless_geometry::{Error, Result, Vector};
+use regretless_oracles::{Oracle, Sample, Stochastic};
+pub use smooth::QuadraticRegularizer;
+use smooth::Smoothness;
+pub use terms::Terms;
+
+type Point<S> = <<S as Schedule>::Regularizer as Regularizer>::Point;
+type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
+
+/// Regret against one comparator `u`, split as in Lemma 1 and Theorem 1 of Joulani, György and
+/// Szepesvári, beside each bound of their Table 1.
+///
+/// It watches an [`Engine`] from outside: call [`record`](Self::record) after each update, or let
+/// [`run`](Self::run) drive an oracle. Each round it also tests what the bounds assume. A bound whose
+/// assumption failed gives a [`Violation`] and no number.
+///
+/// ```
+/// use regretless_algorithms::{Tuned, methods};
+/// use regretless_analysis::Ledger;
+/// use regretless_geometry::BoxSet;
+/// use regretless_oracles::{Noisy, Problem};
+///
+/// let best = vec![0.5, -0.25];
+/// let mut oracle = Noisy::gaussian(Problem::non_smooth(best.clone())?, 1.0, 7)?;
+/// let mut learner = methods::adagrad(BoxSet::cube(1.0)?, 2, Tuned)?;
+///
+/// let mut ledger = Ledger::new(&learner, &best)?;
+/// ledger.run(&mut learner, &mut oracle, 1000)?;
+/// assert!(ledger.regret() <= ledger.bound()?.value());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Ledger<S: Schedule> {
+    comparator: Iterate<S>,
+    before: Snapshot<S>,
+    run: Run,
+    smoothness: Option<Smoothness<S::Regularizer>>,
+}
+
+/// The engine as it was at the start of the round.
+struct Snapshot<S: Schedule> {
+    schedule: S,
+    iterate: Iterate<S>,
+    hint: Option<<Point<S> as ToOwned>::Owned>,
+}
+
+/// All that the bounds are computed from.
+#[derive(Clone, Debug)]
+struct Run {
+    form: Form,
+    optimistic: bool,
+    noisy: bool,
+    smooth: bool,
+    tau: Option<f64>,
+    rounds: u64,
+    opening: Opening,
+    totals: Terms,
+    /// The totals without the latest round, as some bounds stop one round short.
+    earlier: Terms,
+    latest: Terms,
+    /// The first round's own terms.
+    first: Terms,
+    breaches: Breaches,
+}
+
+/// The terms of `r_0`.
+#[derive(Clone, Copy, Debug)]
+struct Opening {
+    /// `B_{r_0}(u, x_1)` for mirror descent, and `q_0(u)` for FTRL.
+    at_comparator: f64,
+    /// `q_0(x_1)`, for FTRL.
+    at_start: f64,
+    /// `⟨h_1, u − x_1⟩`.
+    hint: f64,
+    /// `ψ(x_1)`, if the penalty is charged each round.
+    penalty: f64,
+}
+
+impl<S: Schedule> Snapshot<S> {
+    fn of<X, P>(engine: &Engine<S, X, P>) -> Self {
+        Self {
+            schedule: engine.schedule().clone(),
+            iterate: engine.iterate().clone(),
+            hint: engine.hint().map(ToOwned::to_owned),
+        }
+    }
+}
+
+/// `B_r(to, from)` for a schedule's whole regularizer. No weight means no divergence, however far.
+fn divergence<S: Schedule>(schedule: &S, to: &Iterate<S>, from: &Iterate<S>) -> Result<f64> {
+    let weight = schedule.weight();
+    Ok(if weight == 0.0 { 0.0 } else { weight * schedule.regularizer().distance(to, from)? })
+}
+
+impl<S: Schedule> Ledger<S> {
+    /// A ledger for `engine`, which has not yet taken a step, against `comparator`.
+    ///
+    /// # Errors
+    ///
+    /// If the engine has taken a step, or the comparator is not a point of its set.
+    pub fn new<X, P: Function<Point<S>>>(
+        engine: &Engine<S, X, P>,
+        comparator: &Point<S>,
+    ) -> Result<Self>
+    where
+        S::Regularizer: Minimize<X, P>,
+    {
+        if engine.rounds() > 0 {
+            return Err(Error::Incompatible("a ledger must watch an engine from its first round"));
+        }
+        let (schedule, start) = (engine.schedule(), engine.point());
+        start.check("the comparator", comparator)?;
+        let (u, origin) = (schedule.regularizer().iterate(comparator)?, comparator.origin());
+        let mut projected = u.clone();
+        let stay = Step::new(origin.borrow(), 1.0)?.with_penalty(engine.penalty(), 0.0)?;
+        schedule.regularizer().minimize(engine.set(), &stay, &mut projected)?;
+        if comparator.minus(projected.borrow()).borrow().length() > 1e-7 * comparator.length() {
+            return Err(Error::Incompatible("the comparator is outside the set"));
+        }
+
+        let penalty = |point, charge| {
+            if engine.charge() == charge { engine.penalty().value(point) } else { Ok(0.0) }
+        };
+        let centre =
+            if engine.form() == Form::MirrorDescent { engine.iterate() } else { engine.anchor() };
+        let opening = Opening {
+            at_comparator: divergence(schedule, &u, centre)? + penalty(comparator, Charge::Once)?,
+            at_start: divergence(schedule, engine.iterate(), centre)?
+                + penalty(start, Charge::Once)?,
+            hint: engine.hint().map_or(0.0, |hint| hint.dot(comparator) - hint.dot(start)),
+            penalty: penalty(start, Charge::EachRound)?,
+        };
+        let (none, optimistic) = (Terms::default(), engine.hints() != Hints::None);
+        let run = Run {
+            form: engine.form(),
+            optimistic,
+            noisy: false,
+            smooth: false,
+            tau: None,
+            rounds: 0,
+            opening,
+            totals: none,
+            earlier: none,
+            latest: none,
+            first: none,
+            breaches: Breaches::default(),
+        };
+        Ok(Self { comparator: u, before: Snapshot::of(engine), run, smoothness: None })
+    }
+
+    /// Says that each recorded loss will be the mean objective `f`, and each gradient a noisy
+    /// estimate of its gradient. Only `f` must then meet the assumptions. Each bound gains the noise
+    /// term `Σ⟨∇f(x_t) − g_t, x_t − u⟩`, whose mean is 0, and so holds on this very run.
+    #[must_use]
+    pub fn with_noisy_gradients(mut self) -> Self {
+        self.run.noisy = true;
+        self
+    }
+
+    /// Also tests `tau·(f(x) − f(u)) ≤ −f′(x; u − x)`, for [`Theorem::TauStarConvex`].
+    ///
+    /// # Errors
+    ///
+    /// Unless `tau` is positive and finite, or if a round has been recorded.
+    pub fn with_tau(mut self, tau: f64) -> Result<Self> {
+        self.require_new()?;
+        self.run.tau =
+            Some(check::number("τ", "finite and above 0", tau, tau > 0.0 && tau.is_finite())?);
+        Ok(self)
+    }
+
+    fn require_new(&self) -> Result<()> {
+        if self.run.rounds == 0 {
+            Ok(())
+        } else {
+            Err(Error::Incompatible("a ledger's settings cannot change once it has a round"))
+        }
+    }
+
+    /// The number of rounds recorded.
+    pub fn rounds(&self) -> u64 {
+        self.run.rounds
+    }
+
+    /// The regret so far. A penalty that is charged each round counts as part of the loss.
+    pub fn regret(&self) -> f64 {
+        self.run.totals.regret + self.run.totals.penalty_regret
+    }
+
+    /// Each term, summed over the rounds so far.
+    pub fn totals(&self) -> &Terms {
+        &self.run.totals
+    }
+
+    /// The right side of Theorem 1, which bounds [`Terms::forward_regret`] for any gradients.
+    pub fn forward_bound(&self) -> f64 {
+        let (opening, totals) = (&self.run.opening, &self.run.totals);
+        (opening.at_comparator - opening.at_start + opening.hint)
+            + (totals.growth - totals.growth_at_next - totals.movement + totals.extra)
+    }
+
+    /// What [`Self::forward_bound`] exceeds the forward regret by when no constraint is active and
+    /// the penalty is differentiable: `B_{r_{0:T}}(u, x_{T+1})`, plus `Σ B_ψ(u, x_{t+1})` for mirror
+    /// descent. Otherwise the excess is larger.
+    pub fn slack(&self) -> f64 {
+        self.run.latest.closing_divergence + self.run.totals.penalty_slack
+    }
+
+    /// The bound that suits the engine and the steps that it took.
+    ///
+    /// # Errors
+    ///
+    /// The first assumption that the run broke.
+    pub fn bound(&self) -> Result<Bound, Violation> {
+        self.run.bound(self.run.default_theorem())
+    }
+
+    /// The bound of a chosen row of the table.
+    ///
+    /// # Errors
+    ///
+    /// The first assumption that the run broke, or that the engine does not meet.
+    pub fn bound_by(&self, theorem: Theorem) -> Result<Bound, Violation> {
+        self.run.bound(theorem)
+    }
+}
+
+impl<S: Schedule<Regularizer: Regularizer<Point = [f64]>>> Ledger<S> {
+    /// Records an oracle's round, after the engine's update. It accounts for any delay.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::record`].
+    pub fn record_sample<X, P: Function>(
+        &mut self,
+        engine: &Engine<S, X, P>,
+        sample: &Sample<'_>,
+    ) -> Result<Terms> {
+        self.record_at(engine, sample.loss(), sample.gradient(), Some(sample.point()))
+    }
+
+    /// Plays `rounds` rounds of `engine` against `oracle`, and records them.
+    ///
+    /// # Errors
+    ///
+    /// If the oracle, the engine or [`Self::record`] fails.
+    pub fn run<X, P: Function>(
+        &mut self,
+        engine: &mut Engine<S, X, P>,
+        oracle: &mut impl Oracle,
+        rounds: u64,
+    ) -> Result<()>
+    where
+        S::Regularizer: Minimize<X, P>,
+    {
+        for _ in 0..rounds {
+            let sample = oracle.query(engine.point())?;
+            engine.update_delayed(sample.gradient(), sample.delay())?;
+            self.record_sample(engine, &sample)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Self::run`], but regret is that of the oracle's mean objective, as
+    /// [`Self::with_noisy_gradients`] describes.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::run`].
+    pub fn run_stochastic<X, P: Function>(
+        &mut self,
+        engine: &mut Engine<S, X, P>,
+        oracle: &mut impl Stochastic,
+        rounds: u64,
+    ) -> Result<()>
+    where
+        S::Regularizer: Minimize<X, P>,
+    {
+        self.run.noisy = true;
+        let (mut point, mut gradient) = (engine.point().origin(), engine.point().origin());
+        for _ in 0..rounds {
+            let sample = oracle.query(engine.point())?;
+            engine.update_delayed(sample.gradient(), sample.delay())?;
+            sample.point().clone_into(&mut point);
+            sample.gradient().clone_into(&mut gradient);
+            self.record_at(engine, oracle.objective(), &gradient, Some(&point))?;
+        }
+        Ok(())
+    }
+}
+
+impl<S: Schedule> std::fmt::Debug for Ledger<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Ledger")
+            .field("comparator", &self.comparator)
+            .field("run", &self.run)
+            .finish_non_exhaustive()
+    }
+}

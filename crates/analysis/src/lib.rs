@@ -1,0 +1,45 @@
+//! Regret certificates, the paper's bounds evaluated on a live run, and an advisor that picks a
+//! minimax-optimal learner.
+//!
+//! A [`Certificate`] bounds the regret of any learner, yours included, against every point of a
+//! set. It needs no comparator and no second pass:
+//!
+//! ```
+//! use regretless_algorithms::{Learner, Tuned, methods};
+//! use regretless_analysis::Certified;
+//! use regretless_geometry::L2Ball;
+//! use regretless_oracles::{LinearStream, Oracle};
+//!
+//! let ball = L2Ball::new(2.0)?;
+//! let mut oracle = LinearStream::classification(vec![1.0, -1.0], 7)?;
+//! let mut learner = Certified::new(methods::adagrad_norm(ball, 2, Tuned)?);
+//! for _ in 0..10_000 {
+//!     learner.update(oracle.gradient_at(learner.point())?)?;
+//! }
+//! assert!(learner.certificate().value(&ball)? / 10_000.0 < 0.03);
+//! # Ok::<(), regretless_analysis::Error>(())
+//! ```
+//!
+//! | To learn | Use |
+//! | --- | --- |
+//! | which method is optimal for a set | [`advisor`] |
+//! | regret beside its theorem, term by term | [`Ledger`] |
+//! | the best fixed point in hindsight | [`Hindsight`] |
+//! | when a stochastic run may stop | [`StoppingRule`] |
+//! | a mean over seeds, or a rate | [`repeat`], [`Summary`], [`PowerLaw`] |
+
+pub mod advisor;
+mod certificate;
+mod experiments;
+mod hindsight;
+mod ledger;
+mod linear_minimum;
+mod stopping;
+
+pub use certificate::{Certificate, Certified};
+pub use experiments::{PowerLaw, Summary, repeat};
+pub use hindsight::{Comparator, Evaluation, Hindsight};
+pub use ledger::{Assumption, Bound, Ledger, QuadraticRegularizer, Terms, Theorem, Violation};
+#[doc(no_inline)]
+pub use regretless_geometry::{Error, Result};
+pub use stopping::{Solution, StoppingRule};

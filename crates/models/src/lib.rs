@@ -1,0 +1,3 @@
+//! Linear models.
+
+pub mod auto;
