@@ -1,1 +1,121 @@
-//! The advisor.
+//! From the geometry of a problem to its minimax-optimal learner (Levy and Duchi).
+//!
+//! State the set and the size of the gradients. [`advise`] compares the methods that suit them, and
+//! builds the one with the least regret bound:
+//!
+//! ```
+//! use regretless_algorithms::Learner;
+//! use regretless_analysis::advisor::{Gradients, Method, advise};
+//! use regretless_geometry::L1Ball;
+//!
+//! let (dimension, rounds) = (1024, 4096);
+//! let advice = advise(&L1Ball::new(1.0)?, &Gradients::max_norm(1.0)?, dimension, rounds)?;
+//! assert_eq!(advice.method(), Method::ExponentiatedGradient);
+//! assert_eq!(advice.upper().round(), 250.0); // its regret is never more,
+//! assert_eq!(advice.lower().round(), 220.0); // no method can promise less,
+//! assert_eq!(advice.gradient_descent(), 2048.0); // and plain descent promises only this.
+//!
+//! let mut learner = advice.learner();
+//! let mut oracle = advice.adversary(7)?;
+//! for _ in 0..rounds {
+//!     learner.update(oracle.gradient_at(learner.point())?)?;
+//! }
+//! # Ok::<(), regretless_analysis::Error>(())
+//! ```
+//!
+//! | You know | Call |
+//! | --- | --- |
+//! | a bound on the gradients, and the number of rounds | [`advise`] |
+//! | the gradients' norm, but not their size or number | [`advise_adaptive`] |
+//! | a sample, from which to take the bound | [`Gradients::measured`] |
+//! | a sample, on which to compare the adaptive methods | [`choose_adaptive`] |
+
+mod advice;
+mod axes;
+mod ball;
+mod candidate;
+mod choice;
+mod geometry;
+mod gradients;
+mod hardest_point;
+mod hull;
+mod learner;
+mod lower;
+mod method;
+mod regime;
+mod sample;
+mod simplex;
+mod survey;
+mod walks;
+
+pub use advice::Advice;
+pub use choice::{Choice, choose_adaptive};
+pub use geometry::{Advisable, Geometry};
+pub use gradients::Gradients;
+pub use learner::AdvisedLearner;
+pub use method::{Family, Method};
+pub use regime::Regime;
+pub use sample::GradientSample;
+
+use crate::Result;
+use survey::Survey;
+
+/// The method with the least regret bound on `set`, for `rounds` convex losses whose subgradients
+/// lie in `gradients`. See the [module](self) for an example.
+///
+/// Balls, boxes and the simplex take time linear in `dimension`. Other sets take a few dozen
+/// projections.
+///
+/// # Errors
+///
+/// - If `rounds` is 0, `dimension` is not from 1 to `1e8`, or it disagrees with a list of weights.
+/// - If the set is unbounded, or is an intersection or product without symmetry under sign changes.
+/// - If the size of the set or of the gradients along an axis, or the step, is not between `1e-100`
+///   and `1e100`.
+/// - If the numerical search for a preconditioner does not converge.
+pub fn advise<X: Advisable>(
+    set: &X,
+    gradients: &Gradients,
+    dimension: usize,
+    rounds: u64,
+) -> Result<Advice<X>> {
+    let survey = Survey::new(set, gradients, dimension, rounds)?;
+    let tuning = survey.best_fixed();
+    Advice::new(set.clone(), survey, tuning)
+}
+
+/// As [`advise`], with a learner that needs neither the number of rounds nor the gradients' radius.
+///
+/// The two only say where to quote the bounds: the learner meets the bound that this function gives
+/// for any others. [`Advice::cost_of_adapting`] is the price: `2√2` for a diagonal method, and in
+/// a long run `√2` for a mirror method.
+///
+/// On a box the method is AdaGrad, which needs no weights or norm either. It pays that price for
+/// every description of the gradients at once.
+///
+/// ```
+/// use regretless_analysis::advisor::{Gradients, Method, advise_adaptive};
+/// use regretless_geometry::BoxSet;
+///
+/// let advice = advise_adaptive(&BoxSet::cube(1.0)?, &Gradients::euclidean(1.0)?, 100, 10_000)?;
+/// assert_eq!(advice.method(), Method::AdaGrad);
+/// assert!((advice.cost_of_adapting() - 8f64.sqrt()).abs() < 1e-12);
+/// # Ok::<(), regretless_analysis::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`advise`].
+pub fn advise_adaptive<X: Advisable>(
+    set: &X,
+    gradients: &Gradients,
+    dimension: usize,
+    rounds: u64,
+) -> Result<Advice<X>> {
+    let mut survey = Survey::new(set, gradients, dimension, rounds)?;
+    let tuning = survey.best_adaptive();
+    if let (Method::AdaGrad, Some(stiffness)) = (tuning.method, survey.box_stiffness.take()) {
+        survey.preconditioner = stiffness;
+    }
+    Advice::new(set.clone(), survey, tuning)
+}

@@ -1,0 +1,99 @@
+//! Every valid method for a problem, and the hardest instance found.
+
+use regretless_geometry::AnySet;
+use regretless_geometry::internal::check;
+
+use super::axes::Axes;
+use super::candidate::{Candidate, Tuning, first_least};
+use super::geometry::{UNKNOWN_SET, View};
+use super::lower::LowerBound;
+use super::{Advisable, Gradients, Method, Regime, ball, hull, simplex};
+use crate::Result;
+
+/// Advice holds a few dense vectors, which beyond this would exhaust memory.
+const MAX_DIMENSION: usize = 100_000_000;
+
+pub(super) struct Survey {
+    pub(super) rounds: u64,
+    pub(super) regime: Regime,
+    pub(super) is_quadratically_convex: bool,
+    /// The best `λ`, whose largest entry is 1.
+    pub(super) preconditioner: Vec<f64>,
+    /// On a box, AdaGrad's `λ`.
+    pub(super) box_stiffness: Option<Vec<f64>>,
+    /// On a box, AdaGrad's step.
+    pub(super) box_step: f64,
+    pub(super) descent: Candidate,
+    /// The other methods that move.
+    pub(super) rivals: Vec<Candidate>,
+    /// The most that one round at the centre can cost.
+    pub(super) staying: f64,
+    pub(super) lower: LowerBound,
+}
+
+pub(super) fn check_dimension(dimension: usize) -> Result<()> {
+    let holds = (1..=MAX_DIMENSION).contains(&dimension);
+    check::number("the dimension", "from 1 to 1e8", dimension as f64, holds).map(drop)
+}
+
+impl Survey {
+    pub(super) fn new(
+        set: &impl Advisable,
+        gradients: &Gradients,
+        dimension: usize,
+        rounds: u64,
+    ) -> Result<Self> {
+        check_dimension(dimension)?;
+        check::number("the number of rounds", "at least 1", rounds as f64, rounds > 0)?;
+        check::length("a point of the set", dimension, set.dimension().unwrap_or(dimension))?;
+        let gradients = gradients.in_dimension(dimension)?;
+        let of_axes = |axes| ball::survey(&axes, &gradients, rounds);
+        match set.geometry()?.0 {
+            View::Named(AnySet::Ball(ball)) => Axes::of_ball(&ball, dimension).map(of_axes),
+            View::Named(AnySet::Box(sides)) => Axes::of_box(&sides, dimension).map(of_axes),
+            View::Named(AnySet::Simplex(simplex)) => simplex::survey(simplex, &gradients, rounds),
+            View::Named(_) => Err(UNKNOWN_SET),
+            View::Hull { squares, is_quadratically_convex } => {
+                hull::survey(set, &*squares, is_quadratically_convex, &gradients, rounds)
+            }
+        }
+    }
+
+    /// The least bound at a constant step. A tie goes to the plainer method.
+    pub(super) fn best_fixed(&self) -> Tuning {
+        let rounds = self.rounds as f64;
+        let stay = Tuning {
+            method: Method::Stay,
+            is_adaptive: false,
+            step: 0.0,
+            upper: rounds * self.staying,
+        };
+        if self.is_one_point() {
+            return stay;
+        }
+        let rivals = self.rivals.iter().map(|rival| rival.fixed(rounds)).chain([stay]);
+        first_least(self.descent.fixed(rounds), rivals, |tuning| tuning.upper)
+    }
+
+    /// The least bound without the horizon or the gradients' radius. The choice is made for a long
+    /// run, so that it depends on neither.
+    pub(super) fn best_adaptive(&self) -> Tuning {
+        if self.is_one_point() {
+            return self.best_fixed();
+        }
+        let dimension = self.preconditioner.len();
+        let in_the_limit = |candidate: &Candidate| candidate.adaptive(dimension, 1e30).upper;
+        let best = first_least(self.descent, self.rivals.iter().copied(), in_the_limit);
+        let tuning = best.adaptive(dimension, self.rounds as f64);
+        if self.box_stiffness.is_some() {
+            // By Cauchy and Schwarz, AdaGrad's bound on a box is within that of every fixed λ.
+            Tuning { method: Method::AdaGrad, step: self.box_step, ..tuning }
+        } else {
+            tuning
+        }
+    }
+
+    fn is_one_point(&self) -> bool {
+        self.descent.radius == 0.0
+    }
+}
