@@ -1,0 +1,130 @@
+//! The command line on the benchmark stream, from text to model.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+use regretless_benches::stream::Stream;
+
+use crate::context::Context;
+use crate::process::{self, Finished};
+use crate::timing::{FEW, in_turn};
+use crate::{limits, report};
+
+/// How far above the generating weights' loss `auto` may end.
+const ALLOWED_EXCESS: f64 = 0.09;
+
+fn libsvm_file(context: &Context) -> Result<PathBuf> {
+    let stream = context.stream()?;
+    context.file("stream.svm", |output| stream.write_text("", output))
+}
+
+fn vw_file(context: &Context) -> Result<PathBuf> {
+    let stream = context.stream()?;
+    context.file("stream.vw", |output| stream.write_text(" |", output))
+}
+
+fn fit(context: &Context, input: &Path, method: &str) -> Result<Command> {
+    let mut command = context.regretless()?;
+    command.arg("fit").arg(input).args(["--json", "--method", method]);
+    Ok(command)
+}
+
+/// The loss that a run printed, once it is seen to have read all of `rows`.
+fn our_loss(run: &Finished, rows: usize) -> Result<f64> {
+    let summary: serde_json::Value = serde_json::from_str(&run.output)?;
+    ensure!(summary["rows"] == rows, "`fit` read {} rows of {rows}", summary["rows"]);
+    summary["loss"].as_f64().context("`fit` printed no loss")
+}
+
+fn their_loss(run: &Finished) -> Result<f64> {
+    let mut lines = run.log.lines().chain(run.output.lines());
+    let loss = lines.find_map(|line| line.strip_prefix("average loss = "));
+    Ok(loss.context("Vowpal Wabbit printed no loss")?.trim().parse()?)
+}
+
+pub(crate) fn beside_vowpal_wabbit(context: &Context) -> Result<()> {
+    for (method, target) in [("adagrad", 5.0), ("auto", 4.0), ("ftrl-proximal", 4.0)] {
+        let name = format!("fit/{method}");
+        if !(context.wants(&name) && context.has_peers()) {
+            continue;
+        }
+        let (stream, is_ftrl) = (context.stream()?, method == "ftrl-proximal");
+        let input = if is_ftrl { vw_file(context)? } else { libsvm_file(context)? };
+        let mut ours = fit(context, &input, method)?;
+        let mut free = context.python()?;
+        free.args(["-m", "vowpalwabbit", "--loss_function", "logistic", "-b", "20", "-d"]);
+        free.arg(vw_file(context)?);
+        if is_ftrl {
+            ours.args(["--bits", "20"]);
+            free.args(["--ftrl", "--ftrl_alpha", "0.5", "--ftrl_beta", "1"]);
+        }
+        let mut pinned = process::pinned(&free);
+
+        let (mut loss, mut peer_loss) = (f64::NAN, f64::NAN);
+        let [our_time, free_time, pinned_time, reading] = in_turn(
+            FEW,
+            [
+                &mut || {
+                    let run = process::run(&mut ours)?;
+                    loss = our_loss(&run, stream.labels.len())?;
+                    Ok(run.seconds)
+                },
+                &mut || {
+                    let run = process::run(&mut free)?;
+                    peer_loss = their_loss(&run)?;
+                    Ok(run.seconds)
+                },
+                &mut || pinned.as_mut().map_or(Ok(f64::INFINITY), |c| Ok(process::run(c)?.seconds)),
+                &mut || limits::read_text(&input),
+            ],
+        )?;
+        ensure!(!is_ftrl || (loss - peer_loss).abs() < 1e-3, "{name}: {loss} is not {peer_loss}");
+        let mut losses = format!("loss {loss:.4}, the peer's {peer_loss:.4}");
+        if method == "auto" {
+            let ceiling = stream.generating_loss + ALLOWED_EXCESS;
+            losses += &report::verdict(&format!(", at most {ceiling:.4}"), loss <= ceiling);
+        }
+        let peer = format!(
+            "Vowpal Wabbit{}{}",
+            if is_ftrl { " `--ftrl`" } else { "" },
+            if pinned_time < free_time { ", on one core" } else { "" }
+        );
+        let limit = format!("reading the text: {}; {losses}", report::time(reading));
+        report::speed_up(&name, &peer, [our_time, free_time.min(pinned_time)], target, &limit);
+    }
+    Ok(())
+}
+
+/// Time and memory at ten times the rows, and at ten times the features, through a pipe.
+pub(crate) fn tenfold(context: &Context) -> Result<()> {
+    for method in ["adagrad", "auto"] {
+        let name = format!("tenfold/fit-{method}");
+        if !(context.wants(&name) && context.has_peers()) {
+            continue;
+        }
+        let (usual, rows) = (libsvm_file(context)?, context.stream()?.labels.len());
+        let wide = context.file("wide.svm", |output| {
+            let stream = Stream::benchmark(10 * Stream::DIMENSION);
+            stream.map_err(std::io::Error::other)?.write_text("", output)
+        })?;
+        let measure = |input: &Path, copies: usize| {
+            let (run, peak) =
+                process::feed(&mut fit(context, "-".as_ref(), method)?, input, copies)?;
+            our_loss(&run, copies * rows)?;
+            anyhow::Ok((run.seconds, peak))
+        };
+        // Ten passes are their own average, so each size runs once.
+        let (time, peak) = measure(&usual, 1)?;
+        for (change, (later_time, later_peak), memory_ceiling) in [
+            ("10 times the rows", measure(&usual, 10)?, 1.1),
+            ("10 times the features", measure(&wide, 1)?, 10.0),
+        ] {
+            report::growth(&name, change, report::time, [time, later_time], 10.0);
+            if let Some(peaks) = peak.zip(later_peak) {
+                report::growth(&name, change, report::megabytes, peaks.into(), memory_ceiling);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! Times regretless and a peer in turn, and prints each ratio beside its target as Markdown.
+
+mod context;
+mod fit;
+mod growth;
+mod in_memory;
+mod kernels;
+mod limits;
+mod process;
+mod report;
+mod timing;
+
+use clap::Parser;
+
+use crate::context::Context;
+
+fn main() -> anyhow::Result<()> {
+    let context = Context::parse();
+    fit::beside_vowpal_wabbit(&context)?;
+    in_memory::beside_scikit_learn(&context)?;
+    kernels::projections(&context)?;
+    kernels::dense_steps(&context)?;
+
+    in_memory::certificate(&context)?;
+    growth::sparse_steps(&context)?;
+    growth::tenfold_dimension(&context)?;
+    fit::tenfold(&context)?;
+    limits::print(&context)?;
+    anyhow::ensure!(report::has_rows(), "no row has such a name, or it needs --peers");
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! `cargo xtask bench`: prepares what the benchmarks in `benches/` need, and runs them.
+
+use anyhow::Result;
+
+use crate::tools;
+
+/// The peers' releases, fixed so that figures from different days compare.
+pub(crate) const VOWPAL_WABBIT: &str = "vowpalwabbit==9.11.9";
+const PEERS: [&str; 3] = [VOWPAL_WABBIT, "scikit-learn", "numpy"];
+
+/// Run the criterion benchmarks, then time each job in turn with its peer
+#[derive(clap::Args)]
+pub(crate) struct Bench {
+    /// Add Vowpal Wabbit, scikit-learn, NumPy and the slow peers, and leave out criterion. Installs
+    /// them with pip, and writes 2.1 GB of data, in the build folder
+    #[arg(long)]
+    peers: bool,
+    /// Only the jobs whose names contain this, such as `project/` or `fit/auto`
+    filter: Option<String>,
+}
+
+impl Bench {
+    pub(crate) fn run(self) -> Result<()> {
+        let package = ["--package", "regretless-benches", "--features", "compare"];
+        let mut compare = tools::cargo("run");
+        compare.args(package).args(["--release", "--"]);
+        if self.peers {
+            compare.arg("--python").arg(tools::python(&PEERS)?);
+            compare.arg("--regretless").arg(tools::regretless()?);
+            compare.arg("--folder").arg(tools::target()?.join("peers").join("data"));
+        } else {
+            tools::run(tools::cargo("bench").args(package).arg("--").args(&self.filter))?;
+        }
+        tools::run(compare.arg("--").args(&self.filter))
+    }
+}

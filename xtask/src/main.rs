@@ -1,0 +1,22 @@
+//! Tasks for working on regretless, each in a module of its own. Run them as `cargo xtask`.
+
+mod bench;
+mod quality;
+mod tools;
+
+use clap::Parser;
+
+/// Tasks for working on regretless
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Bench(bench::Bench),
+    Quality(quality::Quality),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(task) => task.run(),
+        Task::Quality(task) => task.run(),
+    }
+}

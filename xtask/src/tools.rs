@@ -1,0 +1,68 @@
+//! The programs that tasks run: Cargo, the command line, and a Python that has the peers.
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// The workspace's top folder.
+pub(crate) fn root() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().unwrap_or(package)
+}
+
+/// Cargo's build folder, wherever the environment or a configuration file has put it.
+pub(crate) fn target() -> Result<PathBuf> {
+    let metadata = output(cargo("metadata").args(["--no-deps", "--format-version", "1"]))?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    Ok(metadata["target_directory"].as_str().context("Cargo named no build folder")?.into())
+}
+
+/// A Cargo command on this workspace.
+pub(crate) fn cargo(subcommand: &str) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
+    cargo
+}
+
+/// Builds the command line for release, and returns its path.
+pub(crate) fn regretless() -> Result<PathBuf> {
+    run(cargo("build").args(["--release", "--package", "regretless-cli"]))?;
+    Ok(target()?.join("release").join(format!("regretless{EXE_SUFFIX}")))
+}
+
+/// The Python of a virtual environment in the build folder, with `packages` installed.
+pub(crate) fn python(packages: &[&str]) -> Result<PathBuf> {
+    let environment = target()?.join("peers").join("venv");
+    let (system, own) =
+        if cfg!(windows) { ("python", "Scripts/python.exe") } else { ("python3", "bin/python") };
+    let python = environment.join(own);
+    // A half-made environment has no pip.
+    if output(Command::new(&python).args(["-m", "pip", "--version"])).is_err() {
+        run(Command::new(system).args(["-m", "venv", "--clear"]).arg(&environment))
+            .context("the peers need Python 3 with its venv module")?;
+    }
+    let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
+    run(Command::new(&python).args(install).args(packages))?;
+    Ok(python)
+}
+
+/// Runs a command that prints for itself.
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| cannot_start(command))?;
+    ensure!(status.success(), "{} ended with {status}", command.get_program().display());
+    Ok(())
+}
+
+/// What a command prints. If it fails, the error is the last thing that it complained of.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let result = command.stdin(Stdio::null()).output().with_context(|| cannot_start(command))?;
+    let log = String::from_utf8_lossy(&result.stderr);
+    ensure!(result.status.success(), "{}", log.trim().lines().last().unwrap_or("a program failed"));
+    Ok(String::from_utf8(result.stdout)?)
+}
+
+fn cannot_start(command: &Command) -> String {
+    format!("cannot start {}", command.get_program().display())
+}
