@@ -118,6 +118,11 @@ impl Reader {
         }
     }
 
+    /// The batch that [`next_batch`](Self::next_batch) last returned.
+    pub fn batch(&self) -> &Batch {
+        &self.batch
+    }
+
     /// The schema, with the features of every batch returned so far.
     pub fn schema(&self) -> &Schema {
         &self.schema

@@ -47,6 +47,17 @@ impl Schema {
         self.format
     }
 
+    /// The bits of a slot, if features are hashed, whether by choice or by the format's default.
+    pub fn bits(&self) -> Option<u32> {
+        let mask = self.layout.key_mask(self.format.unwrap_or(Format::Libsvm));
+        (mask != u64::MAX).then(|| mask.count_ones())
+    }
+
+    /// The CSV column of labels, whether it was named or taken by default.
+    pub fn label_column(&self) -> Option<&str> {
+        self.columns.iter().find(|column| column.is_label()).map(|column| column.name.as_str())
+    }
+
     /// The number of features, counting the intercept. Every id is below it.
     pub fn features(&self) -> usize {
         usize::from(self.layout.intercept()) + self.keys.len() + self.cells.len()

@@ -1,3 +1,52 @@
-//! Linear models.
+//! Linear models over streams of rows: training with no tuning, certificates and saved files.
+//!
+//! This is all of `regretless fit`, `predict` and `inspect`, as library calls.
+//!
+//! ```
+//! use regretless_models::{Input, Model, Settings, fit};
+//!
+//! // `Input::path` reads a file.
+//! let rows = "price,city,sold\n".to_owned() + &"120,Oslo,1\n480,Oslo,0\n90,Lima,1\n".repeat(100);
+//! let run = fit(Settings::new(), Input::bytes("sales.csv", rows))?;
+//! assert!(run.score().accuracy() > Some(0.9));
+//!
+//! // `save` and `load` do the same with a file.
+//! let model = Model::from_bytes(&run.model().to_bytes()?)?;
+//! let chances = model.predict(&Input::bytes("new.csv", "city,price\nLima,100\nOslo,500\n"))?;
+//! assert!(chances[0] > 0.9 && chances[1] < 0.1);
+//! # Ok::<(), regretless_models::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | choose a loss, a method, a set or a penalty | [`Settings`] |
+//! | make several passes, resume, or save along the way | [`Training`] |
+//! | see regret beside its bound | [`Fit::regret`] |
+//! | run the untuned default on rows of your own | [`AutoLearner`] |
 
-pub mod auto;
+mod auto;
+mod error;
+mod file;
+mod fit;
+mod input;
+mod learner;
+mod model;
+mod predictions;
+mod regret;
+mod score;
+mod settings;
+mod trace;
+mod training;
+
+pub use auto::AutoLearner;
+pub use error::{Error, Result};
+pub use file::OutputFile;
+pub use fit::{Fit, fit};
+pub use input::Input;
+pub use model::Model;
+pub use predictions::Predictions;
+pub use regret::Regret;
+pub use score::Score;
+pub use settings::{Constraint, Intercept, Method, Settings};
+pub use trace::TracePoint;
+pub use training::Training;

@@ -29,6 +29,10 @@ pub(super) enum Role {
 }
 
 impl Column {
+    pub(crate) fn is_label(&self) -> bool {
+        self.role == Role::Label
+    }
+
     /// Whether saved columns are ones that [`infer`] could give.
     pub(crate) fn are_consistent(columns: &[Self]) -> bool {
         let count = |role| columns.iter().filter(|column| column.role == role).count();

@@ -1,0 +1,102 @@
+//! `regretless advise`.
+
+use std::path::{Path, PathBuf};
+
+use regretless::analysis::advisor::{Advice, Gradients, Method, advise, advise_adaptive};
+use regretless::data::{Source, Table};
+use regretless::geometry::{AnySet, LpBall};
+use regretless::models::Constraint;
+
+use crate::failure::{Failure, Result};
+use crate::report::Report;
+
+#[derive(Debug, clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    /// Where the points lie: l<p>:<radius>, as in l1:10 or linf:0.5, or simplex
+    #[arg(long)]
+    set: Constraint,
+    /// A ball that holds every gradient: l<p>:<radius>
+    #[arg(long, value_name = "NORM")]
+    gradients: Constraint,
+    /// The dimension [default: the length of a file of weights]
+    #[arg(long, value_name = "D", required_unless_present_any = ["set_weights", "gradient_weights"])]
+    dim: Option<usize>,
+    /// The number of rounds
+    #[arg(long, value_name = "N")]
+    rounds: u64,
+    /// Weights w, one a line, which make the set ‖w⊙x‖ ≤ radius
+    #[arg(long, value_name = "FILE")]
+    set_weights: Option<PathBuf>,
+    /// Weights β, one a line, which make the gradients ‖β⊙g‖ ≤ radius
+    #[arg(long, value_name = "FILE")]
+    gradient_weights: Option<PathBuf>,
+    /// Advise a method that needs neither the rounds nor the gradients' radius, and say its cost
+    #[arg(long)]
+    adaptive: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
+    let needs_ball =
+        |flag: &str| Failure::Arguments(format!("{flag} needs a ball, not the simplex"));
+    let mut dimension = arguments.dim;
+
+    let (p, radius) = arguments.gradients.as_ball().ok_or_else(|| needs_ball("--gradients"))?;
+    let mut gradients = Gradients::new(p, radius)?;
+    if let Some(path) = &arguments.gradient_weights {
+        gradients = gradients.with_weights(read_weights(path, &mut dimension)?)?;
+    }
+    let mut set = arguments.set.set().clone();
+    if let Some(path) = &arguments.set_weights {
+        let (p, radius) = arguments.set.as_ball().ok_or_else(|| needs_ball("--set-weights"))?;
+        set = LpBall::new(p, radius)?.with_weights(read_weights(path, &mut dimension)?)?.into();
+    }
+
+    let advisor = if arguments.adaptive { advise_adaptive::<AnySet> } else { advise };
+    let advice = advisor(&set, &gradients, dimension.unwrap_or(0), arguments.rounds)?;
+    let mut report = describe(&advice);
+    report.add_any("cost_of_adapting", arguments.adaptive.then(|| advice.cost_of_adapting()));
+    Ok(report.add("reason", advice.reason()).print(json)?)
+}
+
+fn describe(advice: &Advice<AnySet>) -> Report {
+    let exponent = match advice.method() {
+        Method::PNorm { exponent } => Some(exponent),
+        _ => None,
+    };
+    let mut report = Report::default();
+    report
+        .add("method", advice.method().to_string())
+        .add("family", advice.family().to_string())
+        .add("regime", advice.regime().to_string())
+        .add("quadratically_convex", advice.is_quadratically_convex())
+        .add("optimal", advice.is_optimal())
+        .add("step", advice.step())
+        .add_any("exponent", exponent)
+        .add_any("preconditioner", advice.preconditioner())
+        .add("upper", advice.upper())
+        .add("lower", advice.lower())
+        .add("gradient_descent", advice.gradient_descent());
+    report
+}
+
+/// The file's numbers. Their count must be `dimension`, or else becomes it.
+fn read_weights(path: &Path, dimension: &mut Option<usize>) -> Result<Vec<f64>> {
+    let table = Table::read(Source::path(path))?;
+    let name = path.display();
+    if table.columns().len() > 1 {
+        let reason = format!("{name}: write one number a line, with a point for the decimal mark");
+        return Err(Failure::Data(reason));
+    }
+    let weights: Vec<f64> = table.rows().flatten().copied().collect();
+    if let Some(at) = weights.iter().position(|&weight| weight <= 0.0) {
+        let reason = format!("{name}: weight {} must be above 0, but is {}", at + 1, weights[at]);
+        return Err(Failure::Data(reason));
+    }
+    let (count, dimension) = (weights.len(), *dimension.get_or_insert(weights.len()));
+    if count != dimension {
+        let reason = format!("{name} has {count} weights, but the dimension is {dimension}");
+        return Err(Failure::Arguments(reason));
+    }
+    Ok(weights)
+}

@@ -1,0 +1,205 @@
+//! Line charts, side by side in one SVG.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+pub(crate) type Result<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+const FONT: &str = "sans-serif";
+const SIZE: (u32, u32) = (520, 420);
+/// Colours that stay distinct in the common kinds of colour blindness.
+const COLOURS: [RGBColor; 5] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(90, 90, 90),
+];
+
+pub(crate) struct Chart {
+    pub(crate) title: String,
+    pub(crate) x: Axis,
+    pub(crate) y: Axis,
+    pub(crate) lines: Vec<Line>,
+}
+
+pub(crate) struct Axis {
+    label: String,
+    is_logarithmic: bool,
+}
+
+pub(crate) struct Line {
+    /// A line with no name has no place in the legend.
+    name: String,
+    colour: RGBColor,
+    is_dashed: bool,
+    pub(crate) points: Vec<(f64, f64)>,
+}
+
+impl Line {
+    pub(crate) fn solid(
+        name: &str,
+        colour: usize,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Self {
+        let (colour, points) = (COLOURS[colour % COLOURS.len()], points.into_iter().collect());
+        Self { name: name.into(), colour, is_dashed: false, points }
+    }
+
+    pub(crate) fn dashed(
+        name: &str,
+        colour: usize,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Self {
+        Self { is_dashed: true, ..Self::solid(name, colour, points) }
+    }
+}
+
+impl Axis {
+    pub(crate) fn linear(label: &str) -> Self {
+        Self { label: label.into(), is_logarithmic: false }
+    }
+
+    pub(crate) fn logarithmic(label: &str) -> Self {
+        Self { label: label.into(), is_logarithmic: true }
+    }
+
+    fn position(&self, value: f64) -> f64 {
+        if self.is_logarithmic { value.log10() } else { value }
+    }
+
+    /// Round numbers to mark: powers of ten, or multiples of 1, 2 or 5 times one.
+    fn ticks(&self, range: Range<f64>) -> Vec<f64> {
+        let span = range.end - range.start;
+        let unit = 10f64.powf((span / 6.0).log10().floor());
+        let step =
+            [1.0, 2.0, 5.0, 10.0].map(|it| it * unit).into_iter().find(|it| span / it <= 7.0);
+        let step = step.unwrap_or(span).max(if self.is_logarithmic { 1.0 } else { 0.0 });
+        let first = (range.start / step).ceil();
+        let ticks = (0..8).map(|count| (first + f64::from(count)) * step);
+        ticks.filter(|tick| *tick <= range.end).collect()
+    }
+
+    fn tick_label(&self, position: f64) -> String {
+        let value = if self.is_logarithmic { 10f64.powf(position) } else { position };
+        let value: f64 = format!("{value:.8e}").parse().unwrap_or(value);
+        let is_moderate = value == 0.0 || (1e-3..1e6).contains(&value.abs());
+        if is_moderate { (value + 0.0).to_string() } else { format!("{value:e}") }
+    }
+}
+
+/// Users' text in `title` is escaped by the SVG writer.
+pub(crate) fn svg(title: &str, charts: &[Chart]) -> Result<String> {
+    let mut svg = String::new();
+    {
+        let size = (SIZE.0 * charts.len() as u32, SIZE.1);
+        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        page.fill(&WHITE)?;
+        let below = page.margin(10, 0, 0, 0).titled(title, (FONT, 22))?;
+        for (area, chart) in below.split_evenly((1, charts.len())).iter().zip(charts) {
+            chart.draw(area)?;
+        }
+        page.present()?;
+    }
+    Ok(svg)
+}
+
+/// The range of `positions`, with a share `margin` of room at each end.
+fn extent(positions: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
+    let bounds = positions.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let (low, high) = bounds.unwrap_or((0.0, 1.0));
+    let is_flat = high - low <= 1e-6 * high.abs() + 1e-300;
+    let room = if is_flat { 0.5 * high.abs().max(1e-3) } else { margin * (high - low) };
+    low - room..high + room
+}
+
+impl Chart {
+    fn positions<'a>(&'a self, line: &'a Line) -> impl Iterator<Item = (f64, f64)> + Clone + 'a {
+        let positions = line.points.iter().map(|&(x, y)| (self.x.position(x), self.y.position(y)));
+        positions.filter(|(x, y)| x.is_finite() && y.is_finite())
+    }
+
+    fn draw(&self, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Result<()> {
+        let all = || self.lines.iter().flat_map(|line| self.positions(line));
+        let (across, up) = (extent(all().map(|it| it.0), 0.01), extent(all().map(|it| it.1), 0.05));
+        let scale =
+            |axis: &Axis, range: Range<f64>| Scale { ticks: axis.ticks(range.clone()), range };
+        let mut chart = ChartBuilder::on(area)
+            .caption(&self.title, (FONT, 18))
+            .margin(10)
+            .margin_right(24)
+            .x_label_area_size(44)
+            .y_label_area_size(72)
+            .build_cartesian_2d(scale(&self.x, across), scale(&self.y, up))?;
+        chart
+            .configure_mesh()
+            .bold_line_style(BLACK.mix(0.1))
+            .light_line_style(TRANSPARENT)
+            .label_style((FONT, 15))
+            .axis_desc_style((FONT, 17))
+            .x_desc(&self.x.label)
+            .y_desc(&self.y.label)
+            .x_label_formatter(&|&position| self.x.tick_label(position))
+            .y_label_formatter(&|&position| self.y.tick_label(position))
+            .draw()?;
+
+        for line in &self.lines {
+            let (style, positions) = (line.colour.stroke_width(2), self.positions(line));
+            let drawn = if line.is_dashed {
+                chart.draw_series(DashedLineSeries::new(positions, 7, 5, style))?
+            } else {
+                chart.draw_series(LineSeries::new(positions, style))?
+            };
+            let dash = if line.is_dashed { 7 } else { 20 };
+            if !line.name.is_empty() {
+                drawn.label(&line.name).legend(move |(x, y)| {
+                    plotters::element::DashedPathElement::new([(x, y), (x + 20, y)], dash, 5, style)
+                });
+            }
+        }
+        if self.lines.iter().any(|line| !line.name.is_empty()) {
+            let rises = |line: &Line| {
+                line.points.first().zip(line.points.last()).is_some_and(|(a, b)| a.1 <= b.1)
+            };
+            let corner = if self.lines.iter().any(rises) {
+                SeriesLabelPosition::UpperLeft
+            } else {
+                SeriesLabelPosition::LowerLeft
+            };
+            let mut legend = chart.configure_series_labels();
+            legend
+                .position(corner)
+                .label_font((FONT, 15))
+                .background_style(WHITE.mix(0.85))
+                .draw()?;
+        }
+        Ok(())
+    }
+}
+
+/// A linear scale with ticks of our choosing.
+struct Scale {
+    range: Range<f64>,
+    ticks: Vec<f64>,
+}
+
+impl Ranged for Scale {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
+        RangedCoordf64::from(self.range.clone()).map(value, limit)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.ticks.clone()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
+    }
+}

@@ -1,0 +1,68 @@
+//! How a command ends when it does not succeed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use regretless::{data, geometry, models};
+
+pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("{0}")]
+    Arguments(String),
+    #[error("{0}")]
+    Data(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// The signal's number. What was learned has been saved and reported.
+    #[error("interrupted")]
+    Interrupted(u8),
+}
+
+impl Failure {
+    /// Says what went wrong, and gives the exit status.
+    pub(crate) fn exit(self) -> ExitCode {
+        let status = match &self {
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0.into(),
+            Self::Interrupted(signal) => return (128 + signal).into(),
+            Self::Data(_) | Self::Output(_) => 1,
+            Self::Arguments(_) => 2,
+        };
+        tell("error", &self);
+        status.into()
+    }
+
+    fn of(is_setting: bool, error: impl Display) -> Self {
+        if is_setting { Self::Arguments(error.to_string()) } else { Self::Data(error.to_string()) }
+    }
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell("warning", message);
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+fn tell(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+impl From<models::Error> for Failure {
+    fn from(error: models::Error) -> Self {
+        Self::of(error.is_setting(), error)
+    }
+}
+
+impl From<data::Error> for Failure {
+    fn from(error: data::Error) -> Self {
+        Self::of(error.is_setting(), error)
+    }
+}
+
+/// The commands call the mathematics directly only with numbers from their arguments.
+impl From<geometry::Error> for Failure {
+    fn from(error: geometry::Error) -> Self {
+        Self::of(true, error)
+    }
+}

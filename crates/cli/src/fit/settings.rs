@@ -1,0 +1,179 @@
+//! The flags that a model remembers.
+
+use regretless::data::{Labels, Layout};
+use regretless::models::{Constraint, Intercept, Method, Settings};
+use regretless::oracles::Loss;
+
+use crate::failure::Result;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct SettingFlags {
+    #[command(flatten)]
+    learning: Learning,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Learning")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
+struct Learning {
+    /// logistic, squared, hinge, absolute, huber:δ or quantile:τ [default: logistic]
+    #[arg(long)]
+    loss: Option<Loss>,
+    #[arg(long, help = method_help())]
+    method: Option<Method>,
+    /// The step η of a named method [default: the method's own, or tuned to --set]
+    #[arg(long, value_name = "η")]
+    step: Option<f64>,
+    /// The δ in a step of η/(δ + √Σg²)
+    #[arg(long, value_name = "δ")]
+    offset: Option<f64>,
+    /// The exponent of p-norm, above 1 and at most 2 [default: from --set and the dimension]
+    #[arg(long, value_name = "A")]
+    exponent: Option<f64>,
+    /// Add the penalty λ·‖w‖₁, once for the whole run
+    #[arg(long, value_name = "λ")]
+    l1: Option<f64>,
+    /// Add the penalty λ·‖w‖²/2, once for the whole run
+    #[arg(long, value_name = "λ")]
+    l2: Option<f64>,
+    /// Charge the penalty on every row instead; mirror descent requires this
+    #[arg(long)]
+    per_row: bool,
+    /// Keep the weights in a set, and certify the run: l1:10, l1.5:3, l2:1, linf:0.5 or simplex
+    #[arg(long)]
+    set: Option<Constraint>,
+    /// The number of features, for a method that needs it [default: read the file once to count]
+    #[arg(long, value_name = "D")]
+    dim: Option<usize>,
+    /// Step on the loss itself rather than its tangent, so that no step overshoots
+    #[arg(long)]
+    implicit: bool,
+    /// Step as if the next gradient were the same as the last
+    #[arg(long)]
+    optimistic: bool,
+    /// Have no constant term
+    #[arg(long, conflicts_with = "free_intercept")]
+    no_intercept: bool,
+    /// Leave the constant term out of the set and the penalty
+    #[arg(long)]
+    free_intercept: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Reading")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
+struct Reading {
+    /// The label of the positive class [default: 1, with 0 and -1 negative]
+    #[arg(long, value_name = "VALUE")]
+    positive: Option<String>,
+    /// The CSV column of labels [default: the last]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// The CSV column of row weights
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// CSV columns to leave out, between commas or by repeating the flag
+    #[arg(long, value_name = "COLUMNS")]
+    ignore: Vec<String>,
+    /// CSV columns that hold categories, even if they look like numbers
+    #[arg(long, value_name = "COLUMNS")]
+    categorical: Vec<String>,
+    /// Hash features into 2^B slots [default: 18 for vw, else no hashing]
+    #[arg(long, value_name = "B")]
+    bits: Option<u32>,
+    /// Cross two Vowpal Wabbit namespaces, by their first letters; may be repeated
+    #[arg(long, value_name = "AB", value_delimiter = ',')]
+    cross: Vec<String>,
+    /// What separates CSV cells: one character, or tab [default: inferred]
+    #[arg(long, value_name = "C", value_parser = delimiter)]
+    delimiter: Option<char>,
+    /// CSV numbers are written 1.234,5
+    #[arg(long, conflicts_with = "decimal_point")]
+    decimal_comma: bool,
+    /// CSV numbers are written 1,234.5
+    #[arg(long)]
+    decimal_point: bool,
+    /// The first CSV row is a header, even if it looks like data
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The CSV file has no header; its columns are named 1, 2 and so on
+    #[arg(long)]
+    no_header: bool,
+}
+
+fn method_help() -> String {
+    let names: Vec<_> = Method::ALL.iter().map(|method| method.name()).collect();
+    format!("{} [default: auto]", names.join(", "))
+}
+
+fn delimiter(text: &str) -> Result<char, std::char::ParseCharError> {
+    if text == "\\t" || text.eq_ignore_ascii_case("tab") { Ok('\t') } else { text.parse() }
+}
+
+/// Calls a builder's method if its flag was given.
+fn set<B, T>(builder: B, given: Option<T>, with: impl FnOnce(B, T) -> B) -> B {
+    match given {
+        Some(value) => with(builder, value),
+        None => builder,
+    }
+}
+
+fn either(yes: bool, no: bool) -> Option<bool> {
+    (yes || no).then_some(yes)
+}
+
+/// Splits lists at commas. A name that holds one goes in double quotes, as in the file.
+fn columns(lists: &[String]) -> Option<Vec<&str>> {
+    let parts = lists.iter().flat_map(|list| list.split('"').enumerate());
+    let names = parts.flat_map(|(at, part)| part.split(move |it| it == ',' && at % 2 == 0));
+    Some(names.map(str::trim).filter(|name| !name.is_empty()).collect())
+        .filter(|_| !lists.is_empty())
+}
+
+impl SettingFlags {
+    /// `base`, with each flag that was given in place of its setting.
+    pub(super) fn applied_to(&self, base: Settings) -> Result<Settings> {
+        let layout = self.reading.applied_to(base.layout())?;
+        Ok(self.learning.applied_to(base).with_layout(layout))
+    }
+}
+
+impl Learning {
+    fn applied_to(&self, mut it: Settings) -> Settings {
+        it = set(it, self.loss, Settings::with_loss);
+        it = set(it, self.method, Settings::with_method);
+        it = set(it, self.step, Settings::with_step);
+        it = set(it, self.offset, Settings::with_offset);
+        it = set(it, self.exponent, Settings::with_exponent);
+        it = set(it, self.l1, Settings::with_l1);
+        it = set(it, self.l2, Settings::with_l2);
+        it = set(it, self.per_row.then_some(true), Settings::with_per_row_penalty);
+        it = set(it, self.set.clone(), Settings::with_set);
+        it = set(it, self.dim, Settings::with_dimension);
+        it = set(it, self.implicit.then_some(true), Settings::with_implicit);
+        it = set(it, self.optimistic.then_some(true), Settings::with_optimistic);
+        it = set(it, self.no_intercept.then_some(Intercept::None), Settings::with_intercept);
+        set(it, self.free_intercept.then_some(Intercept::Free), Settings::with_intercept)
+    }
+}
+
+impl Reading {
+    fn applied_to(&self, mut it: Layout) -> Result<Layout> {
+        it = set(it, self.positive.clone().map(Labels::Positive), Layout::with_labels);
+        it = set(it, self.label.as_ref(), Layout::with_label_column);
+        it = set(it, self.weight.as_ref(), Layout::with_weight_column);
+        it = set(it, columns(&self.ignore), Layout::with_ignored);
+        it = set(it, columns(&self.categorical), Layout::with_categorical);
+        it = set(it, either(self.decimal_comma, self.decimal_point), Layout::with_decimal_comma);
+        it = set(it, either(self.header, self.no_header), Layout::with_header);
+        if let Some(bits) = self.bits {
+            it = it.with_bits(bits)?;
+        }
+        if let Some(delimiter) = self.delimiter {
+            it = it.with_delimiter(delimiter)?;
+        }
+        Ok(if self.cross.is_empty() { it } else { it.with_crosses(&self.cross)? })
+    }
+}

@@ -1,0 +1,60 @@
+//! The `regretless` command: arguments, progress, tables and plots. The work is the library's.
+
+mod advise;
+mod chart;
+mod demo;
+mod failure;
+mod fit;
+mod inspect;
+mod predict;
+mod report;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+
+/// Online learning that picks its method and proves each run.
+#[derive(Debug, Parser)]
+#[command(name = "regretless", version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Show a built-in problem: advice, training, and regret beside its bound
+    Demo,
+    /// Train a linear model in one streaming pass
+    Fit(Box<fit::Arguments>),
+    /// Print one prediction a row: a probability under logistic loss, else the value
+    Predict(predict::Arguments),
+    /// Show a model's settings and weights
+    Inspect(inspect::Arguments),
+    /// Name the minimax-optimal method for a set and a bound on the gradients
+    Advise(advise::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::WARN)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false)
+        .without_time()
+        .init();
+    let outcome = match command {
+        Command::Demo => demo::run(json),
+        Command::Fit(arguments) => fit::run(&arguments, json),
+        Command::Predict(arguments) => predict::run(&arguments, json),
+        Command::Inspect(arguments) => inspect::run(&arguments, json),
+        Command::Advise(arguments) => advise::run(&arguments, json),
+    };
+    outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,98 @@
+//! A result, as a short table or as one JSON object.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+/// A table shows this many entries of a list.
+const SHOWN_ENTRIES: usize = 8;
+
+/// Named values, in the order in which they are printed.
+#[derive(Debug, Default)]
+pub(crate) struct Report(Vec<(String, Value)>);
+
+impl Report {
+    pub(crate) fn add(&mut self, name: impl Into<String>, value: impl Into<Value>) -> &mut Self {
+        self.0.push((name.into(), value.into()));
+        self
+    }
+
+    /// Adds a field that does not apply to every run.
+    pub(crate) fn add_any(&mut self, name: &str, value: Option<impl Into<Value>>) -> &mut Self {
+        if let Some(value) = value {
+            self.add(name, value);
+        }
+        self
+    }
+
+    pub(crate) fn print(&self, json: bool) -> io::Result<()> {
+        if json {
+            return print_json(self);
+        }
+        let rows = self.0.iter().map(|(name, value)| [name.replace('_', " "), shown(value)]);
+        print_table(&rows.collect::<Vec<_>>())
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut output, value)?;
+    writeln!(output)?;
+    output.flush()
+}
+
+/// Prints aligned columns. Control characters in users' names are spelled out, not obeyed.
+pub(crate) fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()> {
+    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));
+    let mut output = BufWriter::new(io::stdout().lock());
+    for row in &rows {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        writeln!(output, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    output.flush()
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    let is_plain = |it: char| !it.is_control() && !matches!(it, '\u{fffe}' | '\u{ffff}');
+    let spell =
+        |it: char| if is_plain(it) { it.to_string() } else { it.escape_default().to_string() };
+    text.chars().map(spell).collect()
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().map(rounded).unwrap_or_default()
+        }
+        Value::Array(entries) => {
+            let first: Vec<_> = entries.iter().take(SHOWN_ENTRIES).map(shown).collect();
+            let more = entries.len() > SHOWN_ENTRIES;
+            first.join(" ")
+                + &if more { format!(" … ({} in all)", entries.len()) } else { String::new() }
+        }
+        other => other.to_string(),
+    }
+}
+
+/// `number` to six significant digits.
+pub(crate) fn rounded(number: f64) -> String {
+    shortest(format!("{number:.5e}").parse().unwrap_or(number))
+}
+
+/// The shortest text that reads back as `number`, with an exponent only where it helps.
+pub(crate) fn shortest(number: f64) -> String {
+    let is_moderate = number == 0.0 || (1e-4..1e12).contains(&number.abs());
+    if is_moderate { (number + 0.0).to_string() } else { format!("{number:e}") }
+}

@@ -1,0 +1,77 @@
+//! Replacing a file all at once.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+/// A path that can be written, found out before a long run rather than after it.
+///
+/// A write goes to a temporary file in the same folder, which is flushed to the disk and then
+/// renamed. So a crash or a full disk leaves the old contents or the new, never a mixture.
+///
+/// ```
+/// use regretless_models::OutputFile;
+///
+/// assert!(OutputFile::new("no/such/folder/model").is_err());
+/// ```
+#[derive(Clone, Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    /// The path with links followed, so that a link stays one.
+    target: PathBuf,
+}
+
+impl OutputFile {
+    /// Tests that `path` can be written, without changing it.
+    ///
+    /// # Errors
+    ///
+    /// If it is a folder, or its folder is missing or closed to writing.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref().to_owned();
+        let file = Self { target: path.canonicalize().unwrap_or_else(|_| path.clone()), path };
+        let outcome = match fs::metadata(&file.path) {
+            Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(existing) if !existing.is_file() => Ok(()),
+            _ => file.temporary().map(drop),
+        };
+        outcome.map_err(|error| Error::io("write", &file.path, &error))?;
+        Ok(file)
+    }
+
+    /// Replaces the file's contents. A device or a pipe is written in place.
+    ///
+    /// # Errors
+    ///
+    /// If the write fails. A file is then as it was.
+    pub fn write(&self, contents: &[u8]) -> Result<()> {
+        self.replace(contents).map_err(|error| Error::io("write", &self.path, &error))
+    }
+
+    fn replace(&self, contents: &[u8]) -> io::Result<()> {
+        let existing = fs::metadata(&self.path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return fs::write(&self.path, contents);
+        }
+        let mut temporary = self.temporary()?;
+        if let Some(existing) = existing {
+            temporary.as_file().set_permissions(existing.permissions())?;
+        }
+        temporary.as_file_mut().write_all(contents)?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(&self.target)?;
+        Ok(())
+    }
+
+    fn temporary(&self) -> io::Result<NamedTempFile> {
+        let folder = self.target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        // `create_new` gives the usual permissions, where a temporary file's would be private.
+        tempfile::Builder::new()
+            .prefix(".regretless-")
+            .make_in(folder.unwrap_or(".".as_ref()), |path| fs::File::create_new(path))
+    }
+}

@@ -1,0 +1,134 @@
+//! Rows to read, perhaps more than once.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use regretless_data::{Example, Format, Mode, Options, Reader, Schema, Source};
+
+use regretless_geometry::Row;
+use regretless_oracles::{Labelled, Loss};
+
+use crate::{Error, Result};
+
+/// Where rows come from, and the choices that belong to one run rather than to a model.
+///
+/// The format is the one given, or else the one that the name's extension shows, or else the
+/// model's, or else LIBSVM. See the [front page](crate) for an example.
+#[derive(Clone, Debug)]
+pub struct Input {
+    name: String,
+    origin: Origin,
+    format: Option<Format>,
+    encoding: Option<String>,
+    options: Options,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Path(PathBuf),
+    Stdin,
+    Bytes(Arc<[u8]>),
+}
+
+impl Input {
+    /// The file at `path`, which may be gzipped.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self::new(path.display().to_string(), Origin::Path(path))
+    }
+
+    /// Standard input. It can be read only once.
+    pub fn stdin() -> Self {
+        Self::new("standard input".into(), Origin::Stdin)
+    }
+
+    /// The contents of a file, under the `name` that errors will give.
+    pub fn bytes(name: impl Into<String>, contents: impl AsRef<[u8]>) -> Self {
+        Self::new(name.into(), Origin::Bytes(contents.as_ref().into()))
+    }
+
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, format: None, encoding: None, options: Options::new() }
+    }
+
+    /// Sets the format.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Names the encoding, such as `windows-1252`.
+    #[must_use]
+    pub fn with_encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Sets the number of threads, and whether bad rows are skipped.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The name that errors give.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it can be read again, as a pipe cannot. A missing file fails when it is opened.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        match &self.origin {
+            Origin::Path(path) => path.metadata().map_or(true, |it| it.is_file() || it.is_dir()),
+            Origin::Stdin => false,
+            Origin::Bytes(_) => true,
+        }
+    }
+
+    pub(crate) fn require_repeatable(&self, purpose: &str) -> Result<()> {
+        let reason = || format!("{purpose} needs a file: {} can be read only once", self.name);
+        if self.is_repeatable() { Ok(()) } else { Err(Error::setting(reason())) }
+    }
+
+    pub(crate) fn open(&self, schema: Schema, mode: Mode) -> Result<Reader> {
+        let mut source = match &self.origin {
+            Origin::Path(path) => Source::path(path),
+            Origin::Stdin => Source::stdin(),
+            Origin::Bytes(bytes) => Source::reader(&self.name, Cursor::new(Arc::clone(bytes))),
+        };
+        if let Some(label) = &self.encoding {
+            source = source.with_encoding(label)?;
+        }
+        let named = Some(Format::of_path(self.name.as_ref())).filter(|&it| it != Format::Libsvm);
+        let format = self.format.or(named).or(schema.format()).unwrap_or(Format::Libsvm);
+        Ok(Reader::open(source, format, schema, mode, self.options.clone())?)
+    }
+
+    /// Shows `visit` each labelled row of one pass, with its loss. Returns the schema at the end.
+    pub(crate) fn for_each_row(
+        &self,
+        schema: Schema,
+        loss: Loss,
+        mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
+    ) -> Result<Schema> {
+        let mut reader = self.open(schema, Mode::Train)?;
+        while let Some(batch) = reader.next_batch()? {
+            for example in batch.iter() {
+                if let Some(loss) = loss_of(&example, loss) {
+                    visit(features_of(&example)?, &loss)?;
+                }
+            }
+        }
+        Ok(reader.into_schema())
+    }
+}
+
+#[inline]
+pub(crate) fn features_of<'a>(example: &Example<'a>) -> regretless_geometry::Result<Row<'a>> {
+    Row::from_distinct(example.indices(), example.values())
+}
+
+/// The row's loss as a function of `⟨weights, row⟩`, if it has a label.
+#[inline]
+pub(crate) fn loss_of(example: &Example<'_>, loss: Loss) -> Option<Labelled> {
+    Some(loss.at(example.label()?).weighted(example.weight()).shifted(example.offset()))
+}

@@ -1,0 +1,101 @@
+//! What the settings leave open: the method behind `auto`, and the dimension.
+
+use regretless_analysis::advisor::{self, GradientSample, choose_adaptive};
+use regretless_data::Schema;
+use regretless_geometry::MatrixMetric;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Input, Method, Result, Settings};
+
+/// The advisor sees this many rows from the top of the input.
+const SAMPLE_ROWS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Plan {
+    pub(crate) method: Method,
+    /// Counting the intercept. Only a method that needs it has one.
+    pub(crate) dimension: Option<usize>,
+}
+
+impl Plan {
+    /// Reads `input` once, if the method or its step depends on what is there.
+    pub(crate) fn new(settings: &Settings, input: &Input) -> Result<Self> {
+        let mut sample = GradientSample::new();
+        let mut dimension = None;
+        if needs_dimension(settings, settings.method) {
+            let intercept = usize::from(settings.layout().intercept());
+            dimension = Some(match settings.features {
+                Some(features) => features + intercept,
+                None => survey(settings, input, &mut sample)?,
+            });
+        }
+        let method = match settings.method {
+            Method::Auto => choose(settings, dimension.unwrap_or(1), &sample)?,
+            named => named,
+        };
+        dimension = dimension.filter(|_| needs_dimension(settings, method));
+        let is_open = settings.method == Method::Auto && settings.features.is_none();
+        if is_open && matches!(method, Method::Eg | Method::PNorm) {
+            // Their bounds grow only with ln d, so room for a later file's features is cheap.
+            dimension = dimension.map(|count| (2 * count).next_power_of_two());
+        }
+        match dimension {
+            Some(count) if method.has_matrix() && count > MatrixMetric::MAX_DIMENSION => {
+                Err(Error::setting(format!(
+                    "--method {method} keeps a matrix, and takes at most {} features, not {count}; \
+                     lower them with --bits, or use adagrad",
+                    MatrixMetric::MAX_DIMENSION
+                )))
+            }
+            _ => Ok(Self { method, dimension }),
+        }
+    }
+}
+
+fn needs_dimension(settings: &Settings, method: Method) -> bool {
+    let p = settings.ball_exponent();
+    match method {
+        _ if settings.set.is_some() && p.is_none() => true,
+        // On the ℓ2 ball and the box, the geometry alone decides the method.
+        Method::Auto => {
+            p.is_some_and(|p| p.is_finite() && p != 2.0 && (p > 2.0 || !settings.has_penalty()))
+        }
+        // Above p = 2, a ball's Euclidean diameter grows with the dimension.
+        Method::Sgd | Method::AdagradNorm | Method::DualAveraging => {
+            settings.step.is_none() && p.is_some_and(|p| p > 2.0)
+        }
+        _ => method == Method::PNorm || method.is_entropic() || method.has_matrix(),
+    }
+}
+
+/// Counts the features, and samples the first rows. A row stands for the gradients along it.
+fn survey(settings: &Settings, input: &Input, sample: &mut GradientSample) -> Result<usize> {
+    input.require_repeatable("without --dim, counting the features for this method and set")?;
+
+    let schema = input.for_each_row(Schema::new(settings.layout()), settings.loss, |row, _| {
+        if sample.len() < SAMPLE_ROWS {
+            sample.record_row(row);
+        }
+        Ok(())
+    })?;
+    Ok(schema.features().max(1))
+}
+
+fn choose(settings: &Settings, dimension: usize, sample: &GradientSample) -> Result<Method> {
+    let is_box = settings.ball_exponent() == Some(f64::INFINITY);
+    Ok(match &settings.set {
+        None if settings.has_penalty() => Method::FtrlProximal,
+        None if settings.implicit || settings.optimistic => Method::Adagrad,
+        None => Method::Auto,
+        Some(_) if settings.has_penalty() && is_box => Method::FtrlProximal,
+        Some(_) if settings.has_penalty() => Method::DualAveraging,
+        Some(set) => match choose_adaptive(set.set(), dimension, sample)?.method() {
+            advisor::Method::AdaGrad => Method::Adagrad,
+            advisor::Method::PNorm { .. } => Method::PNorm,
+            advisor::Method::ExponentiatedGradient => Method::Eg,
+            advisor::Method::AdaHedge => Method::AdaHedge,
+            _ => Method::AdagradNorm,
+        },
+    })
+}

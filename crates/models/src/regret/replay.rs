@@ -1,0 +1,100 @@
+//! The run again, on its dense engine and under the eyes of a ledger.
+
+use regretless_algorithms::{Engine, Learner, RowLearner, Schedule};
+use regretless_analysis::{Certificate, Comparator, Ledger};
+use regretless_divergences::{ElasticNet, Function, LinearLoss, Minimize, Regularizer, ScalarLoss};
+use regretless_geometry::Bounded;
+
+use super::{Regret, Rows};
+use crate::learner::{Dense, with_engine};
+use crate::{Result, TracePoint, trace};
+
+/// The replay stands for the run if their total losses agree to this share.
+const AGREEMENT: f64 = 1e-6;
+
+pub(super) fn measure(rows: &mut Rows<'_>, best: &Comparator) -> Result<Regret> {
+    let state = &rows.fit.model().state;
+    // A tuned step depends on the planned dimension, so the engine grows only after it is built.
+    let mut dense = Dense::new(&state.settings, &state.plan)?;
+    dense.grown_to(rows.dimension);
+    with_engine!(&mut dense, engine => replay(engine, rows, best))
+}
+
+fn replay<S: Schedule, X, P: Function>(
+    engine: &mut Engine<S, X, P>,
+    rows: &mut Rows<'_>,
+    best: &Comparator,
+) -> Result<Regret>
+where
+    S::Regularizer: Regularizer<Point = [f64]> + Minimize<X, P>,
+{
+    let (fit, set, penalty, dimension) = (rows.fit, rows.set, rows.penalty()?, rows.dimension);
+    let (state, run_loss) = (&fit.model().state, fit.score().total_loss());
+    let implicit = state.settings.implicit;
+
+    let mut ledger = Ledger::new(engine, best.point())?;
+    let mut at_hardest = match &state.certificate {
+        Some(certificate) if !implicit && penalty == ElasticNet::ZERO => {
+            let (mut sum, mut hardest) = (certificate.gradient_sum().clone(), vec![0.0; dimension]);
+            sum.resize(dimension, 0.0);
+            set.minimize_linear(&sum, &mut hardest)?;
+            Some(Ledger::new(engine, &hardest)?)
+        }
+        _ => None,
+    };
+    let mut certificate = Certificate::new(dimension);
+    let (mut features, mut gradient) = (vec![0.0; dimension], vec![0.0; dimension]);
+    let (mut total_loss, mut total_weight, mut paid) = (0.0, 0.0, 0.0);
+    let mut points = Vec::new();
+    for _ in 0..rows.passes {
+        rows.for_each(|row, loss| {
+            paid += penalty.value(engine.point())?;
+            let outcome =
+                if implicit { engine.learn_implicit(row, loss) } else { engine.learn(row, loss) }?;
+            certificate.record_row(row, outcome)?;
+            total_loss += loss.value(outcome.prediction());
+            total_weight += loss.weight();
+
+            for (index, value) in row.entries() {
+                (features[index], gradient[index]) = (value, outcome.slope() * value);
+            }
+            for ledger in [&mut ledger].into_iter().chain(&mut at_hardest) {
+                ledger.record(engine, &LinearLoss::new(*loss, &features[..]), &gradient)?;
+            }
+            for (index, _) in row.entries() {
+                (features[index], gradient[index]) = (0.0, 0.0);
+            }
+
+            let round = ledger.rounds();
+            if trace::is_due(&points, round) || round == state.rows {
+                points.push(TracePoint {
+                    round,
+                    loss: total_loss / total_weight,
+                    certificate: Some(certificate.value_with_penalty(set, penalty, paid)?),
+                    regret: Some(ledger.regret()),
+                    bound: ledger.bound().ok().map(|bound| bound.value()),
+                });
+            }
+            Ok(())
+        })?;
+    }
+
+    let is_faithful = (total_loss - run_loss).abs() <= AGREEMENT * run_loss;
+    let bound_of = |ledger: &Ledger<S>| match ledger.bound() {
+        Ok(bound) if is_faithful => Ok(bound),
+        Ok(_) => {
+            Err("the run is so sensitive to rounding that its replay took another path".into())
+        }
+        Err(violation) => Err(violation.to_string()),
+    };
+    let own_certificate = state.certificate.as_ref().unwrap_or(&certificate);
+    Ok(Regret {
+        value: run_loss + paid - best.loss(),
+        bound: bound_of(&ledger),
+        certificate: own_certificate.value_with_penalty(set, penalty, paid)?,
+        certificate_bound: at_hardest.and_then(|it| Some(bound_of(&it).ok()?.value())),
+        comparator_loss: best.loss(),
+        comparator_gap: best.gap(),
+        trace: points,
+    })
+}
