@@ -1,130 +1,175 @@
-//! The untuned default: learners with different steps run side by side, and a mixture of them
-//! predicts.
+//! The untuned default: nine learners run side by side, and a mixture of them predicts.
+//!
+//! Seven are [`lanes`] that give each feature its own step. Two are [`coupled`]: they also learn
+//! how features move together, and serve while there are few. Every member takes the implicit step
+//! that its [`lesson`] sets, and the [`mixer`] weighs them. `docs/untuned-default.md` has the
+//! formulas.
+
+mod coupled;
+mod filter;
+mod lanes;
+mod lesson;
+mod logistic;
+mod mixer;
+mod saved;
+mod slot;
 
 use regretless_divergences::ScalarLoss;
-use regretless_divergences::coordinate::{descend, step_size};
-use regretless_geometry::internal::{check, prefetch};
-use regretless_geometry::{Error, Result, Row};
+use regretless_geometry::internal::vectorized;
+use regretless_geometry::{Result, Row};
 use regretless_oracles::{Labelled, Loss};
 use serde::{Deserialize, Serialize};
 
-const LANES: usize = 7;
-/// The first lanes are AdaGrad, and the rest take implicit steps.
-const ADAGRAD_LANES: usize = 4;
-const STEPS: [f64; LANES] = [0.05, 0.2, 1.0, 5.0, 0.3, 6.0, 120.0];
+use self::coupled::{Coupled, FILTERS};
+use self::lanes::Lanes;
+use self::lesson::{Course, Probes};
+use self::mixer::Mixer;
+use self::slot::LANES;
+
+/// The lanes come first, then the filters.
+const MEMBERS: usize = LANES + FILTERS;
+/// Nothing is measured in a smaller unit than this, which keeps every weight finite.
 const LEAST_SCALE: f64 = 1e-100;
-const MAX_FEATURES: usize = 1 << 28;
 
-/// One feature's weights and sums, in units of its largest size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Slot(f64, [f64; LANES], [f64; LANES]);
-
-/// A linear model that needs no step size, and is blind to the units of features and labels.
+/// A linear model that needs no step size, and is blind to the units of features and of labels.
+///
+/// It runs AdaGrad and Newton learners with a range of steps, all implicit, and its weights are a
+/// mean of theirs that favours whichever has been predicting well. A row costs time in proportion
+/// to its non-zeros, and a feature takes 64 bytes.
+///
+/// If the rows have an intercept, say so with [`with_intercept`](Self::with_intercept).
+///
+/// ```
+/// use regretless_geometry::Row;
+/// use regretless_models::auto::AutoLearner;
+/// use regretless_oracles::Loss;
+///
+/// // A price that starts at 50,000 and gains 300 a year.
+/// let mut learner = AutoLearner::new(Loss::SQUARED).with_intercept(true);
+/// for sale in 0..1000 {
+///     let year = f64::from(2000 + sale % 25);
+///     let price = 50_000.0 + 300.0 * (year - 2000.0);
+///     learner.learn(Row::new(&[0, 1], &[1.0, year])?, &Loss::SQUARED.at(price))?;
+/// }
+/// assert!((learner.weights()[1] - 300.0).abs() < 1.0);
+/// assert!((learner.predict(Row::new(&[0, 1], &[1.0, 2030.0])?) - 59_000.0).abs() < 10.0);
+/// # Ok::<(), regretless_geometry::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "saved::Saved")]
 pub struct AutoLearner {
-    loss: Loss,
-    label_scale: f64,
-    regrets: [f64; LANES],
-    slots: Vec<Slot>,
+    course: Course,
+    mixer: Mixer,
+    lanes: Lanes,
+    coupled: Option<Coupled>,
 }
 
 impl AutoLearner {
-    /// A learner whose weights are all 0.
+    /// A learner whose weights are all 0, for rows with no intercept.
     pub fn new(loss: Loss) -> Self {
-        Self { loss, label_scale: LEAST_SCALE, regrets: [0.0; LANES], slots: Vec::new() }
+        Self {
+            course: Course::new(loss),
+            mixer: Mixer::new(),
+            lanes: Lanes::new(false),
+            coupled: Some(Coupled::default()),
+        }
     }
 
-    /// Learns from one row, and returns the margin that was predicted before the update.
+    /// A new learner for the same loss. If `intercept`, each row that it learns must start with
+    /// feature 0 at value 1, and in return it is not slowed by features or labels far from 0.
+    #[must_use]
+    pub fn with_intercept(self, intercept: bool) -> Self {
+        let mut learner = Self::new(self.course.loss);
+        learner.course.intercept = intercept;
+        Self { lanes: Lanes::new(intercept), ..learner }
+    }
+
+    /// Learns from one row, and returns the margin that it predicted before it saw the label.
+    ///
+    /// That is [`predict`](Self::predict) to single precision, unless a value lies beyond those
+    /// that its feature has had: the learner then first shrinks the feature's weight to suit.
+    /// Row weights count relative to their mean, and a row of weight 0 changes nothing.
     ///
     /// # Errors
     ///
-    /// If `loss` is of another kind than the learner's, a number in it is beyond 1e100, its weight
-    /// is negative, or the row has over 2²⁸ features. The learner is then unchanged.
+    /// If `loss` is not the learner's, its label, offset or weight is NaN or beyond
+    /// [`Row::VALUE_LIMIT`], its weight is negative, a promised intercept is missing, or there is
+    /// no room for the row's features (2²⁸ at most). The learner is then unchanged.
     pub fn learn(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
-        if loss.loss() != self.loss {
-            return Err(Error::Incompatible("the row's loss is not the learner's"));
+        self.course.check(row, loss)?;
+        if loss.weight() == 0.0 {
+            return Ok(self.predict(row));
         }
-        check::moderate("the label and offset", &[loss.label(), loss.offset()])?;
-        let weight = loss.weight();
-        check::number("the weight", "from 0 to 1e100", weight, (0.0..=1e100).contains(&weight))?;
-        let size = row.dimension();
-        check::number("the number of features", "at most 2^28", size as f64, size <= MAX_FEATURES)?;
+        self.lanes.make_room(row)?;
+        vectorized(
+            usize::MAX,
+            #[inline(always)]
+            || self.play(row, loss),
+        )
+    }
 
-        let prediction = self.predict(row);
-        let unit = self.label_scale.max(loss.label().abs());
-        let slope_unit = if self.loss.is_smooth() { unit } else { 1.0 };
-        let step = |lane: usize, sum: f64| {
-            let curvature = if lane < ADAGRAD_LANES {
-                (0.1 + sum).sqrt() / STEPS[lane]
-            } else {
-                sum + STEPS[lane].recip()
-            };
-            step_size(curvature) * unit / slope_unit
-        };
-        let (mut margins, mut reaches) = ([0.0; LANES], [0.0; LANES]);
-        for (index, value) in row.entries() {
-            let Slot(scale, weights, sums) = self.slots.get(index).copied().unwrap_or_default();
-            let value = value / scale.max(value.abs()).max(LEAST_SCALE);
-            for lane in 0..LANES {
-                margins[lane] += weights[lane] * value;
-                reaches[lane] += step(lane, sums[lane]) * value * value;
+    /// One round, on input that has been checked.
+    #[inline(always)]
+    fn play(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
+        let mut probes = Probes::default();
+        self.lanes.probe(row, &self.course.spreads, &mut probes);
+        if let Some(coupled) = &mut self.coupled {
+            let share = self.mixer.shares()[LANES..].iter().sum();
+            let stays = coupled.earns_its_cost(self.lanes.dimension(), share)
+                && coupled.probe(row, self.course.intercept, &mut probes);
+            if !stays {
+                self.coupled = None;
+                self.mixer.keep_first(LANES);
             }
         }
-        let mut slopes = [0.0; LANES];
-        for lane in 0..LANES {
-            slopes[lane] = loss.implicit_slope(margins[lane], reaches[lane])?;
-        }
+        let mixed = self.mixer.mix(&probes.margins);
+        let prediction = self.course.base + mixed;
 
-        self.slots.resize(self.slots.len().max(size), Slot::default());
-        for (index, value) in row.entries() {
-            let Slot(scale, weights, sums) = &mut self.slots[index];
-            *scale = scale.max(value.abs()).max(LEAST_SCALE);
-            let value = value / *scale;
-            for lane in 0..LANES {
-                let (gradient, margin) = (slopes[lane] * value, margins[lane]);
-                weights[lane] = descend(weights[lane], gradient, step(lane, sums[lane]));
-                sums[lane] += if lane < ADAGRAD_LANES {
-                    (loss.slope(margin) * value / slope_unit).powi(2)
-                } else {
-                    loss.curvature(margin) * value * value
-                };
-            }
+        let lesson = self.course.lesson(loss);
+        let steps = lesson.steps(&probes, self.mixer.members(), &mut self.course.spreads)?;
+        self.mixer.update(&probes.margins, mixed, lesson.loss.slope(mixed));
+        self.lanes.step(row, &steps, lesson.loss.label());
+        if let Some(coupled) = &mut self.coupled {
+            coupled.step(&steps);
         }
-        for (regret, margin) in self.regrets.iter_mut().zip(margins) {
-            *regret = (*regret + loss.value(prediction) - loss.value(margin)).clamp(0.0, 1e300);
-        }
-        self.label_scale = unit;
         Ok(prediction)
     }
 
-    /// The margin `⟨weights, row⟩`.
+    /// The margin `⟨weights, row⟩`. A feature that has not been seen counts as 0.
     pub fn predict(&self, row: Row<'_>) -> f64 {
-        let shares = self.shares();
-        row.entries()
-            .filter_map(|(index, value)| Some(value * mix(self.slots.get(index)?, &shares)))
-            .sum()
+        row.entries().fold(0.0, |sum, (index, value)| sum + value * self.weight(index))
     }
 
     /// The weight of each feature, by id.
     pub fn weights(&self) -> Vec<f64> {
-        let shares = self.shares();
-        self.slots.iter().map(|slot| mix(slot, &shares)).collect()
+        (0..self.lanes.dimension()).map(|index| self.weight(index)).collect()
     }
 
-    /// Starts loading the state of a row that will be learned soon.
+    /// Starts loading the state of a row that will be needed soon, best one or two rows ahead.
+    #[inline]
     pub fn prefetch(&self, row: Row<'_>) {
-        for &index in row.indices() {
-            prefetch(&self.slots, index as usize);
-        }
+        self.lanes.prefetch(row);
     }
 
-    fn shares(&self) -> [f64; LANES] {
-        let total: f64 = self.regrets.iter().sum();
-        self.regrets.map(|regret| if total > 0.0 { regret / total } else { 1.0 / LANES as f64 })
+    #[inline]
+    fn weight(&self, index: usize) -> f64 {
+        let shares = self.mixer.shares();
+        let base = if index == 0 { self.course.base } else { 0.0 };
+        let coupled = self.coupled.as_ref().map_or(0.0, |coupled| coupled.weight(index, shares));
+        base + self.lanes.weight(index, shares) + coupled
     }
 }
 
-fn mix(Slot(scale, weights, _): &Slot, shares: &[f64; LANES]) -> f64 {
-    let weight: f64 = weights.iter().zip(shares).map(|(weight, share)| weight * share).sum();
-    weight / scale.max(LEAST_SCALE)
+/// A buffer that is reused from row to row, and is no part of a learner's state.
+#[derive(Clone, Debug, Default)]
+struct Buffer<T>(Vec<T>);
+
+impl<T> PartialEq for Buffer<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+fn within(value: f64, least: f64, most: f64) -> bool {
+    (least..=most).contains(&value)
 }

@@ -1,0 +1,131 @@
+//! Seven learners with a step size for each feature, in the lanes of one vector register.
+
+use std::array::from_fn;
+
+use regretless_geometry::internal::{check, prefetch, smaller};
+use regretless_geometry::{Error, Result, Row};
+use serde::{Deserialize, Serialize};
+
+use super::lesson::{Probes, Steps};
+use super::slot::{ADAGRAD_LANES, LANES, Slot, Wide};
+use super::{Buffer, LEAST_SCALE, MEMBERS, within};
+
+const MAX_DIMENSION: usize = 1 << 28;
+/// Labels may be this many times the unit of the weights.
+const LABEL_RANGE: f64 = 1e6;
+/// Keeps a sum finite however surprising a label is.
+const MAX_GROWTH: f64 = 1e20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Lanes {
+    /// The unit of the weights, so that single precision holds them whatever the labels' size.
+    unit: f64,
+    slots: Vec<Slot>,
+    /// For each entry of the row being learned, `size·z` and `z²`.
+    #[serde(skip)]
+    moves: Buffer<(Wide, f32)>,
+}
+
+impl Lanes {
+    pub(super) fn new(intercept: bool) -> Self {
+        let slots = intercept.then(Slot::intercept).into_iter().collect();
+        Self { unit: LEAST_SCALE, slots, moves: Buffer::default() }
+    }
+
+    pub(super) fn dimension(&self) -> usize {
+        self.slots.len()
+    }
+
+    #[inline]
+    pub(super) fn make_room(&mut self, row: Row<'_>) -> Result<()> {
+        if row.dimension() > self.slots.capacity() {
+            self.reserve(row.dimension())?;
+        }
+        if row.dimension() > self.slots.len() {
+            self.slots.resize(row.dimension(), Slot::UNSEEN);
+        }
+        if row.indices().len() > self.moves.0.len() {
+            self.moves.0.resize(row.indices().len(), Default::default());
+        }
+        Ok(())
+    }
+
+    /// Aligned memory cannot grow in place, and room that is never touched costs nothing. So the
+    /// room grows eightfold up to 2²¹ slots, and a million features are never held twice.
+    #[cold]
+    fn reserve(&mut self, dimension: usize) -> Result<()> {
+        let fits = dimension <= MAX_DIMENSION;
+        check::number("the number of features", "at most 2^28", dimension as f64, fits)?;
+        let bits = dimension.next_power_of_two().ilog2();
+        let room = 1 << if bits < 21 { bits.next_multiple_of(3) } else { bits };
+        let reserved = self.slots.try_reserve_exact(room - self.slots.len());
+        reserved.map_err(|_| Error::Incompatible("there is not enough memory for the features"))
+    }
+
+    /// Fills in the lanes' margins and reaches, having raised the scales to cover `row`.
+    #[inline(always)]
+    pub(super) fn probe(&mut self, row: Row<'_>, spreads: &[f64; MEMBERS], probes: &mut Probes) {
+        // The first lane takes longer steps on larger weights, which pays if few features matter.
+        let mut boosts = Wide::default();
+        boosts[0] = smaller(LABEL_RANGE, self.unit / spreads[0]) as f32;
+        let (mut margins, mut reaches) = (Wide::default(), Wide::default());
+        for ((index, value), next) in row.entries().zip(&mut self.moves.0) {
+            let slot = &mut self.slots[index];
+            let value = slot.measure(value);
+            let (weights, direction) =
+                (slot.weights(), slot.sizes(&boosts).map(|size| size * value));
+            margins = from_fn(|lane| margins[lane] + weights[lane] * value);
+            reaches = from_fn(|lane| reaches[lane] + direction[lane] * value);
+            *next = (direction, value * value);
+        }
+        for lane in 0..LANES {
+            probes.margins[lane] = self.unit * f64::from(margins[lane]);
+            probes.reaches[lane] = f64::from(reaches[lane]);
+        }
+    }
+
+    /// Takes the steps on the row that was last probed.
+    #[inline(always)]
+    pub(super) fn step(&mut self, row: Row<'_>, steps: &Steps, label: f64) {
+        if label.abs() > LABEL_RANGE * self.unit {
+            self.raise_unit(label.abs());
+        }
+        let (mut pulls, mut growths) = (Wide::default(), Wide::default());
+        for lane in 0..LANES {
+            let gradient = steps.gradients[lane];
+            let growth =
+                if lane < ADAGRAD_LANES { gradient * gradient } else { steps.curvatures[lane] };
+            pulls[lane] = (steps.pulls[lane] / self.unit) as f32;
+            growths[lane] = smaller(MAX_GROWTH, growth) as f32;
+        }
+        for (&index, (direction, square)) in row.indices().iter().zip(&self.moves.0) {
+            self.slots[index as usize].step(&pulls, direction, &growths, *square);
+        }
+    }
+
+    #[cold]
+    fn raise_unit(&mut self, unit: f64) {
+        let factor = (self.unit / unit) as f32;
+        self.slots.iter_mut().for_each(|slot| slot.scale_weights(factor));
+        self.unit = unit;
+    }
+
+    /// The lanes' part of the mixture's weight.
+    #[inline]
+    pub(super) fn weight(&self, index: usize, shares: &[f64; MEMBERS]) -> f64 {
+        self.slots.get(index).map_or(0.0, |slot| self.unit * slot.mixed_weight(shares))
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, row: Row<'_>) {
+        for &index in row.indices() {
+            prefetch(&self.slots, index as usize);
+        }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        within(self.unit, LEAST_SCALE, 1e51)
+            && self.slots.len() <= MAX_DIMENSION
+            && self.slots.iter().all(Slot::is_valid)
+    }
+}
