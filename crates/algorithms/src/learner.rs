@@ -92,7 +92,7 @@ impl Outcome {
     pub fn new(prediction: f64, loss: &(impl ScalarLoss + ?Sized)) -> Result<Self> {
         check::number("the prediction", "finite", prediction, prediction.is_finite())?;
         let slope = loss.slope(prediction);
-        let holds = slope.abs() <= check::SIZE_LIMIT / Row::VALUE_LIMIT;
+        let holds = slope.abs() <= Row::VALUE_LIMIT;
         check::number("the loss's slope", "a number of size at most 1e50", slope, holds)?;
         Ok(Self { prediction, slope })
     }

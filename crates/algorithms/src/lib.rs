@@ -36,7 +36,9 @@
 
 mod engine;
 mod learner;
+mod limits;
 pub mod methods;
+mod saved;
 mod schedules;
 mod sparse;
 mod wrappers;

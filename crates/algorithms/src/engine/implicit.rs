@@ -9,8 +9,8 @@ use regretless_divergences::{Function, LinearLoss, Minimize, ScalarLoss};
 use regretless_geometry::internal::{Positive, check};
 use regretless_geometry::{Result, Vector};
 
-use super::step::StateOf;
-use super::{Engine, Feedback, Owned, Point, bundle};
+use super::buffers::copy_into;
+use super::{Engine, Feedback, Point, bundle};
 use crate::Schedule;
 
 impl<S: Schedule, X, P> Engine<S, X, P>
@@ -27,7 +27,13 @@ where
         &mut self,
         loss: &LinearLoss<'_, L, Point<S>>,
     ) -> Result<()> {
-        self.step_on_prediction(loss.loss(), loss.features(), loss.predict(self.current())?, false)
+        self.step_on_prediction(
+            loss.loss(),
+            loss.features(),
+            loss.predict(self.current())?,
+            false,
+            None,
+        )
     }
 
     /// An implicit step on the loss of a linear prediction, by a one-dimensional solve.
@@ -59,13 +65,39 @@ where
         &mut self,
         loss: &LinearLoss<'_, L, Point<S>>,
     ) -> Result<()> {
-        self.step_on_prediction(loss.loss(), loss.features(), loss.predict(self.current())?, true)
+        self.step_on_prediction(
+            loss.loss(),
+            loss.features(),
+            loss.predict(self.current())?,
+            true,
+            None,
+        )
+    }
+
+    /// As [`Self::update_implicit`], with a guess at the next round's gradient.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::update_linear`], or if the engine does not take [`Hints::Given`](crate::Hints::Given).
+    pub fn update_implicit_with_hint<L: ScalarLoss>(
+        &mut self,
+        loss: &LinearLoss<'_, L, Point<S>>,
+        hint: &Point<S>,
+    ) -> Result<()> {
+        self.step_on_prediction(
+            loss.loss(),
+            loss.features(),
+            loss.predict(self.current())?,
+            true,
+            Some(hint),
+        )
     }
 
     /// An implicit step on any convex loss that is finite on the set, by cutting planes.
     ///
     /// Returns the residual: a bound on how far the step's objective is above its minimum. It is
-    /// at most `tolerance`.
+    /// at most `tolerance`. The work grows with the root of the step size times the loss's
+    /// curvature, so give a [`DiagonalSchedule`](crate::DiagonalSchedule) an offset.
     ///
     /// ```
     /// use regretless_algorithms::{Learner, methods};
@@ -88,22 +120,40 @@ where
         loss: &(impl Function<Point<S>> + ?Sized),
         tolerance: f64,
     ) -> Result<f64> {
+        self.step_on_function(loss, tolerance, None)
+    }
+
+    /// As [`Self::update_implicit_convex`], with a guess at the next round's gradient.
+    ///
+    /// # Errors
+    ///
+    /// As that method, or if the engine does not take [`Hints::Given`](crate::Hints::Given).
+    pub fn update_implicit_convex_with_hint(
+        &mut self,
+        loss: &(impl Function<Point<S>> + ?Sized),
+        tolerance: f64,
+        hint: &Point<S>,
+    ) -> Result<f64> {
+        self.step_on_function(loss, tolerance, Some(hint))
+    }
+
+    fn step_on_function(
+        &mut self,
+        loss: &(impl Function<Point<S>> + ?Sized),
+        tolerance: f64,
+        hint: Option<&Point<S>>,
+    ) -> Result<f64> {
         Positive::new("the tolerance", tolerance)?;
         let mut gradient = self.current().origin();
         loss.subgradient(self.current(), gradient.borrow_mut())?;
-        let feedback = Feedback::new(gradient.borrow());
+        let feedback = Feedback { hint, ..Feedback::new(gradient.borrow()) };
         self.check(&feedback)?;
         let mut residual = 0.0;
         self.step_or_restore(
             &feedback,
-            Some(&mut |state, rest| {
-                let mut trial = Trial::new(state, rest);
-                let (gradient, gap) =
-                    bundle::solve(loss, state.iterate.borrow(), tolerance, |gradient| {
-                        trial.point(1.0, gradient).map(ToOwned::to_owned)
-                    })?;
-                residual = gap;
-                Ok(gradient)
+            Some(&mut |probe, found| {
+                residual = bundle::solve(&loss, tolerance, probe, found)?;
+                Ok(())
             }),
         )?;
         Ok(residual)
@@ -115,54 +165,31 @@ where
         features: &Point<S>,
         prediction: f64,
         implicit: bool,
+        hint: Option<&Point<S>>,
     ) -> Result<()> {
-        let along_features = |slope: f64| {
-            check::number("the loss's slope", "finite", slope, slope.is_finite())?;
-            let mut gradient = features.to_owned();
-            gradient.borrow_mut().scale(slope);
-            Ok(gradient)
-        };
-        let gradient = along_features(loss.slope(prediction))?;
-        let feedback =
-            Feedback::new(gradient.borrow()).with_curvature(loss.curvature(prediction), features);
-        if !implicit {
-            return self.update_with(&feedback);
+        let checked =
+            |slope: f64| check::number("the loss's slope", "finite", slope, slope.is_finite());
+        let slope = checked(loss.slope(prediction))?;
+        let mut buffer = self.buffers.gradient.take();
+        let gradient = copy_into(&mut buffer, features);
+        gradient.scale(slope);
+        let feedback = Feedback { hint, ..Feedback::new(&*gradient) }
+            .with_curvature(loss.curvature(prediction), features);
+        if implicit {
+            self.check(&feedback)?;
+            self.step_or_restore(
+                &feedback,
+                Some(&mut |probe, found| {
+                    let mut predict = |slope| Ok(probe.end(slope, features)?.dot(features));
+                    found.assign(features);
+                    found.scale(checked(loss.implicit_slope_along(&mut predict)?)?);
+                    Ok(())
+                }),
+            )?;
+        } else {
+            self.update_with(&feedback)?;
         }
-        self.check(&feedback)?;
-        self.step_or_restore(
-            &feedback,
-            Some(&mut |state, rest| {
-                let mut trial = Trial::new(state, rest);
-                along_features(loss.implicit_slope_along(&mut |slope| {
-                    Ok(trial.point(slope, features)?.dot(features))
-                })?)
-            }),
-        )
-    }
-}
-
-/// Tries gradients in the step that is about to be taken, without taking it.
-struct Trial<'a, S: Schedule, X, P> {
-    state: &'a StateOf<S, X, P>,
-    rest: &'a Point<S>,
-    linear: Owned<S>,
-    result: super::Iterate<S>,
-}
-
-impl<'a, S: Schedule, X, P> Trial<'a, S, X, P>
-where
-    S::Regularizer: Minimize<X, P>,
-{
-    fn new(state: &'a StateOf<S, X, P>, rest: &'a Point<S>) -> Self {
-        Self { state, rest, linear: rest.to_owned(), result: state.iterate.clone() }
-    }
-
-    /// Where the step would end if its gradient were `factor·direction`.
-    fn point(&mut self, factor: f64, direction: &Point<S>) -> Result<&Point<S>> {
-        let linear: &mut Point<S> = self.linear.borrow_mut();
-        linear.assign(self.rest);
-        linear.add_scaled(factor, direction);
-        self.state.solve(linear, self.state.rounds + 1, &mut self.result)?;
-        Ok(self.result.borrow())
+        self.buffers.gradient = buffer;
+        Ok(())
     }
 }

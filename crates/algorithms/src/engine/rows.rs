@@ -48,7 +48,7 @@ where
         for (index, value) in row.entries() {
             features[index] = value;
         }
-        self.step_on_prediction(loss, &features, outcome.prediction(), implicit)?;
+        self.step_on_prediction(loss, &features, outcome.prediction(), implicit, None)?;
         Ok(outcome)
     }
 }

@@ -3,21 +3,21 @@
 //! Both end in one [`Minimize`] call. Mirror descent makes it from the current point, with this
 //! round's gradient. FTRL makes it from the anchor, with the sum of all of them.
 
-use std::borrow::{Borrow, BorrowMut};
+use std::borrow::Borrow;
+use std::mem::swap;
 
 use regretless_divergences::coordinate::step_size;
 use regretless_divergences::{Minimize, Regularizer, Step};
 use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Error, Result, Vector};
 
-use super::{Engine, Feedback, Form, Hints, Iterate, Owned, Point, State};
-use crate::{Learner, Round, Schedule};
+use super::buffers::{add_into, copy_into};
+use super::trial::{Probe, Trial};
+use super::{Engine, Feedback, Form, Hints, Point, StateOf};
+use crate::{Learner, Schedule};
 
-pub(super) type StateOf<S, X, P> = State<S, X, P, Iterate<S>, Owned<S>>;
-
-/// Finds the gradient that an implicit step moves along, given the rest of the linear term.
-pub(super) type ImplicitSolver<'a, S, X, P> =
-    &'a mut dyn FnMut(&StateOf<S, X, P>, &Point<S>) -> Result<Owned<S>>;
+/// Writes the gradient that an implicit step moves along, having probed where others would lead.
+pub(super) type ImplicitSolver<'a, V> = &'a mut dyn FnMut(&mut dyn Probe<V>, &mut V) -> Result<()>;
 
 impl<S: Schedule, X, P> Learner for Engine<S, X, P>
 where
@@ -66,7 +66,7 @@ where
         );
         state.schedule.regularizer().minimize(&state.set, &step, &mut state.iterate)?;
         state.rounds += 1;
-        self.buffers.implicit_gradient = None;
+        self.was_implicit = false;
         Ok(())
     }
 
@@ -91,23 +91,20 @@ where
     pub(super) fn step_or_restore(
         &mut self,
         feedback: &Feedback<'_, Point<S>>,
-        implicit: Option<ImplicitSolver<'_, S, X, P>>,
+        implicit: Option<ImplicitSolver<'_, Point<S>>>,
     ) -> Result<()> {
+        let is_implicit = implicit.is_some();
         // The caller's hint can push along a coordinate that has no curvature yet.
-        if self.state.is_exact() && implicit.is_none() && self.state.hints != Hints::Given {
+        if self.state.is_exact() && !is_implicit && self.state.hints != Hints::Given {
             self.step(feedback, None)?;
         } else {
-            let state = &self.state;
-            let mut backup = self
-                .buffers
-                .backup
-                .take()
-                .unwrap_or_else(|| (state.schedule.clone(), state.iterate.clone()));
-            backup.0.clone_from(&state.schedule);
-            backup.1.clone_from(&state.iterate);
-            if let Err(error) = self
-                .step(feedback, implicit)
-                .and_then(|()| require_moderate::<S>(&self.state.iterate))
+            let (schedule, iterate) = (&self.state.schedule, &self.state.iterate);
+            let mut backup =
+                self.buffers.backup.take().unwrap_or_else(|| (schedule.clone(), iterate.clone()));
+            backup.0.clone_from(schedule);
+            backup.1.clone_from(iterate);
+            if let Err(error) =
+                self.step(feedback, implicit).and_then(|()| self.state.check_bounded())
             {
                 tracing::debug!(round = self.state.rounds + 1, %error, "a step was refused");
                 (self.state.schedule, self.state.iterate) = backup;
@@ -116,118 +113,77 @@ where
             self.buffers.backup = Some(backup);
         }
         if self.state.sum.is_some() {
-            std::mem::swap(&mut self.state.sum, &mut self.buffers.linear);
+            swap(&mut self.state.sum, &mut self.buffers.next_sum);
         }
-        std::mem::swap(&mut self.state.hint, &mut self.buffers.next_hint);
+        if self.state.hint.is_some() {
+            swap(&mut self.state.hint, &mut self.buffers.next_hint);
+        }
+        if is_implicit {
+            swap(&mut self.implicit_gradient, &mut self.buffers.next_implicit_gradient);
+        }
+        self.was_implicit = is_implicit;
         self.state.rounds += 1;
         Ok(())
     }
 
-    /// Moves the schedule and the point. The new sum and hint are left in the buffers.
+    /// Moves the schedule and the point. The rest of the new state is left in the buffers.
     fn step(
         &mut self,
         feedback: &Feedback<'_, Point<S>>,
-        implicit: Option<ImplicitSolver<'_, S, X, P>>,
+        implicit: Option<ImplicitSolver<'_, Point<S>>>,
     ) -> Result<()> {
         let (state, buffers, gradient) = (&mut self.state, &mut self.buffers, feedback.gradient);
-        let round = state.rounds + 1;
+        let (round, is_descent) = (state.rounds + 1, state.form == Form::MirrorDescent);
 
-        let linear =
-            copy_into(&mut buffers.linear, state.sum.as_ref().map_or(gradient, Borrow::borrow));
-        if state.sum.is_none() {
-            linear.scale(0.0);
+        // Mirror descent has no sum to carry, and only takes back its last hint.
+        let sum =
+            copy_into(&mut buffers.next_sum, state.sum.as_ref().map_or(gradient, Borrow::borrow));
+        if is_descent {
+            sum.scale(0.0);
         }
-        let mut surprise = gradient;
-        if let Some(hint) = &state.hint {
-            let hint: &Point<S> = hint.borrow();
-            let next_hint = copy_into(&mut buffers.next_hint, hint);
-            state.hints.advance(next_hint, round, gradient, feedback.hint);
-            linear.add_scaled(-1.0, hint);
-            linear.add_scaled(1.0, next_hint);
-            let error = copy_into(&mut buffers.surprise, gradient);
-            error.add_scaled(-1.0, hint);
-            surprise = error;
+        let (mut surprise, mut next_hint) = (gradient, None);
+        if let Some(hint) = state.hint.as_ref().map(Borrow::<Point<S>>::borrow) {
+            if is_descent {
+                sum.add_scaled(-1.0, hint);
+            }
+            surprise = add_into(&mut buffers.surprise, gradient, Some((-1.0, hint)));
+            let next = copy_into(&mut buffers.next_hint, hint);
+            state.hints.advance(next, round, gradient, feedback.hint);
+            next_hint = Some((1.0, &*next));
         }
 
-        // An increment centred on x_t is one centred on the anchor, less a linear term.
-        state.add_proximal_pull(1.0, linear);
+        add_proximal_pull(state, 1.0, sum);
         state.observe(feedback, surprise)?;
-        NonNegative::new("the schedule's weight", state.schedule.weight())?;
-        state.add_proximal_pull(-1.0, linear);
+        state.check_weight()?;
+        add_proximal_pull(state, -1.0, sum);
 
-        let implicit_gradient = implicit.map(|solve| solve(state, linear)).transpose()?;
-        linear.add_scaled(1.0, implicit_gradient.as_ref().map_or(gradient, Borrow::borrow));
-        if state.form != Form::MirrorDescent {
+        if let Some(solve) = implicit {
+            let rest = add_into(&mut buffers.linear, sum, next_hint);
+            let trial = buffers.trial.get_or_insert_with(|| Trial::new(state));
+            let found = copy_into(&mut buffers.next_implicit_gradient, gradient);
+            solve(&mut trial.probe(state, rest), found)?;
+            sum.add_scaled(1.0, found);
+        } else {
+            sum.add_scaled(1.0, gradient);
+        }
+        if !is_descent {
             state.iterate.clone_from(&state.anchor);
         }
         let step = Step::checked_already(
-            &*linear,
+            add_into(&mut buffers.linear, sum, next_hint),
             step_size(state.schedule.weight()),
             &state.penalty,
-            state.penalty_weight(round),
+            state.form.penalty_weight(state.charge, round),
         );
-        state.schedule.regularizer().minimize(&state.set, &step, &mut state.iterate)?;
-        buffers.implicit_gradient = implicit_gradient;
-        Ok(())
+        state.schedule.regularizer().minimize(&state.set, &step, &mut state.iterate)
     }
 }
 
-impl<S: Schedule, X, P> StateOf<S, X, P>
-where
-    S::Regularizer: Minimize<X, P>,
-{
-    /// Writes the point that would end round `round` if `linear` were the whole linear term.
-    pub(super) fn solve(
-        &self,
-        linear: &Point<S>,
-        round: u64,
-        result: &mut Iterate<S>,
-    ) -> Result<()> {
-        let from_here = self.form == Form::MirrorDescent && round > 0;
-        result.clone_from(if from_here { &self.iterate } else { &self.anchor });
-        // With no linear term or penalty, the weight does not matter; 1 is the safest.
-        let idle = round == 0 && self.penalty_weight(0) == 0.0 && linear.length() == 0.0;
-        let size = if idle { 1.0 } else { step_size(self.schedule.weight()) };
-        let step = Step::checked_already(linear, size, &self.penalty, self.penalty_weight(round));
-        self.schedule.regularizer().minimize(&self.set, &step, result)
+/// A proximal increment is one centred on the anchor, less a linear term. Adding this pull before
+/// the schedule moves, and taking it away afterwards, leaves that term.
+fn add_proximal_pull<S: Schedule, X, P>(state: &StateOf<S, X, P>, sign: f64, sum: &mut Point<S>) {
+    if state.form == Form::FtrlProximal {
+        let (regularizer, factor) = (state.schedule.regularizer(), sign * state.schedule.weight());
+        regularizer.add_gradient_change(factor, &state.iterate, &state.anchor, sum);
     }
-
-    #[inline(always)]
-    fn is_exact(&self) -> bool {
-        self.schedule.is_exact() && self.schedule.regularizer().is_exact(&self.set, &self.penalty)
-    }
-
-    fn penalty_weight(&self, round: u64) -> f64 {
-        self.form.penalty_weight(self.charge, round)
-    }
-
-    #[inline(always)]
-    fn observe(&mut self, feedback: &Feedback<'_, Point<S>>, surprise: &Point<S>) -> Result<()> {
-        self.schedule.observe(&Round::new(self.rounds + 1, &self.iterate, surprise, feedback))
-    }
-
-    fn add_proximal_pull(&self, sign: f64, linear: &mut Point<S>) {
-        if self.form == Form::FtrlProximal {
-            let factor = sign * self.schedule.weight();
-            self.schedule.regularizer().add_gradient_change(
-                factor,
-                &self.iterate,
-                &self.anchor,
-                linear,
-            );
-        }
-    }
-}
-
-/// Copies `source` into `buffer`, which is allocated only the first time.
-fn copy_into<'a, V: Vector + ?Sized>(buffer: &'a mut Option<V::Owned>, source: &V) -> &'a mut V {
-    let copy: &mut V = buffer.get_or_insert_with(|| source.to_owned()).borrow_mut();
-    copy.assign(source);
-    copy
-}
-
-/// A point past the size limit has met a direction with no curvature and no constraint.
-pub(super) fn require_moderate<S: Schedule>(iterate: &Iterate<S>) -> Result<()> {
-    let point: &Point<S> = iterate.borrow();
-    point.check("the point", point).map_err(|_| Error::Unbounded)
 }

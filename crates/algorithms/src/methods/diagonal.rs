@@ -1,9 +1,10 @@
 //! Methods with a curvature for each coordinate.
 
 use regretless_divergences::{Diagonal, ElasticNet};
-use regretless_geometry::{ConvexSet, Result};
+use regretless_geometry::internal::{check, reduce};
+use regretless_geometry::{Bounded, ConvexSet, Result};
 
-use super::step_size::by_width;
+use super::step_size::{by_diameter, by_width};
 use crate::{Charge, DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, StepSize};
 
 /// AdaGrad, `x_j ← x_j − step·g_j/√Σ g_j²`, projected in that metric (Duchi, Hazan and Singer, 2011).
@@ -83,24 +84,17 @@ pub fn ftrl_proximal<X: ConvexSet>(
 ///
 /// # Errors
 ///
-/// As [`adagrad`], or if an entry of the preconditioner is not positive.
+/// As [`adagrad`], or if an entry of the preconditioner is not between `1e-100` and `1e100`.
 pub fn preconditioned_descent<X: ConvexSet>(
     set: X,
     preconditioner: Vec<f64>,
     step: impl StepSize<X>,
 ) -> Result<Engine<ScalarSchedule<Diagonal>, X>> {
-    let stiffest = regretless_geometry::internal::Weights::try_from(preconditioner.clone())?
-        .iter()
-        .copied()
-        .fold(0.0, f64::max);
-    let dimension = preconditioner.len();
-    let rate = step.choose(&set).rate(Rate::constant, |set| {
-        Ok(stiffest.sqrt() * super::step_size::by_diameter(dimension)(set)?)
-    })?;
-    Engine::new(
-        Form::MirrorDescent,
-        ScalarSchedule::new(Diagonal::new(preconditioner)?, rate),
-        set,
-        &vec![0.0; dimension],
-    )
+    let holds = |entry: f64| (1e-100..=1e100).contains(&entry);
+    check::entries("the preconditioner", "between 1e-100 and 1e100", &preconditioner, holds)?;
+    let (dimension, stiffest) = (preconditioner.len(), reduce::max_size(&preconditioner));
+    let theory = |set: &dyn Bounded| Ok(stiffest.sqrt() * by_diameter(dimension)(set)?);
+    let rate = step.choose(&set).rate(Rate::constant, theory)?;
+    let schedule = ScalarSchedule::new(Diagonal::new(preconditioner)?, rate);
+    Engine::new(Form::MirrorDescent, schedule, set, &vec![0.0; dimension])
 }

@@ -5,9 +5,10 @@ use regretless_geometry::internal::{check, vectorized};
 use regretless_geometry::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use super::rate::accumulate;
-use super::rate::{checked_offset, checked_scale};
+use super::rate::accumulate;
 use super::{Growing, Round, Schedule};
+use crate::limits::{checked_offset, checked_scale};
+use crate::saved::ROOT_LIMIT;
 
 /// The curvature `(offset + √Σ g_j²)/step` in each coordinate. See
 /// [`methods::adagrad`](crate::methods::adagrad) for an example.
@@ -126,7 +127,8 @@ impl TryFrom<Saved> for DiagonalSchedule {
     fn try_from(Saved { step, offset, roots }: Saved) -> Result<Self> {
         let (step, offset) =
             (checked_scale("the step size", step)?, checked_offset("the offset", offset)?);
-        check::non_negative("the saved sums", &roots)?;
+        let holds = |root: f64| (0.0..=ROOT_LIMIT).contains(&root);
+        check::entries("the saved sums", "between 0 and 1.3e154", &roots, holds)?;
         let curvatures = Diagonal::new(roots.iter().map(|root| offset + root).collect())?;
         Ok(Self { step, offset, curvatures, roots: if offset == 0.0 { Vec::new() } else { roots } })
     }

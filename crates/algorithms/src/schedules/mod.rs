@@ -1,12 +1,12 @@
 //! Schedules: how the regularizer changes from round to round.
 
 mod ada_hedge;
-pub(crate) mod diagonal;
+mod diagonal;
 #[cfg(feature = "matrix")]
 mod matrix;
 #[cfg(feature = "matrix")]
 mod newton;
-mod rate;
+pub(crate) mod rate;
 mod scalar;
 
 use std::borrow::Borrow;

@@ -1,19 +1,18 @@
 //! Schedules that add an outer product each round.
 
 use regretless_divergences::FullMatrix;
-use regretless_geometry::internal::Positive;
 use regretless_geometry::{Error, MatrixMetric, Result};
 use serde::{Deserialize, Serialize};
 
-use super::rate::checked_scale;
 use super::{Round, Schedule};
+use crate::limits::{Scale, checked_scale};
 
 /// The matrix `ridge·I` plus one outer product a round, at a cost of `O(d²)`. See
 /// [`methods::online_newton`](crate::methods::online_newton) for an example.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NewtonSchedule {
     /// The weight of each `ggᵀ`. Without one, the increment is the loss's own Hessian.
-    gain: Option<Positive>,
+    gain: Option<Scale>,
     matrix: FullMatrix,
 }
 
@@ -26,7 +25,7 @@ impl NewtonSchedule {
     /// [`MatrixMetric::MAX_DIMENSION`].
     pub fn from_gradients(dimension: usize, ridge: f64, gain: f64) -> Result<Self> {
         Ok(Self {
-            gain: Some(checked_scale("the gain", gain)?.try_into()?),
+            gain: Some(Scale::new("the gain", gain)?),
             ..Self::from_curvatures(dimension, ridge)?
         })
     }

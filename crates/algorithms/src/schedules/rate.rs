@@ -1,8 +1,11 @@
 //! Step sizes as functions of time and of the gradients so far.
 
-use regretless_geometry::internal::{NonNegative, check};
+use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Error, Result};
 use serde::{Deserialize, Serialize};
+
+use crate::limits::{check_reciprocal, checked_offset, checked_scale};
+use crate::saved::{ROOT_LIMIT, STATE_LIMIT, require};
 
 /// A rule for the step size `η_t`, whose reciprocal is a schedule's weight.
 ///
@@ -36,16 +39,6 @@ enum Law {
     Linear,
     Adaptive,
     Delayed,
-}
-
-/// Checks a step size or a like constant. The range keeps every product in a step finite.
-pub(crate) fn checked_scale(name: &'static str, value: f64) -> Result<f64> {
-    check::number(name, "between 1e-100 and 1e100", value, (1e-100..=1e100).contains(&value))
-}
-
-/// As [`checked_scale`], for a constant that may be 0.
-pub(crate) fn checked_offset(name: &'static str, value: f64) -> Result<f64> {
-    check::number(name, "between 0 and 1e100", value, (0.0..=1e100).contains(&value))
 }
 
 /// `√(root² + next²)`: the root of a sum of squares, one term on.
@@ -168,11 +161,10 @@ impl TryFrom<Fields> for Rate {
     type Error = Error;
 
     fn try_from(fields: Fields) -> Result<Self> {
-        check::non_negative(
-            "a saved rate",
-            &[fields.base, fields.scale, fields.growth, fields.base + fields.scale * fields.growth],
-        )?;
-        Ok(Self(fields))
+        let Fields { base, scale, growth, .. } = fields;
+        check_reciprocal("the saved step size", scale)?;
+        let holds = (0.0..=STATE_LIMIT).contains(&base) && (0.0..=ROOT_LIMIT).contains(&growth);
+        require(holds, "the saved step size is not valid").map(|()| Self(fields))
     }
 }
 

@@ -1,15 +1,17 @@
 //! The engines on sparse rows, with state that is touched only where a row is.
 
-mod exact_sum;
+mod last_gradient;
 mod normalized;
 mod plan;
 mod separable;
 
 pub use plan::SparseSchedule;
 use regretless_divergences::{Penalty, ScalarLoss};
+use regretless_geometry::internal::check;
 use regretless_geometry::{AnySet, Error, Result, Row};
 use serde::{Deserialize, Serialize};
 
+use self::last_gradient::LastGradient;
 use self::normalized::Normalized;
 use self::separable::Separable;
 use crate::{Engine, Hints, Outcome, RowLearner};
@@ -43,10 +45,10 @@ use crate::{Engine, Hints, Outcome, RowLearner};
 /// # Ok::<(), regretless_algorithms::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Saved")]
 pub struct SparseLearner {
     storage: Storage,
-    /// The last gradient, if that is the hint.
-    hint: Option<Vec<(u32, regretless_geometry::internal::Finite)>>,
+    hint: Option<LastGradient>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,7 +58,7 @@ enum Storage {
 }
 
 /// One coordinate's part in a step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Move {
     index: usize,
     /// What the schedule observes: the gradient, less the hint.
@@ -79,7 +81,7 @@ impl SparseLearner {
     ) -> Result<Self> {
         let hint = match engine.hints() {
             Hints::None => None,
-            Hints::LastGradient => Some(Vec::new()),
+            Hints::LastGradient => Some(LastGradient::default()),
             _ => return Err(plan::NEEDS_DENSE_STEPS),
         };
         Ok(Self { storage: plan::storage(engine)?, hint })
@@ -89,47 +91,15 @@ impl SparseLearner {
     pub fn has_implicit_step(&self) -> bool {
         self.hint.is_none() && matches!(self.storage, Storage::Separable(_))
     }
+}
 
+impl Storage {
     #[inline(always)]
     fn step(&mut self, dimension: usize, moves: impl Iterator<Item = Move> + Clone) -> Result<()> {
-        match &mut self.storage {
-            Storage::Separable(storage) => storage.step(dimension, moves),
-            Storage::Normalized(storage) => storage.step(dimension, moves),
+        match self {
+            Self::Separable(storage) => storage.step(dimension, moves),
+            Self::Normalized(storage) => storage.step(dimension, moves),
         }
-    }
-
-    /// Steps along `2g_t − g_{t−1}`, on the features of this row and the last.
-    fn step_optimistically(&mut self, row: Row<'_>, slope: f64) -> Result<()> {
-        let gradient = row
-            .indices()
-            .iter()
-            .zip(row.values())
-            .map(|(&index, value)| Ok((index, (slope * value).try_into()?)));
-        let gradient: Vec<(u32, regretless_geometry::internal::Finite)> =
-            gradient.collect::<Result<_>>()?;
-        let part =
-            |index: u32, surprise, direction| Move { index: index as usize, surprise, direction };
-        let mut moves: Vec<Move> =
-            (gradient.iter().map(|&(index, entry)| part(index, entry.get(), 2.0 * entry.get())))
-                .chain(
-                    self.hint
-                        .iter()
-                        .flatten()
-                        .map(|&(index, entry)| part(index, -entry.get(), -entry.get())),
-                )
-                .collect();
-        moves.sort_by_key(|part| part.index);
-        moves.dedup_by(|repeat, kept| {
-            let same = repeat.index == kept.index;
-            if same {
-                kept.surprise += repeat.surprise;
-                kept.direction += repeat.direction;
-            }
-            same
-        });
-        self.step(moves.last().map_or(0, |last| last.index + 1), moves.iter().copied())?;
-        self.hint = Some(gradient);
-        Ok(())
     }
 }
 
@@ -143,15 +113,13 @@ fn along(row: Row<'_>, surprise: f64, direction: f64) -> impl Iterator<Item = Mo
     })
 }
 
-/// Requires room for `dimension` features.
-#[inline]
-fn require_room(dimension: usize) -> Result<()> {
-    let holds = dimension <= SparseLearner::MAX_DIMENSION;
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::invalid_number("the number of features", "at most 2^28", dimension as f64))
+/// Requires room for `dimension` features, in storage whose set may fix their number.
+fn require_room(dimension: usize, fixed: Option<usize>) -> Result<()> {
+    if let Some(limit) = fixed.filter(|&limit| dimension > limit) {
+        return Err(Error::length_mismatch("the row", limit, dimension));
     }
+    let holds = dimension <= SparseLearner::MAX_DIMENSION;
+    check::number("the number of features", "at most 2^28", dimension as f64, holds).map(drop)
 }
 
 impl RowLearner for SparseLearner {
@@ -165,10 +133,10 @@ impl RowLearner for SparseLearner {
 
     fn learn(&mut self, row: Row<'_>, loss: &dyn ScalarLoss) -> Result<Outcome> {
         let outcome = Outcome::new(self.predict(row), loss)?;
-        if self.hint.is_some() {
-            self.step_optimistically(row, outcome.slope())?;
+        if let Some(hint) = &mut self.hint {
+            hint.step(&mut self.storage, row, outcome.slope())?;
         } else {
-            self.step(row.dimension(), along(row, outcome.slope(), outcome.slope()))?;
+            self.storage.step(row.dimension(), along(row, outcome.slope(), outcome.slope()))?;
         }
         Ok(outcome)
     }
@@ -179,7 +147,7 @@ impl RowLearner for SparseLearner {
         };
         let outcome = Outcome::new(storage.predict(row), loss)?;
         let slope = storage.implicit_slope(row, outcome.slope(), loss)?;
-        self.step(row.dimension(), along(row, outcome.slope(), slope))?;
+        self.storage.step(row.dimension(), along(row, outcome.slope(), slope))?;
         Ok(outcome)
     }
 
@@ -196,5 +164,24 @@ impl RowLearner for SparseLearner {
             Storage::Separable(storage) => storage.prefetch(indices),
             Storage::Normalized(storage) => storage.prefetch(indices),
         }
+    }
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    storage: Storage,
+    hint: Option<LastGradient>,
+}
+
+impl TryFrom<Saved> for SparseLearner {
+    type Error = Error;
+
+    fn try_from(Saved { storage, hint }: Saved) -> Result<Self> {
+        let dimension = match &storage {
+            Storage::Separable(storage) => storage.dimension(),
+            Storage::Normalized(storage) => storage.dimension(),
+        };
+        hint.iter().try_for_each(|hint| hint.check(dimension))?;
+        Ok(Self { storage, hint })
     }
 }

@@ -10,7 +10,8 @@ use regretless_geometry::{AnySet, BoxSet, Error, LpBall, Result};
 use super::Storage;
 use super::normalized::{Map, Normalized};
 use super::separable::{Curvature, Rule, Separable};
-use crate::{DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, Schedule};
+use crate::saved::require;
+use crate::{Charge, DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, Schedule};
 
 pub(super) const NEEDS_DENSE_STEPS: Error =
     Error::Incompatible("this method has no sparse step; use the engine itself");
@@ -111,4 +112,15 @@ pub(super) fn storage<S: SparseSchedule, X: Clone + Into<AnySet>, P: Penalty>(
         }
         _ => Err(NEEDS_DENSE_STEPS),
     }
+}
+
+/// Requires a saved form that an engine can have, and that storage with or without a curvature for
+/// each feature can hold.
+pub(super) fn check_form(form: Form, charge: Charge, is_diagonal: bool) -> Result<()> {
+    let holds = match form {
+        Form::MirrorDescent => charge == Charge::EachRound,
+        Form::Ftrl => true,
+        Form::FtrlProximal => is_diagonal,
+    };
+    require(holds, "the saved learner's settings contradict each other")
 }

@@ -4,10 +4,11 @@ use std::borrow::{Borrow, BorrowMut};
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use regretless_geometry::{Result, Vector};
+use regretless_geometry::{Error, Result, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::Learner;
+use crate::saved::{check_rounds, check_vector};
 
 /// How the points that a learner played become one answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,13 +42,20 @@ pub enum Averaging {
 /// # Ok::<(), regretless_algorithms::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    try_from = "Saved<L, A>",
+    bound(
+        deserialize = "L: Learner + Deserialize<'de>, A: Borrow<L::Point> + Clone + Deserialize<'de>"
+    )
+)]
 pub struct Averaged<L, A = Vec<f64>> {
     learner: L,
     averaging: Averaging,
     rounds: u64,
     average: A,
-    /// The average once the current point has been played, kept apart in case its update is refused.
-    pending: A,
+    /// Holds the point through an update, which may yet be refused.
+    #[serde(skip)]
+    played: A,
 }
 
 impl<L: Learner<Point: ToOwned<Owned = A>>, A: BorrowMut<L::Point> + Clone + std::fmt::Debug>
@@ -55,8 +63,8 @@ impl<L: Learner<Point: ToOwned<Owned = A>>, A: BorrowMut<L::Point> + Clone + std
 {
     /// Starts averaging from the learner's current point.
     pub fn new(learner: L, averaging: Averaging) -> Self {
-        let (average, pending) = (learner.point().to_owned(), learner.point().to_owned());
-        Self { learner, averaging, rounds: 0, average, pending }
+        let (average, played) = (learner.point().to_owned(), learner.point().to_owned());
+        Self { learner, averaging, rounds: 0, average, played }
     }
 
     /// The average of the points played so far, or the first point before any.
@@ -67,6 +75,24 @@ impl<L: Learner<Point: ToOwned<Owned = A>>, A: BorrowMut<L::Point> + Clone + std
     /// The learner inside.
     pub fn learner(&self) -> &L {
         &self.learner
+    }
+
+    /// Ends the round with any other update of the learner, such as an implicit step. It must
+    /// leave the learner's dimension as it is.
+    ///
+    /// # Errors
+    ///
+    /// If `update` fails. The average is then as it was.
+    pub fn update_by<T>(&mut self, update: impl FnOnce(&mut L) -> Result<T>) -> Result<T> {
+        let played: &mut L::Point = self.played.borrow_mut();
+        played.assign(self.learner.point());
+        let result = update(&mut self.learner)?;
+        self.rounds += 1;
+        let share = self.share(self.rounds);
+        let average: &mut L::Point = self.average.borrow_mut();
+        average.scale(1.0 - share);
+        average.add_scaled(share, self.played.borrow());
+        Ok(result)
     }
 
     /// The share of round `round`'s point in the average so far.
@@ -101,16 +127,24 @@ impl<L: Learner<Point: ToOwned<Owned = A>>, A: BorrowMut<L::Point> + Clone + std
     }
 
     fn update_delayed(&mut self, gradient: &L::Point, delay: u64) -> Result<()> {
-        for saved in [&self.average, &self.pending] {
-            self.learner.point().check("the average", Borrow::borrow(saved))?;
-        }
-        self.learner.update_delayed(gradient, delay)?;
-        self.rounds = self.rounds.saturating_add(1);
-        let share = self.share(self.rounds.saturating_add(1));
-        let pending: &mut L::Point = self.pending.borrow_mut();
-        BorrowMut::<L::Point>::borrow_mut(&mut self.average).assign(pending);
-        pending.scale(1.0 - share);
-        pending.add_scaled(share, self.learner.point());
-        Ok(())
+        self.update_by(|learner| learner.update_delayed(gradient, delay))
+    }
+}
+
+#[derive(Deserialize)]
+struct Saved<L, A> {
+    learner: L,
+    averaging: Averaging,
+    rounds: u64,
+    average: A,
+}
+
+impl<L: Learner, A: Borrow<L::Point> + Clone> TryFrom<Saved<L, A>> for Averaged<L, A> {
+    type Error = Error;
+
+    fn try_from(Saved { learner, averaging, rounds, average }: Saved<L, A>) -> Result<Self> {
+        check_rounds(rounds)?;
+        check_vector(learner.point(), average.borrow())?;
+        Ok(Self { learner, averaging, rounds, played: average.clone(), average })
     }
 }

@@ -9,8 +9,8 @@ use crate::{Engine, Learner, Schedule};
 
 /// A kernel engine that keeps only its largest terms, so that a round takes bounded time.
 ///
-/// Dropping terms voids the engine's bounds, and can leave its set. [`error`](Self::error) tells
-/// how much was dropped. The certificate of a run holds regardless.
+/// The point stays in its set, but dropping terms voids the engine's bounds.
+/// [`error`](Self::error) tells how much was dropped. The certificate of a run holds regardless.
 ///
 /// ```
 /// use regretless_algorithms::{Budgeted, Learner, Rate, methods};
@@ -67,7 +67,7 @@ where
 
     fn update_delayed(&mut self, gradient: &Expansion<K>, delay: u64) -> Result<()> {
         self.engine.update_delayed(gradient, delay)?;
-        self.error = (self.error() + self.engine.truncate(self.max_terms)).try_into()?;
+        self.error = (self.error() + self.engine.truncate(self.max_terms)?).try_into()?;
         Ok(())
     }
 }

@@ -1,9 +1,10 @@
 //! A learned mixture of learners.
 
 use regretless_geometry::internal::{Scratch, check};
-use regretless_geometry::{Result, Simplex, Vector};
+use regretless_geometry::{ConvexSet, Error, Result, Simplex, Vector};
 use serde::{Deserialize, Serialize};
 
+use crate::saved::require;
 use crate::{AdaHedgeSchedule, Engine, Learner, methods};
 
 /// Plays a weighted mean of its members' points, and learns the weights.
@@ -25,10 +26,20 @@ use crate::{AdaHedgeSchedule, Engine, Learner, methods};
 /// # Ok::<(), regretless_algorithms::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    try_from = "Saved<L, M>",
+    bound(
+        deserialize = "L: Learner<Point = [f64]> + Deserialize<'de>, M: Learner<Point = [f64]> + Deserialize<'de>"
+    )
+)]
 pub struct Mixture<L, M = Engine<AdaHedgeSchedule, Simplex>> {
     members: Vec<L>,
     mixer: M,
+    #[serde(skip)]
     point: Vec<f64>,
+    /// Holds the members through an update, which any of them may refuse.
+    #[serde(skip)]
+    backup: Vec<L>,
 }
 
 impl<L: Learner<Point = [f64]>> Mixture<L> {
@@ -49,15 +60,32 @@ impl<L: Learner<Point = [f64]>, M: Learner<Point = [f64]>> Mixture<L, M> {
     ///
     /// # Errors
     ///
-    /// As [`Mixture::new`], or if `mixer` does not have one weight for each member.
+    /// As [`Mixture::new`], or if `mixer` does not have one weight for each member, or they do
+    /// not sum to 1.
     pub fn with_mixer(members: Vec<L>, mixer: M) -> Result<Self> {
         check::length("the mixer's point", members.len().max(1), mixer.point().len())?;
-        let mut point = members.first().map_or_else(Vec::new, |first| first.point().origin());
-        for (member, &weight) in members.iter().zip(mixer.point()) {
+        require(
+            Simplex::STANDARD.contains(mixer.point()),
+            "the mixer must play on the standard simplex",
+        )?;
+        let point = members
+            .first()
+            .ok_or(Error::Incompatible("a mixture needs a member"))?
+            .point()
+            .origin();
+        for member in &members {
             check::length("a member's point", point.len(), member.point().len())?;
-            point.add_scaled(weight, member.point());
         }
-        Ok(Self { members, mixer, point })
+        let mut mixture = Self { members, mixer, point, backup: Vec::new() };
+        mixture.mix();
+        Ok(mixture)
+    }
+
+    fn mix(&mut self) {
+        self.point.fill(0.0);
+        for (member, &weight) in self.members.iter().zip(self.mixer.point()) {
+            self.point.add_scaled(weight, member.point());
+        }
     }
 
     /// The members.
@@ -71,9 +99,7 @@ impl<L: Learner<Point = [f64]>, M: Learner<Point = [f64]>> Mixture<L, M> {
     }
 }
 
-impl<L: Learner<Point = [f64]> + Clone, M: Learner<Point = [f64]> + Clone> Learner
-    for Mixture<L, M>
-{
+impl<L: Learner<Point = [f64]> + Clone, M: Learner<Point = [f64]>> Learner for Mixture<L, M> {
     type Point = [f64];
 
     fn point(&self) -> &[f64] {
@@ -85,13 +111,28 @@ impl<L: Learner<Point = [f64]> + Clone, M: Learner<Point = [f64]> + Clone> Learn
     }
 
     fn update_delayed(&mut self, gradient: &[f64], delay: u64) -> Result<()> {
-        // Any member may refuse, so the round is played on copies.
-        let (mut members, mut mixer) = (self.members.clone(), self.mixer.clone());
-        members.iter_mut().try_for_each(|member| member.update_delayed(gradient, delay))?;
-        mixer.update(
-            &self.members.iter().map(|member| gradient.dot(member.point())).collect::<Scratch>(),
-        )?;
-        *self = Self::with_mixer(members, mixer)?;
+        self.point.check("the gradient", gradient)?;
+        let losses: Scratch =
+            self.members.iter().map(|member| gradient.dot(member.point())).collect();
+        self.backup.clone_from(&self.members);
+        (self.members.iter_mut().try_for_each(|member| member.update_delayed(gradient, delay)))
+            .and_then(|()| self.mixer.update(&losses))
+            .inspect_err(|_| std::mem::swap(&mut self.members, &mut self.backup))?;
+        self.mix();
         Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+struct Saved<L, M> {
+    members: Vec<L>,
+    mixer: M,
+}
+
+impl<L: Learner<Point = [f64]>, M: Learner<Point = [f64]>> TryFrom<Saved<L, M>> for Mixture<L, M> {
+    type Error = Error;
+
+    fn try_from(Saved { members, mixer }: Saved<L, M>) -> Result<Self> {
+        Self::with_mixer(members, mixer)
     }
 }

@@ -29,7 +29,9 @@ impl ExactSum {
 
     /// The sum, to rounding. Buckets more than three below the top one are beneath it.
     pub(super) fn value(&self) -> f64 {
-        let Some(top) = self.0.iter().rposition(|&bucket| bucket != 0) else { return 0.0 };
+        let Some(top) = self.0.iter().rposition(|&bucket| bucket != 0) else {
+            return 0.0;
+        };
         let in_top_units = (self.0[top.saturating_sub(3)..=top].iter())
             .fold(0.0, |lower, &bucket| lower / (1u64 << SPAN) as f64 + bucket as f64);
         // The top bucket's unit is 2^(32·top − 1075), in two factors that are both representable.

@@ -1,0 +1,149 @@
+//! Sparse storage for quadratic regularizers on a box, where each coordinate moves alone.
+//!
+//! FTRL's weight is a closed form of its slot. Mirror descent's weight is the slot itself, less what
+//! a per-round penalty took while the feature was absent.
+
+mod lazy;
+mod rule;
+mod saved;
+
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::internal::{check, prefetch};
+use regretless_geometry::{BoxSet, ConvexSet, Result, Row};
+use serde::{Deserialize, Serialize};
+
+use self::lazy::caught_up;
+pub(super) use self::rule::{Curvature, Rule};
+use self::rule::{Formula, Slot};
+use super::{Move, along, require_room};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "saved::Saved")]
+pub(super) struct Separable {
+    rule: Rule,
+    rounds: u64,
+    /// Rounds if each feature has its own curvature, and otherwise the penalty's time.
+    clock: f64,
+    /// What rounding has left out of the clock.
+    carry: f64,
+    slots: Vec<Slot>,
+    /// The clock when each slot was last brought up to date. Only lazy penalties need it.
+    stamps: Vec<f64>,
+}
+
+impl Separable {
+    pub(super) fn new(rule: Rule) -> Self {
+        Self { rule, rounds: 0, clock: 0.0, carry: 0.0, slots: Vec::new(), stamps: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn formula(&self) -> Formula<'_> {
+        self.rule.formula(self.rule.curvature, self.rounds)
+    }
+
+    /// The slot at `index`, with any lazy penalty applied.
+    #[inline(always)]
+    fn slot(&self, formula: &Formula<'_>, index: usize) -> Slot {
+        let slot = self.slots.get(index).copied().unwrap_or_default();
+        self.stamps.get(index).map_or(slot, |stamp| caught_up(formula, slot, self.clock - stamp))
+    }
+
+    #[inline(always)]
+    fn weight(&self, formula: &Formula<'_>, index: usize) -> f64 {
+        formula.weight(index, self.slot(formula, index))
+    }
+
+    pub(super) fn dimension(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(super) fn predict(&self, row: Row<'_>) -> f64 {
+        let formula = self.formula();
+        row.entries().fold(0.0, |sum, (index, value)| sum + value * self.weight(&formula, index))
+    }
+
+    pub(super) fn weights(&self) -> Vec<f64> {
+        let formula = self.formula();
+        (0..self.slots.len()).map(|index| self.weight(&formula, index)).collect()
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, indices: &[u32]) {
+        for &index in indices {
+            prefetch(&self.slots, index as usize);
+        }
+        for &index in indices.iter().take_while(|_| self.rule.is_lazy()) {
+            prefetch(&self.stamps, index as usize);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        dimension: usize,
+        moves: impl Iterator<Item = Move> + Clone,
+    ) -> Result<()> {
+        let curvature = self.rule.observe(self.rounds + 1, moves.clone())?;
+        if dimension > self.slots.len() {
+            self.grow(dimension)?;
+        }
+        if self.rule.is_lazy() {
+            self.catch_up(curvature, moves.clone().map(|part| part.index));
+        }
+        let (before, after) = (
+            self.rule.formula(self.rule.curvature, self.rounds),
+            self.rule.formula(curvature, self.rounds + 1),
+        );
+        for part in moves {
+            let slot = &mut self.slots[part.index];
+            *slot = after.advance(*slot, before.weight(part.index, *slot), part);
+        }
+        self.rule.curvature = curvature;
+        self.rounds += 1;
+        Ok(())
+    }
+
+    /// The slope of the implicit step on `row`, in which the schedule observes `slope·row`.
+    pub(super) fn implicit_slope(
+        &self,
+        row: Row<'_>,
+        slope: f64,
+        loss: &dyn ScalarLoss,
+    ) -> Result<f64> {
+        let curvature = self.rule.observe(self.rounds + 1, along(row, slope, 0.0))?;
+        let (before, after) = (self.formula(), self.rule.formula(curvature, self.rounds + 1));
+        let slots_after = |trial: f64| {
+            along(row, slope, trial).zip(row.values()).map(move |(part, value)| {
+                let slot = self.slot(&before, part.index);
+                (part.index, after.advance(slot, before.weight(part.index, slot), part), value)
+            })
+        };
+        let predict = |trial: f64| {
+            slots_after(trial).map(|(index, slot, value)| value * after.weight(index, slot)).sum()
+        };
+        let found = if after.l1 == 0.0 && self.rule.bounds == BoxSet::UNBOUNDED {
+            // With nothing to clamp or threshold, the prediction is linear in the slope.
+            let reach = slots_after(0.0)
+                .map(|(_, Slot(_, root), value)| value * value * after.size(root))
+                .sum();
+            loss.implicit_slope(predict(0.0), reach)?
+        } else {
+            loss.implicit_slope_along(&mut |trial| Ok(predict(trial)))?
+        };
+        check::number("the implicit slope", "finite", found, found.is_finite())
+    }
+
+    fn require_room(&self, dimension: usize) -> Result<()> {
+        require_room(dimension, self.rule.bounds.dimension())
+    }
+
+    #[cold]
+    fn grow(&mut self, dimension: usize) -> Result<()> {
+        self.require_room(dimension)?;
+        self.slots.resize(dimension, Slot::default());
+        if self.rule.is_lazy() {
+            self.stamps.resize(dimension, self.clock);
+        }
+        Ok(())
+    }
+}
