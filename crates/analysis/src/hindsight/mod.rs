@@ -1,17 +1,24 @@
 //! The best fixed point in hindsight, with a certified gap.
 
+mod bundle;
+mod quasi_newton;
+mod region;
 mod search;
 
 use regretless_divergences::{Diagonal, ElasticNet, Function};
-use regretless_geometry::internal::{NonNegative, Positive, Weights, check};
+use regretless_geometry::internal::{NonNegative, Positive, check};
 use regretless_geometry::{Bounded, Error, Result};
+
+use region::Region;
+use search::Search;
 
 /// A search for the minimum of a convex total loss over a bounded set.
 ///
-/// It is an accelerated proximal gradient method. Each tangent of the loss bounds the minimum from
-/// below, through the set's support function, so the reported [`gap`](Comparator::gap) is certain
-/// however the search went. It falls quickly for a smooth loss, and slowly for one with kinks
-/// unless that can be [smoothed](Self::minimize_with).
+/// Each tangent of the loss bounds the minimum from below, through the set's support function, so
+/// the reported [`gap`](Comparator::gap) is certain however the search went. Evaluations are taken
+/// to be the cost, and each point is chosen by minimizing a model over the set: a limited-memory
+/// BFGS model for as long as that makes progress, and the largest of the tangents where kinks stop
+/// it. In many dimensions kinks are slow to resolve, and [smoothing](Self::minimize_with) helps.
 ///
 /// ```
 /// use regretless_analysis::Hindsight;
@@ -29,7 +36,6 @@ pub struct Hindsight {
     tolerance: f64,
     max_passes: u64,
     penalty: ElasticNet,
-    penalty_weight: f64,
     smoothing: f64,
 }
 
@@ -91,14 +97,7 @@ impl Hindsight {
             Diagonal::new(vec![1.0; dimension])?,
             NonNegative::new("the tolerance", tolerance)?.get(),
         );
-        Ok(Self {
-            metric,
-            tolerance,
-            max_passes: 5000,
-            penalty: ElasticNet::ZERO,
-            penalty_weight: 0.0,
-            smoothing: 0.0,
-        })
+        Ok(Self { metric, tolerance, max_passes: 5000, penalty: ElasticNet::ZERO, smoothing: 0.0 })
     }
 
     /// The same search, with another limit on evaluations of the loss.
@@ -108,12 +107,20 @@ impl Hindsight {
     }
 
     /// The same search, told the loss's rough curvature along each coordinate, up to one factor.
+    /// For a linear model, pass each feature's sum of squares. A 0 counts as the least of the others.
     ///
     /// # Errors
     ///
-    /// Unless there is one positive number for each coordinate.
-    pub fn with_curvatures(mut self, curvatures: Vec<f64>) -> Result<Self> {
-        self.metric.set_curvatures(&Weights::try_from(curvatures)?)?;
+    /// Unless there is one finite number for each coordinate, and none is negative.
+    pub fn with_curvatures(mut self, mut curvatures: Vec<f64>) -> Result<Self> {
+        check::non_negative("the curvatures", &curvatures)?;
+        let known = || curvatures.iter().copied().filter(|&curvature| curvature > 0.0);
+        let least = known().reduce(f64::min).unwrap_or(1.0);
+        let largest = known().fold(least, f64::max);
+        for curvature in &mut curvatures {
+            *curvature = curvature.max(least) / largest;
+        }
+        self.metric.set_curvatures(&curvatures)?;
         Ok(self)
     }
 
@@ -123,11 +130,8 @@ impl Hindsight {
     ///
     /// If `weight` is negative or not finite.
     pub fn with_penalty(self, penalty: ElasticNet, weight: f64) -> Result<Self> {
-        Ok(Self {
-            penalty,
-            penalty_weight: NonNegative::new("the penalty's weight", weight)?.get(),
-            ..self
-        })
+        let weight = NonNegative::new("the penalty's weight", weight)?.get();
+        Ok(Self { penalty: ElasticNet::new(weight * penalty.l1(), weight * penalty.l2())?, ..self })
     }
 
     /// The same search, whose first request to [`Self::minimize_with`]'s closure is this smoothing.
@@ -174,6 +178,7 @@ impl Hindsight {
     ) -> Result<Comparator, E> {
         let diameter = set.diameter(self.metric.curvatures().len())?;
         check::number("the set's diameter", "finite", diameter, diameter.is_finite())?;
-        search::Search::new(self, &set, &mut evaluate).run()
+        let region = Region { set: &set, metric: &self.metric, penalty: self.penalty };
+        Search::run(self, region, &mut evaluate)
     }
 }
