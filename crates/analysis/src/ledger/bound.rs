@@ -1,114 +1,8 @@
-//! The rows of the bound table, from a run's totals.
-
-use std::fmt;
+//! The value of each row of the bound table, from a run's totals.
 
 use regretless_algorithms::Form;
 
-use super::{Assumption, Run, Violation};
-
-/// A row of the bound table. `‖·‖_(t)` is a norm for which `r_{0:t}` (mirror descent) or
-/// `p_{1:t} + q_{0:t−1}` (FTRL) is 1-strongly convex.
-///
-/// With a penalty `ψ` charged each round, a row gains `ψ(x_1)` and bounds the regret of `f_t + ψ`:
-/// that is the table's composite row. With delays, a row gains their drift.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Theorem {
-    /// `q_{0:T−1}(u) + p_{1:T}(u) + Σ‖g_t‖²_(t),*/2`.
-    Ftrl,
-    /// `B_{r_0}(u, x_1) + Σ B_{r_t}(u, x_t) + Σ‖g_t‖²_(t),*/2`.
-    MirrorDescent,
-    /// `Σ_{t<T} (q_t(u) − q_t(x_{t+1})) + p_{1:T}(u) + Σ‖g_t − h_t‖²_(t),*/2`. The paper prints it
-    /// without `p_{1:T}(u)`, which is false. Increments may be negative, with or without hints.
-    OptimisticFtrl,
-    /// The row of mirror descent, with `g_t − h_t` for `g_t`.
-    OptimisticMirrorDescent,
-    /// The engine's row, with `f_t(x_t) − f_t(x_{t+1}) − B(x_{t+1}, x_t)` as each round's charge.
-    Implicit,
-    /// `B_{r_0}(u, x_1) + Σ‖g_t‖²_(t),*/2`, for mirror descent whose increments the losses cover,
-    /// such as strongly convex descent and the Newton step. The first term goes when the first
-    /// loss covers it too.
-    StronglyConvex,
-    /// `q_0(u) + Σ‖g_t‖²_(t),*/2`, for proximal FTRL whose `p_t` are the losses' own divergences, as
-    /// in follow-the-leader and recursive least squares.
-    FollowTheLeader,
-    /// The engine's row up to round `T − 1` with the noise for `g_t`, plus `f(x_1) − f(u)`. See
-    /// [`Ledger::with_smoothness`](super::Ledger::with_smoothness).
-    Smooth,
-    /// The engine's row divided by `τ`. See [`Ledger::with_tau`](super::Ledger::with_tau).
-    TauStarConvex,
-}
-
-impl Theorem {
-    /// What the losses and the steps must meet. Noisy gradients need not be subgradients.
-    pub fn assumptions(self) -> &'static [Assumption] {
-        use Assumption::{
-            Convexity, ExplicitSteps, FiniteDivergence, GrowingRegularizer, NoDelay, NoHints,
-            NoRoundPenalty, Smoothness, SpareCurvature, StrongConvexity, Subgradient,
-            TauStarConvexity,
-        };
-        match self {
-            Self::Ftrl => &[
-                Subgradient,
-                FiniteDivergence,
-                Convexity,
-                ExplicitSteps,
-                NoHints,
-                GrowingRegularizer,
-            ],
-            Self::MirrorDescent => {
-                &[Subgradient, FiniteDivergence, Convexity, ExplicitSteps, NoHints]
-            }
-            Self::OptimisticFtrl | Self::OptimisticMirrorDescent => {
-                &[Subgradient, FiniteDivergence, Convexity, ExplicitSteps]
-            }
-            Self::Implicit => &[Subgradient, FiniteDivergence, Convexity],
-            Self::StronglyConvex | Self::FollowTheLeader => {
-                &[Subgradient, FiniteDivergence, StrongConvexity, ExplicitSteps]
-            }
-            Self::Smooth => &[
-                FiniteDivergence,
-                Convexity,
-                Smoothness,
-                SpareCurvature,
-                ExplicitSteps,
-                NoHints,
-                NoDelay,
-                NoRoundPenalty,
-            ],
-            Self::TauStarConvex => {
-                &[Subgradient, FiniteDivergence, TauStarConvexity, ExplicitSteps, NoRoundPenalty]
-            }
-        }
-    }
-
-    fn suits(self, form: Form) -> bool {
-        match self {
-            Self::Ftrl | Self::OptimisticFtrl => form != Form::MirrorDescent,
-            Self::MirrorDescent | Self::OptimisticMirrorDescent | Self::StronglyConvex => {
-                form == Form::MirrorDescent
-            }
-            Self::FollowTheLeader => form == Form::FtrlProximal,
-            Self::Implicit | Self::Smooth | Self::TauStarConvex => true,
-        }
-    }
-}
-
-impl fmt::Display for Theorem {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Ftrl => "FTRL",
-            Self::MirrorDescent => "mirror descent",
-            Self::OptimisticFtrl => "optimistic FTRL",
-            Self::OptimisticMirrorDescent => "optimistic mirror descent",
-            Self::Implicit => "implicit steps",
-            Self::StronglyConvex => "strongly convex losses",
-            Self::FollowTheLeader => "follow-the-leader",
-            Self::Smooth => "smooth stochastic",
-            Self::TauStarConvex => "τ-star-convex losses",
-        })
-    }
-}
+use super::{Assumption, Run, Terms, Theorem, Violation};
 
 /// A bound on regret whose assumptions held in every round.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,7 +39,7 @@ impl Run {
     pub(super) fn bound(&self, theorem: Theorem) -> Result<Bound, Violation> {
         self.check(theorem)?;
         let (opening, totals, earlier) = (&self.opening, &self.totals, &self.earlier);
-        let noise = |terms: &super::Terms| if self.noisy { terms.gradient_error } else { 0.0 };
+        let noise = |terms: &Terms| if self.noisy { terms.gradient_error } else { 0.0 };
         // The last centred increment comes too late to affect a point that is played.
         let growth = if self.form == Form::Ftrl { earlier.growth } else { totals.growth };
         let credit = opening.at_start + earlier.growth_at_next;
@@ -180,6 +74,7 @@ impl Run {
         let needs = |assumption| theorem.assumptions().contains(&assumption);
         let settings = [
             (Assumption::MatchingEngine, theorem.suits(self.form)),
+            (Assumption::FiniteDivergence, self.opening.at_comparator.is_finite()),
             (Assumption::NoHints, !(needs(Assumption::NoHints) && self.optimistic)),
             (Assumption::KnownConstant, !needs(Assumption::TauStarConvexity) || self.tau.is_some()),
             (Assumption::KnownConstant, !needs(Assumption::Smoothness) || self.smooth),

@@ -2,23 +2,27 @@
 
 mod assumption;
 mod bound;
+mod drive;
+mod measure;
+mod opening;
 mod record;
+mod run;
 mod smooth;
 mod terms;
+mod theorem;
 
-use std::borrow::Borrow;
-
-use assumption::Breaches;
 pub use assumption::{Assumption, Violation};
-pub use bound::{Bound, Theorem};
-use regretless_algorithms::{Charge, Engine, Form, Hints, Learner, Schedule};
-use regretless_divergences::{Function, Minimize, Regularizer, Step};
+pub use bound::Bound;
+use opening::Opening;
+use regretless_algorithms::{Engine, Hints, Schedule};
+use regretless_divergences::{Function, Minimize, Regularizer};
 use regretless_geometry::internal::check;
-use regretless_geometry::{Error, Result, Vector};
-use regretless_oracles::{Oracle, Sample, Stochastic};
+use regretless_geometry::{Error, Result};
+use run::Run;
 pub use smooth::QuadraticRegularizer;
 use smooth::Smoothness;
 pub use terms::Terms;
+pub use theorem::Theorem;
 
 type Point<S> = <<S as Schedule>::Regularizer as Regularizer>::Point;
 type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
@@ -59,38 +63,6 @@ struct Snapshot<S: Schedule> {
     hint: Option<<Point<S> as ToOwned>::Owned>,
 }
 
-/// All that the bounds are computed from.
-#[derive(Clone, Debug)]
-struct Run {
-    form: Form,
-    optimistic: bool,
-    noisy: bool,
-    smooth: bool,
-    tau: Option<f64>,
-    rounds: u64,
-    opening: Opening,
-    totals: Terms,
-    /// The totals without the latest round, as some bounds stop one round short.
-    earlier: Terms,
-    latest: Terms,
-    /// The first round's own terms.
-    first: Terms,
-    breaches: Breaches,
-}
-
-/// The terms of `r_0`.
-#[derive(Clone, Copy, Debug)]
-struct Opening {
-    /// `B_{r_0}(u, x_1)` for mirror descent, and `q_0(u)` for FTRL.
-    at_comparator: f64,
-    /// `q_0(x_1)`, for FTRL.
-    at_start: f64,
-    /// `⟨h_1, u − x_1⟩`.
-    hint: f64,
-    /// `ψ(x_1)`, if the penalty is charged each round.
-    penalty: f64,
-}
-
 impl<S: Schedule> Snapshot<S> {
     fn of<X, P>(engine: &Engine<S, X, P>) -> Self {
         Self {
@@ -123,44 +95,10 @@ impl<S: Schedule> Ledger<S> {
         if engine.rounds() > 0 {
             return Err(Error::Incompatible("a ledger must watch an engine from its first round"));
         }
-        let (schedule, start) = (engine.schedule(), engine.point());
-        start.check("the comparator", comparator)?;
-        let (u, origin) = (schedule.regularizer().iterate(comparator)?, comparator.origin());
-        let mut projected = u.clone();
-        let stay = Step::new(origin.borrow(), 1.0)?.with_penalty(engine.penalty(), 0.0)?;
-        schedule.regularizer().minimize(engine.set(), &stay, &mut projected)?;
-        if comparator.minus(projected.borrow()).borrow().length() > 1e-7 * comparator.length() {
-            return Err(Error::Incompatible("the comparator is outside the set"));
-        }
-
-        let penalty = |point, charge| {
-            if engine.charge() == charge { engine.penalty().value(point) } else { Ok(0.0) }
-        };
-        let centre =
-            if engine.form() == Form::MirrorDescent { engine.iterate() } else { engine.anchor() };
-        let opening = Opening {
-            at_comparator: divergence(schedule, &u, centre)? + penalty(comparator, Charge::Once)?,
-            at_start: divergence(schedule, engine.iterate(), centre)?
-                + penalty(start, Charge::Once)?,
-            hint: engine.hint().map_or(0.0, |hint| hint.dot(comparator) - hint.dot(start)),
-            penalty: penalty(start, Charge::EachRound)?,
-        };
-        let (none, optimistic) = (Terms::default(), engine.hints() != Hints::None);
-        let run = Run {
-            form: engine.form(),
-            optimistic,
-            noisy: false,
-            smooth: false,
-            tau: None,
-            rounds: 0,
-            opening,
-            totals: none,
-            earlier: none,
-            latest: none,
-            first: none,
-            breaches: Breaches::default(),
-        };
-        Ok(Self { comparator: u, before: Snapshot::of(engine), run, smoothness: None })
+        let comparator = opening::iterate_in_set(engine, comparator)?;
+        let opening = Opening::measure(engine, &comparator)?;
+        let run = Run::new(engine.form(), engine.hints() != Hints::None, opening);
+        Ok(Self { comparator, before: Snapshot::of(engine), run, smoothness: None })
     }
 
     /// Says that each recorded loss will be the mean objective `f`, and each gradient a noisy
@@ -237,70 +175,6 @@ impl<S: Schedule> Ledger<S> {
     /// The first assumption that the run broke, or that the engine does not meet.
     pub fn bound_by(&self, theorem: Theorem) -> Result<Bound, Violation> {
         self.run.bound(theorem)
-    }
-}
-
-impl<S: Schedule<Regularizer: Regularizer<Point = [f64]>>> Ledger<S> {
-    /// Records an oracle's round, after the engine's update. It accounts for any delay.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::record`].
-    pub fn record_sample<X, P: Function>(
-        &mut self,
-        engine: &Engine<S, X, P>,
-        sample: &Sample<'_>,
-    ) -> Result<Terms> {
-        self.record_at(engine, sample.loss(), sample.gradient(), Some(sample.point()))
-    }
-
-    /// Plays `rounds` rounds of `engine` against `oracle`, and records them.
-    ///
-    /// # Errors
-    ///
-    /// If the oracle, the engine or [`Self::record`] fails.
-    pub fn run<X, P: Function>(
-        &mut self,
-        engine: &mut Engine<S, X, P>,
-        oracle: &mut impl Oracle,
-        rounds: u64,
-    ) -> Result<()>
-    where
-        S::Regularizer: Minimize<X, P>,
-    {
-        for _ in 0..rounds {
-            let sample = oracle.query(engine.point())?;
-            engine.update_delayed(sample.gradient(), sample.delay())?;
-            self.record_sample(engine, &sample)?;
-        }
-        Ok(())
-    }
-
-    /// As [`Self::run`], but regret is that of the oracle's mean objective, as
-    /// [`Self::with_noisy_gradients`] describes.
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::run`].
-    pub fn run_stochastic<X, P: Function>(
-        &mut self,
-        engine: &mut Engine<S, X, P>,
-        oracle: &mut impl Stochastic,
-        rounds: u64,
-    ) -> Result<()>
-    where
-        S::Regularizer: Minimize<X, P>,
-    {
-        self.run.noisy = true;
-        let (mut point, mut gradient) = (engine.point().origin(), engine.point().origin());
-        for _ in 0..rounds {
-            let sample = oracle.query(engine.point())?;
-            engine.update_delayed(sample.gradient(), sample.delay())?;
-            sample.point().clone_into(&mut point);
-            sample.gradient().clone_into(&mut gradient);
-            self.record_at(engine, oracle.objective(), &gradient, Some(&point))?;
-        }
-        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use regretless_divergences::{Diagonal, Euclidean, Function, Regularizer};
 use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Result, Vector};
 
-use super::record::Measurement;
+use super::measure::Measurement;
 use super::{Assumption, Ledger};
 
 /// A regularizer from which `L·‖x‖²/2` can be taken away, as [`Ledger::with_smoothness`] needs.

@@ -1,0 +1,39 @@
+//! Independent trials, in parallel.
+
+use std::num::NonZero;
+use std::ops::Range;
+
+/// Runs `trial` once for each seed, on all cores. The results are in the order of the seeds, and do
+/// not depend on the number of cores.
+///
+/// ```
+/// use regretless_analysis::{Error, Summary, repeat};
+///
+/// let values = repeat(0..5, |seed| Ok::<_, Error>(seed as f64))?;
+/// let (low, high) = Summary::of(&values)?.interval();
+/// assert!((low - 0.04).abs() < 0.01 && (high - 3.96).abs() < 0.01);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+///
+/// The error of the first seed that fails.
+pub fn repeat<T: Send, E: Send>(
+    seeds: Range<u64>,
+    trial: impl Fn(u64) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let seeds: Vec<u64> = seeds.collect();
+    let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let run = |share: &[u64]| share.iter().map(|&seed| trial(seed)).collect::<Result<Vec<T>, E>>();
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = seeds
+            .chunks(seeds.len().div_ceil(threads).max(1))
+            .map(|share| scope.spawn(|| run(share)))
+            .collect();
+        let mut results = Vec::with_capacity(seeds.len());
+        for worker in workers {
+            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(results)
+    })
+}
