@@ -5,12 +5,17 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 pub(crate) type Result<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 const FONT: &str = "sans-serif";
 const SIZE: (u32, u32) = (520, 420);
+/// The SVG writer rounds to whole units, so it draws this many to a pixel to keep curves smooth.
+const PX: u32 = 8;
+/// The length of a line's sample in the legend.
+const SAMPLE: u32 = 20 * PX;
 /// Colours that stay distinct in the common kinds of colour blindness.
 const COLOURS: [RGBColor; 5] = [
     RGBColor(0, 114, 178),
@@ -95,17 +100,18 @@ impl Axis {
 /// Users' text in `title` is escaped by the SVG writer.
 pub(crate) fn svg(title: &str, charts: &[Chart]) -> Result<String> {
     let mut svg = String::new();
+    let (width, height) = (SIZE.0 * charts.len() as u32, SIZE.1);
     {
-        let size = (SIZE.0 * charts.len() as u32, SIZE.1);
-        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let page = SVGBackend::with_string(&mut svg, (width * PX, height * PX)).into_drawing_area();
         page.fill(&WHITE)?;
-        let below = page.margin(10, 0, 0, 0).titled(title, (FONT, 22))?;
+        let below = page.margin(10 * PX, 0, 0, 0).titled(title, (FONT, 22 * PX))?;
         for (area, chart) in below.split_evenly((1, charts.len())).iter().zip(charts) {
             chart.draw(area)?;
         }
         page.present()?;
     }
-    Ok(svg)
+    let size = |scale| format!(r#"width="{}" height="{}""#, width * scale, height * scale);
+    Ok(svg.replacen(&size(PX), &size(1), 1))
 }
 
 /// The range of `positions`, with a share `margin` of room at each end.
@@ -129,18 +135,20 @@ impl Chart {
         let scale =
             |axis: &Axis, range: Range<f64>| Scale { ticks: axis.ticks(range.clone()), range };
         let mut chart = ChartBuilder::on(area)
-            .caption(&self.title, (FONT, 18))
-            .margin(10)
-            .margin_right(24)
-            .x_label_area_size(44)
-            .y_label_area_size(72)
+            .caption(&self.title, (FONT, 18 * PX))
+            .margin(10 * PX)
+            .margin_right(24 * PX)
+            .x_label_area_size(44 * PX)
+            .y_label_area_size(72 * PX)
             .build_cartesian_2d(scale(&self.x, across), scale(&self.y, up))?;
         chart
             .configure_mesh()
-            .bold_line_style(BLACK.mix(0.1))
+            .set_all_tick_mark_size(4 * PX)
+            .axis_style(BLACK.stroke_width(PX))
+            .bold_line_style(BLACK.mix(0.1).stroke_width(PX))
             .light_line_style(TRANSPARENT)
-            .label_style((FONT, 15))
-            .axis_desc_style((FONT, 17))
+            .label_style((FONT, 15 * PX))
+            .axis_desc_style((FONT, 17 * PX))
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
             .x_label_formatter(&|&position| self.x.tick_label(position))
@@ -148,16 +156,17 @@ impl Chart {
             .draw()?;
 
         for line in &self.lines {
-            let (style, positions) = (line.colour.stroke_width(2), self.positions(line));
+            let (style, positions) = (line.colour.stroke_width(2 * PX), self.positions(line));
             let drawn = if line.is_dashed {
-                chart.draw_series(DashedLineSeries::new(positions, 7, 5, style))?
+                chart.draw_series(DashedLineSeries::new(positions, 7 * PX, 5 * PX, style))?
             } else {
                 chart.draw_series(LineSeries::new(positions, style))?
             };
-            let dash = if line.is_dashed { 7 } else { 20 };
+            let dash = if line.is_dashed { 7 * PX } else { SAMPLE };
             if !line.name.is_empty() {
                 drawn.label(&line.name).legend(move |(x, y)| {
-                    plotters::element::DashedPathElement::new([(x, y), (x + 20, y)], dash, 5, style)
+                    let ends = [(x, y), (x.saturating_add_unsigned(SAMPLE), y)];
+                    DashedPathElement::new(ends, dash, 5 * PX, style)
                 });
             }
         }
@@ -173,7 +182,9 @@ impl Chart {
             let mut legend = chart.configure_series_labels();
             legend
                 .position(corner)
-                .label_font((FONT, 15))
+                .margin(10 * PX)
+                .legend_area_size(SAMPLE + 8 * PX)
+                .label_font((FONT, 15 * PX))
                 .background_style(WHITE.mix(0.85))
                 .draw()?;
         }

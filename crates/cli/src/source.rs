@@ -8,7 +8,7 @@ use regretless::models::Input;
 #[derive(Debug, clap::Args)]
 pub(crate) struct Source {
     /// The rows, which may be gzipped; - is standard input
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", help_heading = None::<&str>)]
     file: PathBuf,
     /// libsvm, csv or vw [default: csv for .csv and .tsv, vw for .vw, else the model's or libsvm]
     #[arg(long, help_heading = "Reading")]

@@ -43,7 +43,10 @@ pub(crate) enum Fault {
     Overflow,
     #[error("the row has no label")]
     NoLabel,
-    #[error("the label {0} is not 1, 0 or -1; name the positive class with --positive")]
+    #[error(
+        "the label {0} is not 1, 0 or -1; name the positive class with --positive, or predict a \
+         number with --loss squared"
+    )]
     NotBinary(Excerpt),
     #[error("the label {0} is not a number")]
     NotRealLabel(Excerpt),

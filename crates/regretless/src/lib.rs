@@ -52,3 +52,10 @@ pub mod prelude {
         oracles::Oracle,
     };
 }
+
+/// Runs the code in the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+}

@@ -38,7 +38,7 @@ pub enum Method {
     FtrlProximal,
     /// FTRL with the regularizer `√t·‖w‖²/(2η)`, with `η = 0.5`.
     DualAveraging,
-    /// Gradient descent by `η/t`, where `η` is the reciprocal of the ℓ2 penalty, or else 1.
+    /// Gradient descent by `η/t`, where `η` is the reciprocal of the ℓ2 penalty unless it is given.
     StronglyConvex,
     /// FTRL with the regularizer `‖w‖_a²/(2η(a − 1))`, with `η = 0.1`.
     PNorm,

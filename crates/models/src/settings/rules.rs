@@ -59,6 +59,9 @@ impl Settings {
                 "has no --exponent; p-norm has"
             }
             Method::Ons | Method::Rls if self.offset == Some(0.0) => "needs an --offset above 0",
+            Method::StronglyConvex if self.step.is_none() && self.l2 == 0.0 => {
+                "needs the losses' curvature: give --l2 with --per-row, or its reciprocal as --step"
+            }
             Method::Eg if !on_simplex && self.ball_exponent() != Some(1.0) => {
                 "needs --set l1:RADIUS or --set simplex"
             }

@@ -1,0 +1,8 @@
+//! The `regretless` command, run as users run it.
+
+mod advise;
+mod failures;
+mod fit;
+#[cfg(unix)]
+mod interruptions;
+mod support;

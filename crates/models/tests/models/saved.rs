@@ -1,0 +1,103 @@
+//! Saved models: old ones open, and damaged ones are refused.
+
+use std::fs;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use regretless_models::{Input, Model, Settings, Training};
+
+use crate::support::*;
+
+/// Each file has beside it the predictions that the release which wrote it gave.
+#[test]
+fn models_of_every_format_version_open_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let paths = fs::read_dir(folder.join("v1")).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == "model").collect();
+    assert!(paths.len() >= 15);
+    for path in paths {
+        let model = Model::load(&path).unwrap();
+        let rows = Input::path(folder.join(format!("rows.{}", model.schema().format().unwrap())));
+        let before = model.predict(&rows).unwrap();
+        let after = Training::resume(model, rows.clone()).unwrap().run().unwrap();
+        let actual = [before, after.model().predict(&rows).unwrap()].concat();
+        let expected = fs::read_to_string(path.with_extension("txt")).unwrap();
+        assert_eq!(actual.len(), expected.lines().count());
+        for (actual, expected) in actual.into_iter().zip(expected.lines()) {
+            // The untuned default keeps single precision, and processors round differently.
+            assert_close(actual, expected.parse().unwrap(), 1e-5);
+        }
+    }
+}
+
+#[test]
+fn every_cut_and_every_flipped_bit_is_refused() {
+    let bytes = trained(Settings::new(), typed("rows", "1 1:1")).to_bytes().unwrap();
+    for at in 0..bytes.len() {
+        assert!(Model::from_bytes(&bytes[..at]).is_err());
+        for bit in 0..8 {
+            let mut altered = bytes.clone();
+            altered[at] ^= 1 << bit;
+            assert!(Model::from_bytes(&altered).is_err());
+        }
+    }
+    assert!(Model::from_bytes(&[&bytes[..], b"\n"].concat()).is_err());
+}
+
+#[test]
+fn saving_replaces_the_file_and_leaves_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model");
+    for (text, rows) in [("1 1:1", 1), ("1 1:1 / 0 2:1", 2)] {
+        trained(Settings::new(), typed("rows", text)).save(&path).unwrap();
+        assert_eq!(Model::load(&path).unwrap().rows(), rows);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+fn saved_models() -> Vec<Vec<u8>> {
+    let input = libsvm(&examples(10, 12));
+    let all = [on_every_set(), without_a_set(), vec![Settings::new(); 40]].concat();
+    all.into_iter().map(|settings| trained(settings, input.clone()).to_bytes().unwrap()).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn random_bytes_are_refused(mut bytes: Vec<u8>, has_magic: bool) {
+        if has_magic {
+            bytes.splice(..0, *b"RGRTLESS\x01\0\0\0");
+        }
+        prop_assert!(Model::from_bytes(&bytes).is_err());
+    }
+
+    /// The checksum is made to match, so that the decoder and the learners see the damage.
+    #[test]
+    fn a_forged_model_is_refused_or_predicts_finite_numbers(
+        mut bytes in proptest::sample::select(saved_models()),
+        changes in proptest::collection::vec(any::<(Index, u8)>(), 1..3),
+    ) {
+        bytes.truncate(bytes.len() - 4);
+        for (at, byte) in changes {
+            *at.get_mut(&mut bytes[20..]) = byte;
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        if let Ok(model) = Model::from_bytes(&bytes) {
+            let input = libsvm(&examples(3, 13));
+            prop_assert!(model.weights().all(|(_, weight)| !weight.is_nan()));
+            let predictions = model.predict(&input).unwrap_or_default();
+            prop_assert!(predictions.into_iter().all(f64::is_finite));
+            if let Ok(run) = Training::resume(model, input).and_then(Training::run) {
+                prop_assert_eq!(run.score().rows(), 3);
+            }
+        }
+    }
+}
