@@ -1,0 +1,12 @@
+//! The certificate, the ledger, the search in hindsight and the stopping rule, on live runs.
+
+mod assumptions;
+mod certificate;
+mod experiments;
+mod faults;
+mod hindsight;
+mod random_runs;
+mod rates;
+mod rows;
+mod stopping;
+mod support;
