@@ -1,6 +1,7 @@
 //! Tasks for working on regretless, each in a module of its own. Run them as `cargo xtask`.
 
 mod bench;
+mod figures;
 mod quality;
 mod tools;
 
@@ -11,12 +12,15 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Bench(bench::Bench),
+    /// Redraw the plots in docs/figures
+    Figures,
     Quality(quality::Quality),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(task) => task.run(),
+        Task::Figures => figures::redraw(),
         Task::Quality(task) => task.run(),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use regretless_data::{Format, Labels, Layout, Mode, Options, Reader, Schema, Source};
+use regretless::data::{Format, Labels, Layout, Mode, Options, Reader, Schema, Source};
 use serde_json::Value;
 
 use crate::{bench::VOWPAL_WABBIT, tools};

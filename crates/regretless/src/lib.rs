@@ -58,4 +58,10 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
+
+    #[doc = include_str!("../../../docs/choosing-a-method.md")]
+    struct ChoosingAMethod;
+
+    #[doc = include_str!("../../../docs/theory.md")]
+    struct Theory;
 }

@@ -5,8 +5,8 @@ use regretless_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Tuning;
-use super::learner::Recipe;
 use super::lower::Instance;
+use super::recipe::Recipe;
 use super::survey::Survey;
 use super::{Advisable, AdvisedLearner, Family, Method, Regime};
 use crate::{Error, Result};
@@ -58,6 +58,20 @@ fn ratio(top: f64, bottom: f64) -> f64 {
     if top == bottom { 1.0 } else { top / bottom }
 }
 
+/// What the theory says, and then what was chosen. `gap` is the ratio of the two bounds.
+fn reason(regime: Regime, is_optimal: bool, tuning: Tuning, cost: f64, gap: f64) -> String {
+    let caveat = if is_optimal { "" } else { "; optimality is not established here" };
+    let name = tuning.method.in_words();
+    let choice = if tuning.is_adaptive {
+        format!(
+            "Without the horizon or the gradients' size, {name} pays {cost:.2} times the best bound, or"
+        )
+    } else {
+        format!("At this size {name} has the least bound,")
+    };
+    format!("{}{caveat}. {choice} {gap:.2} times the lower bound.", regime.finding())
+}
+
 impl<X: Advisable> Advice<X> {
     pub(super) fn new(set: X, survey: Survey, tuning: Tuning) -> Result<Self> {
         let Tuning { method, is_adaptive, step, upper } = tuning;
@@ -68,19 +82,7 @@ impl<X: Advisable> Advice<X> {
         let is_optimal = regime.is_optimal_at(ratio(fixed, lower));
         let cost_of_adapting = ratio(upper, fixed);
 
-        let caveat = if is_optimal { "" } else { "; optimality is not established here" };
-        let choice = if is_adaptive {
-            format!(
-                "Without the horizon or the gradients' size, {} pays {cost_of_adapting:.2} times \
-                 the best bound, or",
-                method.in_words()
-            )
-        } else {
-            format!("At this size {} has the least bound,", method.in_words())
-        };
-        let gap = ratio(upper, lower);
-        let reason =
-            format!("{}{caveat}. {choice} {gap:.2} times the lower bound.", regime.finding());
+        let reason = reason(regime, is_optimal, tuning, cost_of_adapting, ratio(upper, lower));
 
         let findings = Findings {
             regime,
@@ -97,13 +99,13 @@ impl<X: Advisable> Advice<X> {
             reason,
             instance: survey.lower.instance,
         };
-        let mut preconditioner = survey.preconditioner;
-        let dimension = preconditioner.len();
-        match method {
-            Method::GradientDescent | Method::AdaGradNorm => preconditioner.fill(1.0),
-            _ if method.family() == Family::Mirror => preconditioner = Vec::new(),
-            _ => {}
-        }
+        let dimension = survey.preconditioner.len();
+        let preconditioner = match (method, survey.adagrad) {
+            (Method::GradientDescent | Method::AdaGradNorm, _) => vec![1.0; dimension],
+            (Method::AdaGrad, Some((_, weights))) => weights,
+            _ if method.family() == Family::Mirror => Vec::new(),
+            _ => survey.preconditioner,
+        };
         let recipe = Recipe { method, is_adaptive, dimension, step, preconditioner };
         Saved { set, recipe, findings }.try_into()
     }

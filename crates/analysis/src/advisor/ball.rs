@@ -47,8 +47,9 @@ pub(super) fn survey(axes: &Axes, gradients: &GradientBall, rounds: u64) -> Surv
         regime,
         is_quadratically_convex,
         preconditioner,
-        box_stiffness: p.is_infinite().then(|| (0..dimension).map(|j| axes.weight(j)).collect()),
-        box_step: SQRT_2 * axes.radius,
+        adagrad: p
+            .is_infinite()
+            .then(|| (SQRT_2 * axes.radius, (0..dimension).map(|j| axes.weight(j)).collect())),
         descent: diagonal(Method::GradientDescent, axes, gradients, &vec![1.0; dimension]),
         rivals,
         staying: embedding(&stakes, q, conjugate(p)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
 
 use regretless_geometry::internal::{check, reduce};
-use regretless_geometry::{AnySet, Bounded, LpBall, Vector};
+use regretless_geometry::{AnySet, Bounded, ConvexSet, LpBall, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::axes::{UNBOUNDED, conjugate, l1_like_exponent};
@@ -118,7 +118,7 @@ fn adagrad_bound(set: &AnySet, sample: &GradientSample) -> Result<f64> {
         AnySet::Simplex(simplex) => Ok(simplex.total()),
         _ => Err(UNKNOWN_SET),
     };
-    let distinct = regretless_geometry::ConvexSet::dimension(set).unwrap_or(1);
+    let distinct = set.dimension().unwrap_or(1);
     let widest = (0..distinct).try_fold(0.0, |widest, j| width(j).map(|next| next.max(widest)))?;
     let mut roots = BTreeMap::new();
     for &(j, value) in sample.gradients().flatten() {
@@ -143,10 +143,8 @@ fn mirror(ball: &LpBall, dimension: usize, sample: &GradientSample) -> Option<(M
         let reach = (2.0 * (2.0 * dimension as f64).ln()).sqrt();
         return Some((Method::ExponentiatedGradient, STAIRS * bound(reach, f64::INFINITY)));
     }
-    let p_norm = |exponent: f64| {
-        (Method::PNorm { exponent }, bound((exponent - 1.0).sqrt().recip(), conjugate(exponent)))
-    };
-    Some(p_norm(p.max(l1_like_exponent(dimension).min(2.0))))
+    let exponent = p.max(l1_like_exponent(dimension).min(2.0));
+    Some((Method::PNorm { exponent }, bound((exponent - 1.0).sqrt().recip(), conjugate(exponent))))
 }
 
 /// The largest difference between two entries of a gradient, given those that are not 0.

@@ -42,6 +42,7 @@ mod hull;
 mod learner;
 mod lower;
 mod method;
+mod recipe;
 mod regime;
 mod sample;
 mod simplex;
@@ -112,10 +113,7 @@ pub fn advise_adaptive<X: Advisable>(
     dimension: usize,
     rounds: u64,
 ) -> Result<Advice<X>> {
-    let mut survey = Survey::new(set, gradients, dimension, rounds)?;
+    let survey = Survey::new(set, gradients, dimension, rounds)?;
     let tuning = survey.best_adaptive();
-    if let (Method::AdaGrad, Some(stiffness)) = (tuning.method, survey.box_stiffness.take()) {
-        survey.preconditioner = stiffness;
-    }
     Advice::new(set.clone(), survey, tuning)
 }

@@ -42,8 +42,7 @@ pub(super) fn survey(simplex: Simplex, gradients: &GradientBall, rounds: u64) ->
         regime: if is_max_norm { Regime::Simplex } else { Regime::Unproved },
         is_quadratically_convex: false,
         preconditioner: vec![1.0; dimension],
-        box_stiffness: None,
-        box_step: 0.0,
+        adagrad: None,
         descent: Candidate {
             method: Method::GradientDescent,
             radius: total * (1.0 - share).sqrt(),

@@ -19,10 +19,8 @@ pub(super) struct Survey {
     pub(super) is_quadratically_convex: bool,
     /// The best `λ`, whose largest entry is 1.
     pub(super) preconditioner: Vec<f64>,
-    /// On a box, AdaGrad's `λ`.
-    pub(super) box_stiffness: Option<Vec<f64>>,
-    /// On a box, AdaGrad's step.
-    pub(super) box_step: f64,
+    /// On a box, AdaGrad's step and `λ`.
+    pub(super) adagrad: Option<(f64, Vec<f64>)>,
     pub(super) descent: Candidate,
     /// The other methods that move.
     pub(super) rivals: Vec<Candidate>,
@@ -85,9 +83,9 @@ impl Survey {
         let in_the_limit = |candidate: &Candidate| candidate.adaptive(dimension, 1e30).upper;
         let best = first_least(self.descent, self.rivals.iter().copied(), in_the_limit);
         let tuning = best.adaptive(dimension, self.rounds as f64);
-        if self.box_stiffness.is_some() {
+        if let Some((step, _)) = self.adagrad {
             // By Cauchy and Schwarz, AdaGrad's bound on a box is within that of every fixed λ.
-            Tuning { method: Method::AdaGrad, step: self.box_step, ..tuning }
+            Tuning { method: Method::AdaGrad, step, ..tuning }
         } else {
             tuning
         }

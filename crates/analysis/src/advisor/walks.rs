@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 /// A longer walk is taken as one of this length, scaled. Its tails are a little lighter, so the
-/// means come out low, by less than one part in 10⁴.
+/// means come out low, by about one part in 10⁴ or less.
 const LONGEST: u64 = 1 << 16;
 /// Past this exponent the max norm stands in for the ℓp norm, which is never smaller.
 const MAX_EXPONENT: f64 = 128.0;

@@ -4,6 +4,7 @@
 //! values of one shape. A second loop, which vectorizes, turns their digits into numbers.
 
 use pulp::{Arch, Simd, WithSimd};
+use regretless_geometry::internal::instruction_set;
 
 use super::{
     Entry,
@@ -35,7 +36,7 @@ impl<I: Copy + Default, V: Copy + Default> Run<I, V> {
 
 impl PairScanner {
     pub(super) fn new() -> Self {
-        Self { arch: Arch::new(), digits: Run::new(), numbers: Run::new() }
+        Self { arch: instruction_set(), digits: Run::new(), numbers: Run::new() }
     }
 
     /// Appends `entry(index, value)` for the pairs that `text` starts with, each followed by one

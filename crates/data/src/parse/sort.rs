@@ -3,7 +3,8 @@
 //! Hashed keys come in random order, where a comparison sort mispredicts at every step. For a short
 //! row it is faster to count, without branching, how many keys come before each one.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
+use regretless_geometry::internal::instruction_set;
 
 use super::Entry;
 
@@ -22,7 +23,7 @@ pub(super) fn by_key(row: &mut [Entry]) {
         // The position breaks ties, so the ranks are a permutation.
         *key = (entry.key as u32) << POSITION_BITS | position as u32;
     }
-    let ranks = Arch::new().dispatch(Ranks { keys: &keys, length: row.len() });
+    let ranks = instruction_set().dispatch(Ranks { keys: &keys, length: row.len() });
     for (&rank, &entry) in ranks[..row.len()].iter().zip(&unsorted) {
         row[rank as usize] = entry;
     }

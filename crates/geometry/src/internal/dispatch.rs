@@ -3,6 +3,9 @@
 //! Kernels are plain loops, compiled once for each instruction set. None fuses or reorders
 //! arithmetic, so each instruction set gives the same bits.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
 use pulp::Arch;
 
 /// Below this length a loop ends sooner than the call into wider instructions pays for itself.
@@ -16,20 +19,40 @@ pub fn vectorized<R>(len: usize, kernel: impl FnOnce() -> R) -> R {
     if len < SHORT { kernel() } else { instruction_set().dispatch(kernel) }
 }
 
-#[cfg(not(test))]
+/// How many of the processor's widest instruction sets a test has ruled out.
+static RULED_OUT: AtomicUsize = AtomicUsize::new(0);
+
+/// The instructions that kernels use.
 #[inline(always)]
-fn instruction_set() -> Arch {
-    Arch::new()
+pub fn instruction_set() -> Arch {
+    match RULED_OUT.load(Ordering::Relaxed) {
+        0 => Arch::new(),
+        count => widest_first()[count],
+    }
 }
 
-#[cfg(test)]
-thread_local! {
-    pub(super) static FORCED: std::cell::Cell<Arch> = std::cell::Cell::new(Arch::new());
+#[cold]
+fn widest_first() -> Vec<Arch> {
+    let mut sets = vec![Arch::new()];
+    #[cfg(target_arch = "x86_64")]
+    sets.extend(pulp::x86::V3::try_new().map(Arch::V3));
+    sets.push(Arch::Scalar);
+    sets.dedup_by_key(|set| std::mem::discriminant(set));
+    sets
 }
 
-#[cfg(test)]
-fn instruction_set() -> Arch {
-    FORCED.get()
+/// For tests: what `job` gives with each of the processor's instruction sets in force, on all
+/// threads. The last is the scalar one.
+pub fn on_each_instruction_set<R>(mut job: impl FnMut() -> R) -> Vec<R> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let run = |count| {
+        RULED_OUT.store(count, Ordering::Relaxed);
+        job()
+    };
+    let results = (0..widest_first().len()).map(run).collect();
+    RULED_OUT.store(0, Ordering::Relaxed);
+    results
 }
 
 /// Starts loading the cache line of `slots[index]`. An index past the end is harmless.

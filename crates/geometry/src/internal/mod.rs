@@ -16,7 +16,7 @@ mod splitting;
 
 #[cfg(feature = "matrix")]
 pub use crate::matrix::{Quadratic, minimize_with_l1};
-pub use dispatch::{prefetch, vectorized};
+pub use dispatch::{instruction_set, on_each_instruction_set, prefetch, vectorized};
 pub use elementary::{exp, larger, ln, smaller};
 pub use parameters::{Exponent, Finite, NonNegative, Positive, Weights};
 pub use roots::increasing_root;

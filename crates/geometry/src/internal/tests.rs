@@ -1,31 +1,20 @@
 //! Each vector kernel beside its scalar twin, on every instruction set that this processor has.
 
-use pulp::Arch;
-
-use super::dispatch::FORCED;
-use super::{check, exp, increasing_root, ln, reduce, vectorized};
+use super::{check, exp, increasing_root, ln, on_each_instruction_set, reduce, vectorized};
 use crate::{ConvexSet, L1Ball, L2Ball, LpBall, Simplex, Vector};
 
 const LENGTHS: [usize; 9] = [0, 1, 7, 17, 31, 33, 97, 1001, 5003];
 const SCALES: [f64; 5] = [1e-250, 1e-20, 1.0, 1e20, 1e250];
 
-fn instruction_sets() -> Vec<Arch> {
-    let mut sets = vec![Arch::Scalar, Arch::new()];
-    #[cfg(target_arch = "x86_64")]
-    sets.extend(pulp::x86::V3::try_new().map(Arch::V3));
-    sets.dedup_by_key(|set| std::mem::discriminant(set));
-    sets
-}
-
-/// Calls `test(unit, scaled, scale)` on irregular vectors, with each instruction set in force.
-fn everywhere(test: impl Fn(&[f64], &[f64], f64)) {
-    for set in instruction_sets() {
-        FORCED.set(set);
-        for len in LENGTHS {
-            let unit: Vec<f64> = (1..=len).map(|j| ((j * j) as f64).sin()).collect();
-            for scale in SCALES {
-                test(&unit, &unit.iter().map(|value| value * scale).collect::<Vec<_>>(), scale);
-            }
+/// Calls `test(unit, scaled, scale)` on irregular vectors. It must give the same with each
+/// instruction set in force.
+fn everywhere<R: PartialEq>(test: impl Fn(&[f64], &[f64], f64) -> R) {
+    for len in LENGTHS {
+        let unit: Vec<f64> = (1..=len).map(|j| ((j * j) as f64).sin()).collect();
+        for scale in SCALES {
+            let scaled: Vec<f64> = unit.iter().map(|value| value * scale).collect();
+            let results = on_each_instruction_set(|| test(&unit, &scaled, scale));
+            assert!(results.iter().all(|result| *result == results[0]), "{len} at {scale:e}");
         }
     }
 }
@@ -92,15 +81,14 @@ fn exp_and_ln_match_the_standard_library() {
     let mut numbers: Vec<f64> =
         exponents.iter().map(|x| x.exp()).filter(|x| x.is_finite()).collect();
     numbers.extend((-999..999).map(|k| 1.0 + f64::from(k) * 1e-9));
-    for set in instruction_sets() {
-        FORCED.set(set);
+    on_each_instruction_set(|| {
         for (x, actual) in exponents.iter().zip(mapped(&exponents, false)) {
             assert_close(actual, x.exp(), 2.0 * f64::EPSILON * x.exp().min(f64::MAX) + 5e-324);
         }
         for (x, actual) in numbers.iter().zip(mapped(&numbers, true)) {
             assert_close(actual, x.ln(), 2.0 * f64::EPSILON * x.ln().abs().min(f64::MAX));
         }
-    }
+    });
 }
 
 #[test]
@@ -113,15 +101,13 @@ fn projections_give_the_same_bits_on_every_instruction_set() {
             &LpBall::new(1.5, radius).unwrap(),
             &Simplex::new(radius).unwrap(),
         ];
-        for set in sets.into_iter().filter(|_| !unit.is_empty()) {
-            let (mut wide, mut narrow) = (scaled.to_vec(), scaled.to_vec());
-            set.project(&mut wide).unwrap();
-            let forced = FORCED.replace(Arch::Scalar);
-            set.project(&mut narrow).unwrap();
-            FORCED.set(forced);
-            assert_eq!(wide, narrow);
-            assert!(set.contains(&wide));
-        }
+        let project = |set: &dyn ConvexSet| {
+            let mut point = scaled.to_vec();
+            set.project(&mut point).unwrap();
+            assert!(set.contains(&point));
+            point
+        };
+        (!unit.is_empty()).then(|| sets.map(project))
     });
 }
 

@@ -117,8 +117,8 @@ impl Lanes {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self, row: Row<'_>) {
-        for &index in row.indices() {
+    pub(super) fn prefetch(&self, indices: &[u32]) {
+        for &index in indices {
             prefetch(&self.slots, index as usize);
         }
     }

@@ -37,3 +37,22 @@ pub(super) fn implicit_doubts(
     }
     doubts
 }
+
+#[cfg(test)]
+mod tests {
+    use regretless_divergences::ScalarLoss;
+    use regretless_oracles::Loss;
+
+    use super::implicit_doubts;
+
+    #[test]
+    fn each_lane_is_near_the_exact_step() {
+        let reaches = [0.0, 1e-9, 0.1, 1.0, 4.0, 30.0, 1e3, 1e8];
+        for margin in (-300..=100).map(|quarters| f64::from(quarters) / 4.0) {
+            for (reach, doubt) in reaches.into_iter().zip(implicit_doubts([margin; 8], reaches)) {
+                let exact = -Loss::LOGISTIC.at(1.0).implicit_slope(margin, reach).unwrap();
+                assert!((doubt / exact - 1.0).abs() <= 0.02, "{margin}, {reach}: {doubt}, {exact}");
+            }
+        }
+    }
+}

@@ -81,3 +81,33 @@ impl Mixer {
             && self.shares == self.due_shares()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{MEMBERS, Mixer, from_fn};
+
+    /// The guarantee in `docs/untuned-default.md`, under the absolute loss. The best member changes
+    /// midway, and the errors grow a thousandfold.
+    #[test]
+    fn the_mixture_keeps_its_bound_against_every_member() {
+        let mut mixer = Mixer::new();
+        let (mut regrets, mut squares, mut potential) = ([0.0; MEMBERS], [0.0; MEMBERS], 0.0);
+        for round in 0..4000_u32 {
+            let (time, best) = (f64::from(round), if round < 2000 { 1.0 } else { 6.0 });
+            let margins: [f64; MEMBERS] = from_fn(|member| {
+                let member = member as f64;
+                (1.0 + time / 4.0) * (0.1 + (member - best).abs()) * (time * member + 1.0).sin()
+            });
+            let mixed = mixer.mix(&margins);
+            for (member, margin) in margins.iter().enumerate() {
+                let square = (mixed - margin).powi(2);
+                potential += if round == 0 { 1.0 } else { square / squares[member] };
+                squares[member] += square;
+                regrets[member] += mixed.abs() - margin.abs();
+                assert!(regrets[member] <= (squares[member] * potential).sqrt());
+            }
+            mixer.update(&margins, mixed, mixed.signum());
+        }
+        assert!(mixer.shares()[6] > 0.8, "{:?}", mixer.shares());
+    }
+}

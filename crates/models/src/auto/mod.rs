@@ -41,7 +41,7 @@ const LEAST_SCALE: f64 = 1e-100;
 ///
 /// ```
 /// use regretless_geometry::Row;
-/// use regretless_models::auto::AutoLearner;
+/// use regretless_models::AutoLearner;
 /// use regretless_oracles::Loss;
 ///
 /// // A price that starts at 50,000 and gains 300 a year.
@@ -147,8 +147,8 @@ impl AutoLearner {
 
     /// Starts loading the state of a row that will be needed soon, best one or two rows ahead.
     #[inline]
-    pub fn prefetch(&self, row: Row<'_>) {
-        self.lanes.prefetch(row);
+    pub fn prefetch(&self, indices: &[u32]) {
+        self.lanes.prefetch(indices);
     }
 
     #[inline]

@@ -20,8 +20,6 @@ pub(crate) enum Core {
     Dense(Box<Dense>),
 }
 
-static ZEROS: [f64; 4096] = [0.0; 4096];
-
 impl Core {
     /// The quickest storage that runs the plan.
     pub(crate) fn new(settings: &Settings, plan: &Plan) -> Result<Self> {
@@ -67,8 +65,7 @@ impl Core {
     #[inline]
     pub(crate) fn prefetch(&self, indices: &[u32]) {
         match self {
-            Self::Auto(learner) => Row::from_distinct(indices, &ZEROS[..indices.len().min(4096)])
-                .map_or((), |row| learner.prefetch(row)),
+            Self::Auto(learner) => learner.prefetch(indices),
             Self::Sparse(learner) => learner.prefetch(indices),
             Self::Dense(_) => {}
         }

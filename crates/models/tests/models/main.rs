@@ -1,5 +1,6 @@
 //! Models, tested through the public API.
 
+mod auto;
 mod files;
 mod regret;
 mod saved;

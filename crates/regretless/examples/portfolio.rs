@@ -1,0 +1,115 @@
+//! Rebalances a portfolio each day, and compares it with the best constant mix in hindsight.
+//!
+//! ```text
+//! cargo run --release --example portfolio [FILE]
+//! ```
+//!
+//! Each row of the CSV file is a day's price relatives: each asset's close over its previous close.
+//! The program prints the final wealth of each strategy, from 1 and without fees.
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use regretless::algorithms::Form;
+use regretless::analysis::{Evaluation, Hindsight};
+use regretless::data::{Source, Table};
+use regretless::geometry::Vector;
+use regretless::prelude::*;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The logarithm of the wealth that `learner` makes. A day's loss is `−ln⟨relatives, weights⟩`.
+fn trade(mut learner: impl Learner<Point = [f64]>, days: &[Vec<f64>]) -> Result<f64> {
+    let mut log_wealth = 0.0;
+    for relatives in days {
+        // The weights are fixed before the learner sees the day.
+        let growth = relatives.dot(learner.point());
+        log_wealth += growth.ln();
+        learner.update(&relatives.iter().map(|relative| -relative / growth).collect::<Vec<_>>())?;
+    }
+    Ok(log_wealth)
+}
+
+/// The logarithm of the wealth of a constant mix. Adds the gradient of its total loss to `slope`.
+fn hold(weights: &[f64], days: &[Vec<f64>], slope: &mut [f64]) -> f64 {
+    let day = |relatives: &Vec<f64>| {
+        let growth = relatives.dot(weights);
+        slope.add_scaled(-growth.recip(), relatives);
+        growth.ln()
+    };
+    days.iter().map(day).sum()
+}
+
+fn final_wealths(days: &[Vec<f64>]) -> Result<[(&'static str, f64); 4]> {
+    let (simplex, assets) = (Simplex::STANDARD, days.first().ok_or("there are no days")?.len());
+    if let Some(day) = days.iter().position(|day| day.iter().any(|&relative| relative <= 0.0)) {
+        return Err(format!("day {} has a price relative that is not above 0", day + 1).into());
+    }
+    let uniform = hold(&vec![1.0 / assets as f64; assets], days, &mut vec![0.0; assets]);
+    let eg = trade(methods::hedge(simplex, assets, 0.05)?, days)?;
+    let ons =
+        trade(methods::online_newton(simplex, assets, 4.0, 4.0)?.with_form(Form::Ftrl)?, days)?;
+    let best = Hindsight::new(assets, 1e-7)?.minimize_with(&simplex, |weights, _, slope| {
+        let loss = -hold(weights, days, slope);
+        Ok(Evaluation::new(loss, loss))
+    })?;
+    let logs = [("uniform", uniform), ("eg", eg), ("ons", ons), ("best", -best.loss())];
+    if logs.iter().any(|(_, log)| log.exp().is_infinite()) {
+        return Err("the wealth overflows: are these prices, and not price relatives?".into());
+    } else if best.gap() > 1e-4 {
+        eprintln!("warning: the best mix may make {:.4} times as much", best.gap().exp());
+    }
+    Ok(logs.map(|(name, log)| (name, log.exp())))
+}
+
+/// Cash, and three stocks that swing widely and go nowhere. Only rebalancing makes money.
+fn simulated_market() -> Vec<Vec<f64>> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut relative = |swing: f64| (swing * random.random_range(-1.0..1.0)).exp();
+    (0..2000).map(|_| [0.0, 0.05, 0.1, 0.15].map(&mut relative).to_vec()).collect()
+}
+
+fn run() -> Result<()> {
+    let days = match &std::env::args_os().collect::<Vec<_>>()[1..] {
+        [] => simulated_market(),
+        [file] => Table::read(Source::path(file))?.rows().map(<[f64]>::to_vec).collect(),
+        _ => return Err("usage: portfolio [FILE]".into()),
+    };
+    for (name, wealth) in final_wealths(&days)? {
+        println!("{name:<8}{wealth:.6}");
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run()
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Result, final_wealths};
+
+    /// Beside cash, a stock triples and halves in turn. A mix with a share `b` in the stock grows by
+    /// `(1 + 2b)(1 − b/2)` every two days, which is greatest at `b = 3/4`.
+    #[test]
+    fn the_newton_step_nears_the_best_mix() -> Result<()> {
+        let days: Vec<_> =
+            [vec![1.0, 3.0], vec![1.0, 0.5]].into_iter().cycle().take(1000).collect();
+        let [uniform, _, ons, best] = final_wealths(&days)?.map(|(_, wealth)| wealth.ln());
+        assert!((uniform - 500.0 * 1.5f64.ln()).abs() < 1e-9);
+        assert!((best - 500.0 * 1.5625f64.ln()).abs() < 1e-6);
+        assert!(best - ons < 1000f64.ln() && best - uniform > 20.0);
+        Ok(())
+    }
+
+    #[test]
+    fn a_day_does_not_affect_the_weights_held_on_it() -> Result<()> {
+        let [_, eg, ons, best] = final_wealths(&[vec![1.0, 9.0]])?.map(|(_, wealth)| wealth);
+        assert!([eg - 5.0, ons - 5.0, best - 9.0].iter().all(|error| error.abs() < 1e-9));
+        Ok(())
+    }
+}
