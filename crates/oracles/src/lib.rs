@@ -76,7 +76,7 @@ mod sources;
 mod wrappers;
 
 pub use hard::{EuclideanTrap, Preconditioner, RandomSigns, RectangleSigns};
-pub use losses::{Labelled, Linear, LogWealth, Loss, LossKind, Quadratic};
+pub use losses::{Labelled, Linear, LogWealth, Loss, LossKind, Mean, Quadratic};
 pub use oracle::{Oblivious, Oracle, Stochastic};
 pub use problems::{LinearStream, NonConvexSum, Problem};
 #[doc(no_inline)]

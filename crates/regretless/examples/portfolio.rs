@@ -13,33 +13,24 @@ use std::process::ExitCode;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use regretless::algorithms::Form;
-use regretless::analysis::{Evaluation, Hindsight};
+use regretless::analysis::Hindsight;
 use regretless::data::{Source, Table};
-use regretless::geometry::Vector;
+use regretless::divergences::{Function, LinearLoss};
+use regretless::oracles::{LogWealth, Mean};
 use regretless::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The logarithm of the wealth that `learner` makes. A day's loss is `−ln⟨relatives, weights⟩`.
-fn trade(mut learner: impl Learner<Point = [f64]>, days: &[Vec<f64>]) -> Result<f64> {
-    let mut log_wealth = 0.0;
-    for relatives in days {
+/// The total loss of `learner`, which is minus the logarithm of its final wealth.
+fn trade(mut learner: impl Learner<Point = [f64]>, losses: &[impl Function]) -> Result<f64> {
+    let (mut total, mut gradient) = (0.0, learner.point().to_vec());
+    for loss in losses {
         // The weights are fixed before the learner sees the day.
-        let growth = relatives.dot(learner.point());
-        log_wealth += growth.ln();
-        learner.update(&relatives.iter().map(|relative| -relative / growth).collect::<Vec<_>>())?;
+        total += loss.value(learner.point())?;
+        loss.subgradient(learner.point(), &mut gradient)?;
+        learner.update(&gradient)?;
     }
-    Ok(log_wealth)
-}
-
-/// The logarithm of the wealth of a constant mix. Adds the gradient of its total loss to `slope`.
-fn hold(weights: &[f64], days: &[Vec<f64>], slope: &mut [f64]) -> f64 {
-    let day = |relatives: &Vec<f64>| {
-        let growth = relatives.dot(weights);
-        slope.add_scaled(-growth.recip(), relatives);
-        growth.ln()
-    };
-    days.iter().map(day).sum()
+    Ok(total)
 }
 
 fn final_wealths(days: &[Vec<f64>]) -> Result<[(&'static str, f64); 4]> {
@@ -47,21 +38,23 @@ fn final_wealths(days: &[Vec<f64>]) -> Result<[(&'static str, f64); 4]> {
     if let Some(day) = days.iter().position(|day| day.iter().any(|&relative| relative <= 0.0)) {
         return Err(format!("day {} has a price relative that is not above 0", day + 1).into());
     }
-    let uniform = hold(&vec![1.0 / assets as f64; assets], days, &mut vec![0.0; assets]);
-    let eg = trade(methods::hedge(simplex, assets, 0.05)?, days)?;
-    let ons =
-        trade(methods::online_newton(simplex, assets, 4.0, 4.0)?.with_form(Form::Ftrl)?, days)?;
-    let best = Hindsight::new(assets, 1e-7)?.minimize_with(&simplex, |weights, _, slope| {
-        let loss = -hold(weights, days, slope);
-        Ok(Evaluation::new(loss, loss))
-    })?;
-    let logs = [("uniform", uniform), ("eg", eg), ("ons", ons), ("best", -best.loss())];
-    if logs.iter().any(|(_, log)| log.exp().is_infinite()) {
+    // A day's loss is `−ln⟨relatives, weights⟩`.
+    let losses: Vec<_> = days.iter().map(|day| LinearLoss::new(LogWealth, &day[..])).collect();
+    let eg = trade(methods::hedge(simplex, assets, 0.05)?, &losses)?;
+    let newton = methods::online_newton(simplex, assets, 4.0, 4.0)?.with_form(Form::Ftrl)?;
+    let ons = trade(newton, &losses)?;
+
+    let (mean, count) = (Mean::new(losses)?, days.len() as f64);
+    let uniform = count * mean.value(&vec![1.0 / assets as f64; assets])?;
+    let best = Hindsight::new(assets, 1e-7 / count)?.minimize(&simplex, &mean)?;
+    let totals = [("uniform", uniform), ("eg", eg), ("ons", ons), ("best", count * best.loss())];
+    let wealths = totals.map(|(name, total)| (name, (-total).exp()));
+    if wealths.iter().any(|(_, wealth)| wealth.is_infinite()) {
         return Err("the wealth overflows: are these prices, and not price relatives?".into());
-    } else if best.gap() > 1e-4 {
-        eprintln!("warning: the best mix may make {:.4} times as much", best.gap().exp());
+    } else if count * best.gap() > 1e-4 {
+        eprintln!("warning: the best mix may make {:.4} times as much", (count * best.gap()).exp());
     }
-    Ok(logs.map(|(name, log)| (name, log.exp())))
+    Ok(wealths)
 }
 
 /// Cash, and three stocks that swing widely and go nowhere. Only rebalancing makes money.

@@ -14,17 +14,17 @@ use anyhow::Result;
 use crate::tools;
 
 pub(crate) fn redraw() -> Result<()> {
-        let folder = tools::root().join("docs").join("figures");
-        fs::create_dir_all(&folder)?;
-        for (name, title, charts) in [
-            ("separation-l1", "The ℓ1 ball", vec![separations::on_the_l1_ball()?]),
-            ("separation-box", "The box", vec![separations::on_the_box()?]),
-            ("rates-convex", "Convex losses", vec![rates::convex()?, rates::strongly_convex()?]),
-            ("rates-easy", "Easier losses", vec![rates::smooth()?, rates::hinted()?]),
-        ] {
-            let path = folder.join(name).with_extension("svg");
-            fs::write(&path, chart::svg(title, &charts)?)?;
-            println!("{}", path.display());
-        }
-        Ok(())
+    let folder = tools::root().join("docs").join("figures");
+    fs::create_dir_all(&folder)?;
+    for (name, title, charts) in [
+        ("separation-l1", "The ℓ1 ball", vec![separations::on_the_l1_ball()?]),
+        ("separation-box", "The box", vec![separations::on_the_box()?]),
+        ("rates-convex", "Convex losses", vec![rates::convex()?, rates::strongly_convex()?]),
+        ("rates-easy", "Easier losses", vec![rates::smooth()?, rates::hinted()?]),
+    ] {
+        let path = folder.join(name).with_extension("svg");
+        fs::write(&path, chart::svg(title, &charts)?)?;
+        println!("{}", path.display());
+    }
+    Ok(())
 }

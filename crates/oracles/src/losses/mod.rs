@@ -14,7 +14,7 @@ pub use labelled::Labelled;
 pub use linear::Linear;
 pub use log_wealth::LogWealth;
 pub use loss::{Loss, LossKind};
-pub(crate) use mean::Mean;
+pub use mean::Mean;
 pub use quadratic::Quadratic;
 use regretless_geometry::Result;
 use regretless_geometry::internal::check;
