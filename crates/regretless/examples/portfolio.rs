@@ -41,6 +41,8 @@ fn final_wealths(days: &[Vec<f64>]) -> Result<[(&'static str, f64); 4]> {
     // A day's loss is `−ln⟨relatives, weights⟩`.
     let losses: Vec<_> = days.iter().map(|day| LinearLoss::new(LogWealth, &day[..])).collect();
     let eg = trade(methods::hedge(simplex, assets, 0.05)?, &losses)?;
+    // The settings usual for portfolios. Centred on 0, they lean towards past losers: that pays
+    // where prices revert, but gives up the logarithmic regret of the default form.
     let newton = methods::online_newton(simplex, assets, 4.0, 4.0)?.with_form(Form::Ftrl)?;
     let ons = trade(newton, &losses)?;
 
@@ -89,13 +91,13 @@ mod tests {
     /// Beside cash, a stock triples and halves in turn. A mix with a share `b` in the stock grows by
     /// `(1 + 2b)(1 − b/2)` every two days, which is greatest at `b = 3/4`.
     #[test]
-    fn the_newton_step_nears_the_best_mix() -> Result<()> {
+    fn a_known_market_has_its_closed_forms() -> Result<()> {
         let days: Vec<_> =
             [vec![1.0, 3.0], vec![1.0, 0.5]].into_iter().cycle().take(1000).collect();
-        let [uniform, _, ons, best] = final_wealths(&days)?.map(|(_, wealth)| wealth.ln());
+        let [uniform, eg, _, best] = final_wealths(&days)?.map(|(_, wealth)| wealth.ln());
         assert!((uniform - 500.0 * 1.5f64.ln()).abs() < 1e-9);
         assert!((best - 500.0 * 1.5625f64.ln()).abs() < 1e-6);
-        assert!(best - ons < 1000f64.ln() && best - uniform > 20.0);
+        assert!(uniform < eg && eg < best);
         Ok(())
     }
 

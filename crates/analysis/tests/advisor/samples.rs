@@ -65,14 +65,17 @@ fn the_choice_follows_the_set_and_the_data_and_keeps_its_bound() -> Result<()> {
         let rows = one_hot_rows(fields);
         let choice = choose_adaptive(&set, DIMENSION, &sample_of(&rows)?)?;
         assert_eq!(choice.method().to_string(), expected, "{}", choice.reason());
-        // A row's sign changes no bound, so an adversary may pick it.
-        let learner = tuned(choice.method(), &set)?;
-        let start = learner.point().to_vec();
-        let regret = regret(learner, &set, 1000, |round, point| {
-            let row = &rows[round as usize];
-            let sign = if point.dot(row) > start.dot(row) { 1.0 } else { -1.0 };
-            Ok(row.iter().map(|entry| sign * entry).collect())
-        })?;
+        // A row's sign changes no bound, so an adversary may pick it: greedily, or at random.
+        let play = |is_greedy: bool| {
+            let (learner, mut coin) = (tuned(choice.method(), &set)?, random(3));
+            let start = learner.point().to_vec();
+            regret(learner, &set, 1000, |round, point| {
+                let row = &rows[round as usize];
+                let is_up = if is_greedy { point.dot(row) > start.dot(row) } else { coin.random() };
+                Ok(row.iter().map(|&entry| if is_up { entry } else { -entry }).collect())
+            })
+        };
+        let regret = play(true)?.max(play(false)?);
         println!("{expected}: regret/bound {:.2}. {}", regret / choice.bound(), choice.reason());
         assert!((0.1..=1.0).contains(&(regret / choice.bound())));
     }
