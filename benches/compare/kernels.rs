@@ -74,8 +74,8 @@ fn peer_projection(
         Projection::Simplex => &Simplex::new(radius),
         Projection::UnitL1Ball => &Ball1::new(None, radius),
         Projection::HalfNorm(1.0) => return numpy_projection(context, radius, point),
-        // The tolerance is on `‖x‖^p`, in absolute terms, so this asks for about 12 digits.
-        Projection::HalfNorm(p) => &BallP::new(None, radius, p, 1e-7, 200),
+        // The tolerance is on each coordinate, and no looser one passes the comparison.
+        Projection::HalfNorm(p) => &BallP::new(None, radius, p, 1e-9, 200),
     };
     seconds(|| set.project(point))
 }

@@ -2,7 +2,7 @@
 
 use regretless_algorithms::{Learner, Outcome};
 use regretless_divergences::ElasticNet;
-use regretless_geometry::internal::{Finite, prefetch};
+use regretless_geometry::internal::{Finite, table};
 use regretless_geometry::{Bounded, Radial, Result, Row, Vector};
 use serde::{Deserialize, Serialize};
 
@@ -75,10 +75,8 @@ impl Certificate {
     /// If the sums overflow. Nothing is recorded then.
     #[inline]
     pub fn record_row(&mut self, row: Row<'_>, outcome: Outcome) -> Result<()> {
+        table::grow(&mut self.gradient_sum, row.dimension(), 0.0)?;
         self.pay(outcome.slope() * outcome.prediction())?;
-        if row.dimension() > self.gradient_sum.len() {
-            self.gradient_sum.resize(row.dimension(), 0.0);
-        }
         for (index, value) in row.entries() {
             self.gradient_sum[index] += outcome.slope() * value;
         }
@@ -89,7 +87,7 @@ impl Certificate {
     #[inline]
     pub fn prefetch(&self, indices: &[u32]) {
         for &index in indices {
-            prefetch(&self.gradient_sum, index as usize);
+            table::prefetch(&self.gradient_sum, index as usize);
         }
     }
 

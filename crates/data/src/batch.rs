@@ -1,11 +1,13 @@
 //! Rows as a learner sees them.
 
+use std::mem::swap;
+
 use crate::{
     Error, Mode, Schema,
     fault::Fault,
     limits,
     parse::{Parsed, Row},
-    vocabulary::Vocabulary,
+    vocabulary::{SharedIds, Vocabulary},
 };
 
 /// Consecutive rows of a source.
@@ -14,8 +16,6 @@ pub struct Batch {
     rows: Vec<Row>,
     indices: Vec<u32>,
     values: Vec<f64>,
-    /// Room for a first look at the ids of all entries.
-    glanced: Vec<u32>,
 }
 
 impl Batch {
@@ -51,78 +51,68 @@ impl Batch {
 
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
-        self.indices.clear();
-        self.values.clear();
     }
 
-    /// Appends `parsed` with ids in place of keys. Training adds new features to the schema.
-    pub(crate) fn extend(
+    /// Takes the rows of `parsed`, and finds the ids that their parser did not. Training adds new
+    /// features to the schema.
+    pub(crate) fn take(
         &mut self,
-        parsed: &Parsed,
+        parsed: &mut Parsed,
         schema: &mut Schema,
         vocabulary: &mut Vocabulary,
         mode: Mode,
     ) -> Result<(), Error> {
-        // One long loop keeps many cache misses in flight.
-        self.glanced.clear();
-        self.glanced.extend(vocabulary.glance(parsed.entries.iter().map(|entry| entry.key)));
-        for row in &parsed.rows {
-            let start = self.indices.len();
-            if schema.layout().intercept() {
-                self.indices.push(0);
-                self.values.push(1.0);
-            }
-            let first = self.indices.len();
-            let entries = &parsed.entries[row.features.clone()];
-            self.indices.extend_from_slice(&self.glanced[row.features.clone()]);
-            self.values.extend(entries.iter().map(|entry| entry.value));
-
-            let known = schema.features();
-            let ids = self.indices[first..].iter_mut().zip(row.features.clone());
-            let mut unseen = false;
-            for (id, position) in ids.filter(|(id, _)| **id == Vocabulary::UNKNOWN) {
-                match vocabulary.get(parsed.entries[position].key) {
-                    Some(found) => *id = found,
-                    None if mode == Mode::Train => {
-                        *id = admit(parsed, position, schema, vocabulary);
-                    }
-                    None => unseen = true,
+        swap(&mut self.rows, &mut parsed.rows);
+        swap(&mut self.indices, &mut parsed.indices);
+        swap(&mut self.values, &mut parsed.values);
+        vocabulary.shared().prefetch(parsed.unknown.iter().map(|&(_, key)| key));
+        let (known, mut has_unseen) = (schema.features(), false);
+        for &(position, key) in &parsed.unknown {
+            match vocabulary.get(key) {
+                Some(id) => self.indices[position] = id,
+                None if mode == Mode::Predict => has_unseen = true,
+                None if schema.features() < limits::FEATURES => {
+                    self.indices[position] = admit(key, parsed.cells.get(position), schema);
+                    vocabulary.insert(key, self.indices[position]);
                 }
+                None => return Err(self.cut_at(position, known, schema)),
             }
-            if unseen {
-                self.drop_unseen(first);
-            }
-            if schema.features() > limits::FEATURES {
-                schema.truncate(known);
-                return Err(Error::on_line(row.line, Fault::ManyFeatures));
-            }
-            self.rows.push(Row { features: start..self.indices.len(), ..*row });
+        }
+        if has_unseen {
+            self.drop_unseen();
         }
         Ok(())
     }
 
-    fn drop_unseen(&mut self, first: usize) {
-        let mut kept = first;
-        for position in first..self.indices.len() {
-            self.indices[kept] = self.indices[position];
-            self.values[kept] = self.values[position];
-            kept += usize::from(self.indices[kept] != Vocabulary::UNKNOWN);
+    /// Ends the batch before the row that has one feature too many, at `position`.
+    #[cold]
+    fn cut_at(&mut self, position: usize, known: usize, schema: &mut Schema) -> Error {
+        let count = self.rows.partition_point(|row| row.features.end <= position);
+        let Row { line, ref features, .. } = self.rows[count];
+        let ids = self.indices[..features.start].iter();
+        schema.truncate(ids.map(|&id| id as usize + 1).fold(known, usize::max));
+        self.rows.truncate(count);
+        Error::on_line(line, Fault::ManyFeatures)
+    }
+
+    fn drop_unseen(&mut self) {
+        let mut kept = 0;
+        for row in &mut self.rows {
+            let start = kept;
+            for position in row.features.clone() {
+                self.indices[kept] = self.indices[position];
+                self.values[kept] = self.values[position];
+                kept += usize::from(self.indices[kept] != SharedIds::UNKNOWN);
+            }
+            row.features = start..kept;
         }
-        self.indices.truncate(kept);
-        self.values.truncate(kept);
     }
 }
 
-/// Gives the next id to the feature at `position`.
-fn admit(
-    parsed: &Parsed,
-    position: usize,
-    schema: &mut Schema,
-    vocabulary: &mut Vocabulary,
-) -> u32 {
-    let (key, id) = (parsed.entries[position].key, schema.features() as u32);
-    vocabulary.insert(key, id);
-    match parsed.cells.get(position) {
+/// Gives the next id to a feature, which in a CSV file is known by its `cell`.
+fn admit(key: u64, cell: Option<(usize, &str)>, schema: &mut Schema) -> u32 {
+    let id = schema.features() as u32;
+    match cell {
         Some((column, category)) => schema.cells.push(column, category),
         None => schema.keys.push(key),
     }

@@ -19,6 +19,7 @@ use crate::{
     csv::{self, Column},
     input::{Chunk, Chunker, Progress},
     parse::{Libsvm, Parsed, Parser, Vw},
+    vocabulary::SharedIds,
 };
 
 /// How many chunks may wait for the caller, beyond one for each worker.
@@ -30,6 +31,7 @@ pub(crate) struct Job {
     pub(crate) layout: Layout,
     /// The CSV columns, if an earlier file has settled them.
     pub(crate) columns: Vec<Column>,
+    pub(crate) ids: SharedIds,
     pub(crate) mode: Mode,
     pub(crate) options: Options,
     pub(crate) progress: Progress,
@@ -150,25 +152,29 @@ impl Crew<'_> {
 
     /// Parses chunks until the input ends or the reader is gone.
     fn work(&self, mut parser: impl Parser) -> Option<()> {
-        let mut chunk = Chunk::default();
+        let (mut chunk, intercept) = (Chunk::default(), self.job.layout.intercept());
+        let finished = |mut rows: Parsed| {
+            rows.identify(rows.rows.len(), &self.job.ids, intercept);
+            Event::Rows(rows)
+        };
         loop {
             let events = self.take_turn(&mut chunk)?;
             let mut rows = self.spare_rows();
             for record in chunk.records() {
                 // Crosses can make a chunk's rows far larger than its text.
                 if rows.is_full() {
-                    events.send(Event::Rows(mem::replace(&mut rows, self.spare_rows()))).ok()?;
+                    events.send(finished(mem::replace(&mut rows, self.spare_rows()))).ok()?;
                 }
-                match rows.parse(&mut parser, record, self.job.mode) {
-                    Ok(()) => {}
+                match rows.parse(&mut parser, record, self.job.mode, intercept) {
+                    Ok(()) => rows.identify_earlier(&self.job.ids, intercept),
                     Err(error) if self.job.options.skip_bad_rows => rows.skip(error),
                     Err(error) => {
-                        events.send(Event::Rows(rows)).ok()?;
+                        events.send(finished(rows)).ok()?;
                         return events.send(Event::Failed(error)).ok();
                     }
                 }
             }
-            events.send(Event::Rows(rows)).ok()?;
+            events.send(finished(rows)).ok()?;
         }
     }
 

@@ -61,7 +61,9 @@ impl Reader {
         let name = source.name().to_owned();
         schema.adopt(format).map_err(|setting| Error::from(setting).in_file(&name))?;
         let progress = source.progress().map_err(|error| error.in_file(&name))?;
+        let vocabulary = Vocabulary::of(&schema);
         let job = Job {
+            ids: vocabulary.shared().clone(),
             format,
             layout: schema.layout().clone(),
             columns: schema.columns.clone(),
@@ -76,7 +78,7 @@ impl Reader {
             progress,
             pipeline: Some(pipeline),
             failure: None,
-            vocabulary: Vocabulary::of(&schema),
+            vocabulary,
             features_before_batch: schema.features(),
             schema,
             batch: Batch::default(),
@@ -171,7 +173,7 @@ impl Reader {
     }
 
     fn deliver(&mut self, mut rows: Parsed) {
-        let outcome = self.batch.extend(&rows, &mut self.schema, &mut self.vocabulary, self.mode);
+        let outcome = self.batch.take(&mut rows, &mut self.schema, &mut self.vocabulary, self.mode);
         self.skipped += rows.skipped;
         if self.first_skipped.is_none() {
             self.first_skipped = rows.first_skipped.take().map(|error| error.in_file(&self.name));

@@ -132,6 +132,9 @@ impl RowLearner for SparseLearner {
     }
 
     fn learn(&mut self, row: Row<'_>, loss: &dyn ScalarLoss) -> Result<Outcome> {
+        if let (Storage::Separable(storage), None) = (&mut self.storage, &self.hint) {
+            return storage.learn(row, loss);
+        }
         let outcome = Outcome::new(self.predict(row), loss)?;
         if let Some(hint) = &mut self.hint {
             hint.step(&mut self.storage, row, outcome.slope())?;

@@ -66,6 +66,10 @@ impl Parser for Csv {
             return Ok(None);
         }
         let start = rows.entries.len();
+        if plan.layout.bits().is_none() && plan.layout.intercept() {
+            // This keeps each cell at its entry's position.
+            rows.cells.push(0, "");
+        }
         let mut target = Target::new(None);
         // Going by the schema's columns makes the order of the file's irrelevant.
         for (index, position) in plan.positions.iter().enumerate() {

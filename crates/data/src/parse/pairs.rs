@@ -1,10 +1,11 @@
 //! The fast path for words of the form `index:value`, which make up nearly all of a large file.
 //!
-//! Finding where words start is a serial chain, so one tight loop does only that, for a run of
-//! values of one shape. A second loop, which vectorizes, turns their digits into numbers.
+//! Most files write their values alike. So one loop cuts a line at its spaces, and a second, which
+//! vectorizes, checks and converts the words on the guess that all values have the first one's
+//! shape. From where that guess fails, pairs are read one at a time.
 
-use pulp::{Arch, Simd, WithSimd};
-use regretless_geometry::internal::instruction_set;
+use regretless_geometry::internal::vectorized;
+use wide::u8x16;
 
 use super::{
     Entry,
@@ -12,123 +13,141 @@ use super::{
 };
 use crate::limits;
 
-/// The most pairs that are converted at once.
-const RUN: usize = 64;
+/// Spaces are sought in blocks of this many bytes.
+const BLOCK: usize = 64;
+/// Cutting stops after the block that brings the words to half of this.
+const RUN: usize = 2 * BLOCK;
+const LANES: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct PairScanner {
-    arch: Arch,
-    digits: Run<Digits, Digits>,
-    numbers: Run<u64, f64>,
-}
-
-#[derive(Clone)]
-struct Run<I, V> {
-    indices: [I; RUN],
-    values: [V; RUN],
-}
-
-impl<I: Copy + Default, V: Copy + Default> Run<I, V> {
-    fn new() -> Self {
-        Self { indices: [I::default(); RUN], values: [V::default(); RUN] }
-    }
+    /// The first 16 bytes of each word.
+    words: [[u64; 2]; RUN],
+    lengths: [u64; RUN],
+    /// An allocation of its own shows the compiler that it overlaps neither, as vectors need.
+    converted: Box<[Entry; RUN]>,
 }
 
 impl PairScanner {
     pub(super) fn new() -> Self {
-        Self { arch: instruction_set(), digits: Run::new(), numbers: Run::new() }
+        let converted = Box::new([Entry { key: 0, value: 0.0 }; RUN]);
+        Self { words: [[0; 2]; RUN], lengths: [0; RUN], converted }
     }
 
     /// Appends `entry(index, value)` for the pairs that `text` starts with, each followed by one
-    /// space or the newline. Gives their length, counting that last byte.
+    /// space or by the newline, which is at `newline`. Gives their length, counting that last byte.
     pub(super) fn scan(
         &mut self,
         text: &[u8],
+        newline: usize,
         entries: &mut Vec<Entry>,
         entry: impl Fn(u64, f64) -> Entry + Copy,
     ) -> usize {
-        let (mut rest, mut end) = (text, b' ');
-        while end == b' '
-            && let Some((index, start, short)) = split_pair(rest)
+        let mut taken = 0;
+        while taken < newline
+            && let Some((_, _, Some(shape))) = split_pair(&text[taken..])
         {
-            if let Some(shape) = Shape::of(short).filter(|shape| ends_pair(short[shape.length()])) {
-                let count;
-                (count, end) = self.stage_run(&mut rest, shape);
-                self.arch.dispatch(Conversion { scanner: self, shape, count });
-                let Run { indices, values } = &self.numbers;
-                let run = indices[..count].iter().zip(values);
-                entries.extend(run.map(move |(&index, &value)| entry(index, value)));
-            } else if let Some((value, [last, after @ ..])) = any_value(&rest[start..]) {
-                entries.push(entry(index.value(), value));
-                (end, rest) = (*last, after);
-            } else {
+            let (count, length) = vectorized(
+                usize::MAX,
+                #[inline(always)]
+                || {
+                    let run = self.cut(&text[taken..], newline - taken);
+                    if self.convert(run.0, shape, entry) { run } else { self.before_fault(shape) }
+                },
+            );
+            entries.extend_from_slice(&self.converted[..count]);
+            taken += length;
+            if count < LANES {
                 break;
             }
         }
-        text.len() - rest.len()
-    }
-
-    /// Moves the digits of the leading pairs whose values have `shape` out of `text`. Gives their
-    /// number, which is at least one if the first value gave the shape, and the last byte taken.
-    #[inline(never)]
-    fn stage_run(&mut self, text: &mut &[u8], shape: Shape) -> (usize, u8) {
-        let (mut rest, mut count, mut end) = (*text, 0, b' ');
-        while count < RUN
-            && end == b' '
-            && let Some((index, start, short)) = split_pair(rest)
-            && let Some(value) = shape.digits(short)
-            && let [last, after @ ..] = &rest[start + shape.length()..]
-            && ends_pair(*last)
+        while taken < newline
+            && let Some((index, value, length)) = one_pair(&text[taken..])
         {
-            (self.digits.indices[count], self.digits.values[count]) = (index, value);
-            count += 1;
-            (end, rest) = (*last, after);
+            entries.push(entry(index, value));
+            taken += length + 1;
         }
-        *text = rest;
-        (count, end)
+        taken
     }
-}
 
-/// Turns the first `count` staged pairs into numbers.
-struct Conversion<'a> {
-    scanner: &'a mut PairScanner,
-    shape: Shape,
-    count: usize,
-}
-
-impl WithSimd for Conversion<'_> {
-    type Output = ();
-
+    /// Copies the first words of the line, and gives their number and their length.
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
-        const LANES: usize = 8;
-        let PairScanner { digits, numbers, .. } = self.scanner;
-        // Whole vectors cost less than a scalar tail, and stale digits convert harmlessly.
-        let count = self.count.next_multiple_of(LANES);
-        for (index, digits) in numbers.indices[..count].iter_mut().zip(&digits.indices) {
-            *index = digits.value();
+    fn cut(&mut self, text: &[u8], newline: usize) -> (usize, usize) {
+        let (mut count, mut start, mut first) = (0, 0, 0);
+        while first <= newline
+            && count < RUN / 2
+            && let Some(block) = text.get(first..).and_then(<[u8]>::first_chunk)
+        {
+            let mut ends = spaces(block);
+            if newline - first < BLOCK {
+                let last = 1 << (newline - first);
+                ends = ends & (last - 1) | last;
+            }
+            while ends != 0 {
+                let Some(word) = text.get(start..).and_then(<[u8]>::first_chunk) else {
+                    return (count, start);
+                };
+                let (word, end) =
+                    (u128::from_le_bytes(*word), first + ends.trailing_zeros() as usize);
+                self.words[count % RUN] = [word as u64, (word >> 64) as u64];
+                self.lengths[count % RUN] = (end - start) as u64;
+                (count, start, ends) = (count + 1, end + 1, ends & (ends - 1));
+            }
+            first += BLOCK;
         }
-        for (value, digits) in numbers.values[..count].iter_mut().zip(&digits.values) {
-            *value = self.shape.value(*digits);
+        (count, start)
+    }
+
+    /// Converts the first `count` words, and tells whether all are pairs with values of this shape.
+    #[inline(always)]
+    fn convert(&mut self, count: usize, shape: Shape, entry: impl Fn(u64, f64) -> Entry) -> bool {
+        let (mut faults, converted) = (0, &mut *self.converted);
+        // Whole vectors cost less than a scalar tail, and stale words convert harmlessly.
+        for position in 0..count.next_multiple_of(LANES).min(RUN) {
+            let (index, value, is_pair) = shape.pair(self.words[position], self.lengths[position]);
+            converted[position] = entry(index, value);
+            faults += u64::from(!is_pair & (position < count));
         }
+        faults == 0
+    }
+
+    /// The number and the length of the words before the first that [`Self::convert`] refused.
+    fn before_fault(&self, shape: Shape) -> (usize, usize) {
+        let words = self.words.iter().zip(&self.lengths);
+        let pairs = words.take_while(|&(&word, &length)| shape.pair(word, length).2);
+        pairs.fold((0, 0), |(count, total), (_, &length)| (count + 1, total + length as usize + 1))
     }
 }
 
-/// The index that `text` starts with, where the value starts, and the value's first eight bytes.
+/// A bit for each space in `block`, the first byte's lowest.
 #[inline(always)]
-fn split_pair(text: &[u8]) -> Option<(Digits, usize, [u8; 8])> {
+fn spaces(block: &[u8; BLOCK]) -> u64 {
+    block.as_chunks().0.iter().rfold(0, |marks, &bytes| {
+        marks << 16 | u64::from(u8x16::from(bytes).simd_eq(u8x16::splat(b' ')).to_bitmask())
+    })
+}
+
+/// The index that `text` starts with, where its value starts, and the value's shape if it is short.
+#[inline(always)]
+fn split_pair(text: &[u8]) -> Option<(Digits, usize, Option<Shape>)> {
     let window = text.first_chunk::<16>()?;
     let (index, colon) = Digits::leading(*window.first_chunk()?)?;
     let short = *window[colon + 1..].first_chunk()?;
-    (window[colon] == b':').then_some((index, colon + 1, short))
+    let shape = Shape::of(short).filter(|shape| ends_pair(short[shape.length()]));
+    (window[colon] == b':').then_some((index, colon + 1, shape))
 }
 
-/// The number in range that `text` starts with, and what follows, if that is a space or newline.
-#[inline(never)]
-fn any_value(text: &[u8]) -> Option<(f64, &[u8])> {
-    let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
-    let after = &text[length..];
-    (value.abs() <= limits::MAGNITUDE && ends_pair(*after.first()?)).then_some((value, after))
+/// The index, the value and the length of the pair that `text` starts with, if its value is in range.
+#[inline(always)]
+fn one_pair(text: &[u8]) -> Option<(u64, f64, usize)> {
+    let (index, start, shape) = split_pair(text)?;
+    let rest = &text[start..];
+    let (value, length) = match shape {
+        Some(shape) => (shape.value(u64::from_le_bytes(*rest.first_chunk()?)), shape.length()),
+        None => fast_float2::parse_partial(rest).ok()?,
+    };
+    let is_whole = value.abs() <= limits::MAGNITUDE && ends_pair(*rest.get(length)?);
+    is_whole.then(|| (index.value(), value, start + length))
 }
 
 #[inline(always)]

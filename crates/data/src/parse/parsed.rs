@@ -1,9 +1,16 @@
-//! Parsed rows, whose features have keys and no ids yet.
+//! Parsed rows, whose features have keys, and ids as far as those are known yet.
 
 use std::ops::Range;
 
+use regretless_geometry::internal::vectorized;
+use wide::u32x8;
+
 use super::{Parser, sort};
-use crate::{Error, Mode, csv::Cells, fault::Fault, input::Record, limits};
+use crate::{Error, Mode, csv::Cells, fault::Fault, input::Record, limits, vocabulary::SharedIds};
+
+/// Ids are looked up once this many entries wait, which still fit in the first cache.
+const PENDING: usize = 512;
+const LANES: usize = 8;
 
 /// A feature of a row. Its key is an index, a slot or the digest of a cell.
 #[derive(Clone, Copy)]
@@ -36,9 +43,15 @@ pub(crate) struct Row {
 #[derive(Default)]
 pub(crate) struct Parsed {
     pub(crate) rows: Vec<Row>,
+    /// The ids and values of the features that have been [identified](Self::identify).
+    pub(crate) indices: Vec<u32>,
+    pub(crate) values: Vec<f64>,
+    /// The features that follow those.
     pub(crate) entries: Vec<Entry>,
-    /// What each entry stands for, when its key does not say.
+    /// What each feature stands for, when its key does not say.
     pub(crate) cells: Cells,
+    /// The position and the key of each entry whose id was not found.
+    pub(crate) unknown: Vec<(usize, u64)>,
     pub(crate) skipped: u64,
     pub(crate) first_skipped: Option<Error>,
 }
@@ -46,14 +59,17 @@ pub(crate) struct Parsed {
 impl Parsed {
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
+        self.indices.clear();
+        self.values.clear();
         self.truncate(0);
+        self.unknown.clear();
         self.skipped = 0;
         self.first_skipped = None;
     }
 
     /// Whether the rows take about half a megabyte.
     pub(crate) fn is_full(&self) -> bool {
-        size_of_val(&self.rows[..]) + size_of_val(&self.entries[..]) >= 1 << 19
+        size_of_val(&self.rows[..]) + size_of::<Entry>() * self.end() >= 1 << 19
     }
 
     /// Appends the row in `record`. One that is blank, bad or dropped leaves nothing behind.
@@ -62,11 +78,15 @@ impl Parsed {
         parser: &mut impl Parser,
         record: Record<'_>,
         mode: Mode,
+        intercept: bool,
     ) -> Result<(), Error> {
-        let (start, line) = (self.entries.len(), record.line);
+        let (start, line) = (self.end(), record.line);
+        if intercept {
+            self.entries.push(Entry { key: 0, value: 1.0 });
+        }
         match parser.parse(record, self) {
             Ok(Some(target)) if target.weight > 0.0 || mode == Mode::Predict => {
-                self.rows.push(Row { target, line, features: start..self.entries.len() });
+                self.rows.push(Row { target, line, features: start..self.end() });
                 Ok(())
             }
             outcome => {
@@ -74,6 +94,44 @@ impl Parsed {
                 outcome.map(drop).map_err(|fault| Error::on_line(line, fault))
             }
         }
+    }
+
+    /// Starts loading the ids of the last row, and looks up those that have had time to arrive.
+    /// Doing this here spares the learner's thread.
+    pub(crate) fn identify_earlier(&mut self, ids: &SharedIds, intercept: bool) {
+        let last = self.rows.last().map_or(0, |row| row.features.len());
+        let latest = &self.entries[self.entries.len().saturating_sub(last)..];
+        ids.prefetch(latest.iter().map(|entry| entry.key));
+        if self.entries.len() >= PENDING {
+            self.identify(self.rows.len().saturating_sub(2), ids, intercept);
+        }
+    }
+
+    /// Gives ids to the first `rows` rows, and lists the features whose ids were not found.
+    pub(crate) fn identify(&mut self, rows: usize, ids: &SharedIds, intercept: bool) {
+        let start = self.indices.len();
+        let end = self.rows[..rows].last().map_or(0, |row| row.features.end).max(start);
+        let entries = &self.entries[..end - start];
+        self.values.extend(entries.iter().map(|entry| entry.value));
+        self.indices.extend(ids.glance(entries.iter().map(|entry| entry.key)));
+        let newest_first = self.rows[..rows].iter().rev().map(|row| row.features.start);
+        for first in newest_first.take_while(|&first| intercept && first >= start) {
+            self.indices[first] = 0;
+        }
+
+        let (blocks, tail) = self.indices[start..].as_chunks();
+        let mut last = [0; LANES];
+        last[..tail.len()].copy_from_slice(tail);
+        for (number, &block) in blocks.iter().chain([&last]).enumerate() {
+            let is_unknown = u32x8::from(block).simd_eq(u32x8::splat(SharedIds::UNKNOWN));
+            let mut marks = is_unknown.to_bitmask();
+            while marks != 0 {
+                let offset = LANES * number + marks.trailing_zeros() as usize;
+                self.unknown.push((start + offset, entries[offset].key));
+                marks &= marks - 1;
+            }
+        }
+        self.entries.drain(..end - start);
     }
 
     pub(crate) fn skip(&mut self, error: Error) {
@@ -105,18 +163,30 @@ impl Parsed {
         Ok(())
     }
 
-    fn truncate(&mut self, entries: usize) {
-        self.entries.truncate(entries);
-        self.cells.truncate(entries);
+    /// The position of the next feature.
+    fn end(&self) -> usize {
+        self.indices.len() + self.entries.len()
+    }
+
+    fn truncate(&mut self, end: usize) {
+        self.entries.truncate(end - self.indices.len());
+        self.cells.truncate(end);
     }
 }
 
 /// Whether keys ascend and values are usable, as in most files.
 fn is_normal(row: &[Entry]) -> bool {
-    let mut previous = None;
-    row.iter().all(|&Entry { key, value }| {
-        previous.replace(key) < Some(key) && value != 0.0 && value.abs() <= limits::MAGNITUDE
-    })
+    let is_usable = |entry: &Entry| (entry.value != 0.0) & (entry.value.abs() <= limits::MAGNITUDE);
+    let Some((first, later)) = row.split_first() else { return true };
+    vectorized(
+        row.len(),
+        #[inline(always)]
+        || {
+            row.iter().zip(later).fold(is_usable(first), |so_far, (previous, entry)| {
+                so_far & (previous.key < entry.key) & is_usable(entry)
+            })
+        },
+    )
 }
 
 /// Adds in ascending order, so that rounding does not depend on the order of writing.

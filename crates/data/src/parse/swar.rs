@@ -33,9 +33,6 @@ impl Digits {
 }
 
 /// The pattern of a short decimal, such as `0.000`.
-///
-/// Most files write their values alike. Checking a value against the shape of the one before is a
-/// predictable branch, so the processor knows where the next word starts without waiting.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     /// The text with every digit 0.
@@ -82,17 +79,25 @@ impl Shape {
         self.length
     }
 
-    /// The digits of the number that `text` starts with, if it has this shape. The caller checks
-    /// that it ends there.
+    /// The index and the value in a word of `length` bytes, and whether it really is an index of
+    /// one to seven digits, a colon, and a value of this shape. Nothing in it branches.
     #[inline(always)]
-    pub(super) fn digits(&self, text: [u8; 8]) -> Option<Digits> {
-        let digits = u64::from_le_bytes(text) ^ self.template;
-        (excess(digits, self.slack) & self.checked == 0).then_some(Digits(digits))
+    pub(super) fn pair(&self, [low, high]: [u64; 2], length: u64) -> (u64, f64, bool) {
+        let figures = length.wrapping_sub(self.length as u64 + 1);
+        let (before, after) = (8 * (figures % 8), 8 * (figures.wrapping_neg() % 8));
+        let index = (low ^ ZEROS) << after;
+        let from_colon = low >> before | high << after;
+        let faults = excess(index, DIGIT_SLACK)
+            | (from_colon & 0xff ^ u64::from(b':'))
+            | excess(from_colon >> 8 ^ self.template, self.slack) & self.checked;
+        let is_pair = (faults == 0) & (figures.wrapping_sub(1) < 7);
+        (Digits(index).value(), self.value(from_colon >> 8), is_pair)
     }
 
-    /// The number that has these [`digits`](Self::digits).
+    /// The number that `word` starts with, which must have this shape.
     #[inline(always)]
-    pub(super) fn value(&self, Digits(digits): Digits) -> f64 {
+    pub(super) fn value(&self, word: u64) -> f64 {
+        let digits = word ^ self.template;
         // The sign and the point are now zeros. Moving the whole part up closes the gap.
         let closed = (digits & self.whole) << 8 | digits & !self.whole;
         f64::from(Digits(closed << (64 - 8 * self.length)).value() as u32) / self.scale

@@ -7,13 +7,15 @@ use crate::input::Record;
 pub(super) struct Words<'a> {
     /// The rest of the line, its newline, and whatever follows.
     rest: &'a [u8],
+    /// The length of the newline and whatever follows.
+    beyond: usize,
     /// The byte that ends a word, and a run of words, without a blank.
     stop: u8,
 }
 
 impl<'a> Words<'a> {
     pub(super) fn new(record: Record<'a>, stop: u8) -> Self {
-        Self { rest: record.onward, stop }
+        Self { rest: record.onward, beyond: record.onward.len() - record.text.len(), stop }
     }
 
     /// The word that starts right here, which may be empty.
@@ -44,7 +46,8 @@ impl<'a> Words<'a> {
     ) {
         if let [b' ', b'0'..=b'9', ..] = self.rest {
             // The cursor stays before the blank that follows a word.
-            self.rest = &self.rest[scanner.scan(&self.rest[1..], entries, entry)..];
+            let text = &self.rest[1..];
+            self.rest = &self.rest[scanner.scan(text, text.len() - self.beyond, entries, entry)..];
         }
     }
 }

@@ -54,15 +54,3 @@ pub fn on_each_instruction_set<R>(mut job: impl FnMut() -> R) -> Vec<R> {
     RULED_OUT.store(0, Ordering::Relaxed);
     results
 }
-
-/// Starts loading the cache line of `slots[index]`. An index past the end is harmless.
-#[inline(always)]
-pub fn prefetch<T>(slots: &[T], index: usize) {
-    let address = slots.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use regretless_geometry::internal::{check, prefetch, smaller};
-use regretless_geometry::{Error, Result, Row};
+use regretless_geometry::internal::{check, smaller, table};
+use regretless_geometry::{Result, Row};
 use serde::{Deserialize, Serialize};
 
 use super::lesson::{Probes, Steps};
@@ -38,28 +38,13 @@ impl Lanes {
 
     #[inline]
     pub(super) fn make_room(&mut self, row: Row<'_>) -> Result<()> {
-        if row.dimension() > self.slots.capacity() {
-            self.reserve(row.dimension())?;
-        }
-        if row.dimension() > self.slots.len() {
-            self.slots.resize(row.dimension(), Slot::UNSEEN);
-        }
+        let fits = row.dimension() <= MAX_DIMENSION;
+        check::number("the number of features", "at most 2^28", row.dimension() as f64, fits)?;
+        table::grow(&mut self.slots, row.dimension(), Slot::UNSEEN)?;
         if row.indices().len() > self.moves.0.len() {
             self.moves.0.resize(row.indices().len(), Default::default());
         }
         Ok(())
-    }
-
-    /// Aligned memory cannot grow in place, and room that is never touched costs nothing. So the
-    /// room grows eightfold up to 2²¹ slots, and a million features are never held twice.
-    #[cold]
-    fn reserve(&mut self, dimension: usize) -> Result<()> {
-        let fits = dimension <= MAX_DIMENSION;
-        check::number("the number of features", "at most 2^28", dimension as f64, fits)?;
-        let bits = dimension.next_power_of_two().ilog2();
-        let room = 1 << if bits < 21 { bits.next_multiple_of(3) } else { bits };
-        let reserved = self.slots.try_reserve_exact(room - self.slots.len());
-        reserved.map_err(|_| Error::Incompatible("there is not enough memory for the features"))
     }
 
     /// Fills in the lanes' margins and reaches, having raised the scales to cover `row`.
@@ -119,7 +104,7 @@ impl Lanes {
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
         for &index in indices {
-            prefetch(&self.slots, index as usize);
+            table::prefetch(&self.slots, index as usize);
         }
     }
 

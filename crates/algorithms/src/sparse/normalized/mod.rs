@@ -10,7 +10,7 @@ mod map;
 mod saved;
 
 use regretless_divergences::coordinate::step_size;
-use regretless_geometry::internal::{Scratch, prefetch};
+use regretless_geometry::internal::{Scratch, table};
 use regretless_geometry::{Result, Row};
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +75,7 @@ impl Normalized {
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
         for &index in indices {
-            prefetch(&self.slots, index as usize);
+            table::prefetch(&self.slots, index as usize);
         }
     }
 
@@ -97,7 +97,7 @@ impl Normalized {
         })?;
         if dimension > self.slots.len() {
             self.require_room(dimension)?;
-            self.slots.resize(dimension, Slot::default());
+            table::grow(&mut self.slots, dimension, Slot::default())?;
         }
 
         let weight = header.rate.weight();

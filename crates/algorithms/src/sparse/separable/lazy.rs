@@ -11,7 +11,7 @@ use super::rule::{Curvature, Formula, Slot};
 /// A shared clock restarts once it is this many of its latest ticks long, to keep them accurate.
 const CLOCK_RANGE: f64 = 1e6;
 
-impl Formula<'_> {
+impl Formula {
     /// The time for which the penalty's flow does what one idle round does.
     fn tick(&self, root: f64) -> f64 {
         let size = step_size(self.base + self.scale * root);
@@ -50,7 +50,7 @@ impl Separable {
 }
 
 /// Mirror descent's slot after `idle` of the clock's time with no gradient.
-pub(super) fn caught_up(formula: &Formula<'_>, Slot(weight, root): Slot, idle: f64) -> Slot {
+pub(super) fn caught_up(formula: &Formula, Slot(weight, root): Slot, idle: f64) -> Slot {
     if idle <= 0.0 || weight == 0.0 {
         return Slot(weight, root);
     }

@@ -6,15 +6,17 @@
 mod lazy;
 mod rule;
 mod saved;
+mod staged;
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::{check, prefetch};
+use regretless_geometry::internal::{check, table};
 use regretless_geometry::{BoxSet, ConvexSet, Result, Row};
 use serde::{Deserialize, Serialize};
 
 use self::lazy::caught_up;
 pub(super) use self::rule::{Curvature, Rule};
 use self::rule::{Formula, Slot};
+use self::staged::{Stage, sum_in_lanes};
 use super::{Move, along, require_room};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,28 +31,31 @@ pub(super) struct Separable {
     slots: Vec<Slot>,
     /// The clock when each slot was last brought up to date. Only lazy penalties need it.
     stamps: Vec<f64>,
+    #[serde(skip)]
+    stage: Stage,
 }
 
 impl Separable {
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, rounds: 0, clock: 0.0, carry: 0.0, slots: Vec::new(), stamps: Vec::new() }
+        let (slots, stamps, stage) = Default::default();
+        Self { rule, rounds: 0, clock: 0.0, carry: 0.0, slots, stamps, stage }
     }
 
     #[inline(always)]
-    fn formula(&self) -> Formula<'_> {
+    fn formula(&self) -> Formula {
         self.rule.formula(self.rule.curvature, self.rounds)
     }
 
     /// The slot at `index`, with any lazy penalty applied.
     #[inline(always)]
-    fn slot(&self, formula: &Formula<'_>, index: usize) -> Slot {
+    fn slot(&self, formula: &Formula, index: usize) -> Slot {
         let slot = self.slots.get(index).copied().unwrap_or_default();
         self.stamps.get(index).map_or(slot, |stamp| caught_up(formula, slot, self.clock - stamp))
     }
 
     #[inline(always)]
-    fn weight(&self, formula: &Formula<'_>, index: usize) -> f64 {
-        formula.weight(index, self.slot(formula, index))
+    fn weight(&self, formula: &Formula, index: usize) -> f64 {
+        formula.weight(self.rule.bounds.interval(index), self.slot(formula, index))
     }
 
     pub(super) fn dimension(&self) -> usize {
@@ -59,7 +64,7 @@ impl Separable {
 
     pub(super) fn predict(&self, row: Row<'_>) -> f64 {
         let formula = self.formula();
-        row.entries().fold(0.0, |sum, (index, value)| sum + value * self.weight(&formula, index))
+        sum_in_lanes(row.entries().map(|(index, value)| value * self.weight(&formula, index)))
     }
 
     pub(super) fn weights(&self) -> Vec<f64> {
@@ -70,10 +75,10 @@ impl Separable {
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
         for &index in indices {
-            prefetch(&self.slots, index as usize);
+            table::prefetch(&self.slots, index as usize);
         }
         for &index in indices.iter().take_while(|_| self.rule.is_lazy()) {
-            prefetch(&self.stamps, index as usize);
+            table::prefetch(&self.stamps, index as usize);
         }
     }
 
@@ -84,9 +89,7 @@ impl Separable {
         moves: impl Iterator<Item = Move> + Clone,
     ) -> Result<()> {
         let curvature = self.rule.observe(self.rounds + 1, moves.clone())?;
-        if dimension > self.slots.len() {
-            self.grow(dimension)?;
-        }
+        self.make_room(dimension)?;
         if self.rule.is_lazy() {
             self.catch_up(curvature, moves.clone().map(|part| part.index));
         }
@@ -94,9 +97,10 @@ impl Separable {
             self.rule.formula(self.rule.curvature, self.rounds),
             self.rule.formula(curvature, self.rounds + 1),
         );
-        for part in moves {
-            let slot = &mut self.slots[part.index];
-            *slot = after.advance(*slot, before.weight(part.index, *slot), part);
+        for Move { index, surprise, direction } in moves {
+            let (slot, interval) = (&mut self.slots[index], self.rule.bounds.interval(index));
+            let weight = before.weight(interval, *slot);
+            *slot = after.advance(interval, *slot, weight, surprise, direction);
         }
         self.rule.curvature = curvature;
         self.rounds += 1;
@@ -115,11 +119,19 @@ impl Separable {
         let slots_after = |trial: f64| {
             along(row, slope, trial).zip(row.values()).map(move |(part, value)| {
                 let slot = self.slot(&before, part.index);
-                (part.index, after.advance(slot, before.weight(part.index, slot), part), value)
+                let interval = self.rule.bounds.interval(part.index);
+                let weight = before.weight(interval, slot);
+                (
+                    interval,
+                    after.advance(interval, slot, weight, part.surprise, part.direction),
+                    value,
+                )
             })
         };
         let predict = |trial: f64| {
-            slots_after(trial).map(|(index, slot, value)| value * after.weight(index, slot)).sum()
+            slots_after(trial)
+                .map(|(interval, slot, value)| value * after.weight(interval, slot))
+                .sum()
         };
         let found = if after.l1 == 0.0 && self.rule.bounds == BoxSet::UNBOUNDED {
             // With nothing to clamp or threshold, the prediction is linear in the slope.
@@ -137,13 +149,18 @@ impl Separable {
         require_room(dimension, self.rule.bounds.dimension())
     }
 
-    #[cold]
+    #[inline(always)]
+    fn make_room(&mut self, dimension: usize) -> Result<()> {
+        if dimension > self.slots.len() { self.grow(dimension) } else { Ok(()) }
+    }
+
     fn grow(&mut self, dimension: usize) -> Result<()> {
         self.require_room(dimension)?;
-        self.slots.resize(dimension, Slot::default());
+        let stamped = self.stamps.len();
         if self.rule.is_lazy() {
-            self.stamps.resize(dimension, self.clock);
+            table::grow(&mut self.stamps, dimension, self.clock)?;
         }
-        Ok(())
+        table::grow(&mut self.slots, dimension, Slot::default())
+            .inspect_err(|_| self.stamps.truncate(stamped))
     }
 }

@@ -36,19 +36,18 @@ pub(super) struct Slot(pub(super) f64, pub(super) f64);
 
 /// The constants of one round, in the form that the loops use.
 #[derive(Clone, Copy)]
-pub(super) struct Formula<'a> {
-    form: Form,
+pub(super) struct Formula {
+    pub(super) form: Form,
     /// The curvature is `base + scale·root`.
     pub(super) base: f64,
     pub(super) scale: f64,
     pub(super) l1: f64,
     pub(super) l2: f64,
-    bounds: &'a BoxSet,
 }
 
 impl Rule {
     #[inline(always)]
-    pub(super) fn formula(&self, curvature: Curvature, round: u64) -> Formula<'_> {
+    pub(super) fn formula(&self, curvature: Curvature, round: u64) -> Formula {
         let (base, scale) = match curvature {
             Curvature::Own { scale, offset } => (scale * offset, scale),
             Curvature::Shared(rate) => (rate.weight(), 0.0),
@@ -60,7 +59,6 @@ impl Rule {
             scale,
             l1: weight * self.penalty.l1(),
             l2: weight * self.penalty.l2(),
-            bounds: &self.bounds,
         }
     }
 
@@ -86,14 +84,14 @@ impl Rule {
     }
 }
 
-impl Formula<'_> {
+impl Formula {
     #[inline(always)]
     pub(super) fn size(&self, root: f64) -> f64 {
         step_size(self.base + self.scale * root + self.l2)
     }
 
     #[inline(always)]
-    fn minimizer(&self, index: usize, anchor: f64, linear: f64, root: f64) -> f64 {
+    fn minimizer(&self, interval: (f64, f64), anchor: f64, linear: f64, root: f64) -> f64 {
         let size = self.size(root);
         let plain = self.l1 == 0.0 && self.l2 == 0.0;
         let free = if plain {
@@ -101,26 +99,33 @@ impl Formula<'_> {
         } else {
             descend_penalized(anchor, linear, size, self.l1, self.l2)
         };
-        clamp(free, self.bounds.interval(index))
+        clamp(free, interval)
     }
 
     /// The weight that an up-to-date slot stands for.
     #[inline(always)]
-    pub(super) fn weight(&self, index: usize, Slot(value, root): Slot) -> f64 {
+    pub(super) fn weight(&self, interval: (f64, f64), Slot(value, root): Slot) -> f64 {
         match self.form {
-            Form::MirrorDescent => clamp(value, self.bounds.interval(index)),
-            _ => self.minimizer(index, 0.0, value, root),
+            Form::MirrorDescent => clamp(value, interval),
+            _ => self.minimizer(interval, 0.0, value, root),
         }
     }
 
     /// The slot after a step from `weight`.
     #[inline(always)]
-    pub(super) fn advance(&self, Slot(value, root): Slot, weight: f64, part: Move) -> Slot {
-        let grown = accumulate(root, part.surprise);
+    pub(super) fn advance(
+        &self,
+        interval: (f64, f64),
+        Slot(value, root): Slot,
+        weight: f64,
+        surprise: f64,
+        direction: f64,
+    ) -> Slot {
+        let grown = accumulate(root, surprise);
         let value = match self.form {
-            Form::MirrorDescent => self.minimizer(part.index, weight, part.direction, grown),
-            Form::Ftrl => value + part.direction,
-            Form::FtrlProximal => value + part.direction - self.scale * (grown - root) * weight,
+            Form::MirrorDescent => self.minimizer(interval, weight, direction, grown),
+            Form::Ftrl => value + direction,
+            Form::FtrlProximal => value + direction - self.scale * (grown - root) * weight,
         };
         Slot(value, grown)
     }

@@ -4,7 +4,7 @@ use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
 use serde::Deserialize;
 
-use super::{Curvature, Rule, Separable, Slot};
+use super::{Curvature, Rule, Separable, Slot, Stage};
 use crate::limits::{check_reciprocal, checked_offset};
 use crate::saved::{ROOT_LIMIT, STATE_LIMIT, check_rounds, require};
 use crate::sparse::plan::check_form;
@@ -43,7 +43,7 @@ impl TryFrom<Saved> for Separable {
             stamps.iter().chain([&clock, &carry.abs()]).all(is_past),
             "the saved clock is not valid",
         )?;
-        let storage = Self { rule, rounds, clock, carry, slots, stamps };
+        let storage = Self { rule, rounds, clock, carry, slots, stamps, stage: Stage::default() };
         storage.require_room(storage.slots.len()).map(|()| storage)
     }
 }
