@@ -3,12 +3,15 @@
 //! Workers take turns to read a chunk. Before a worker ends its turn, it queues the receiving end
 //! of a channel for that chunk's rows, so the queue is in file order however the parsing is timed.
 //! The queue is bounded, which bounds memory, and every worker ends when it finds it closed.
+//!
+//! With a worker on each core, one would share the caller's. So the last is a reserve, which takes a
+//! turn only when the caller has run out of rows.
 
 use std::{
     io, mem,
     sync::{
         Arc, Mutex,
-        mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender, TryRecvError},
     },
     thread::{self, JoinHandle},
     time::Duration,
@@ -56,6 +59,7 @@ pub(crate) struct Pipeline {
     queue: Receiver<Receiver<Event>>,
     current: Option<Receiver<Event>>,
     spares: Sender<Parsed>,
+    reserve: SyncSender<()>,
     leader: Option<JoinHandle<()>>,
 }
 
@@ -63,25 +67,43 @@ impl Pipeline {
     pub(crate) fn start(source: Source, job: Job) -> Result<Self, Error> {
         let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + CHUNKS_AHEAD);
         let (spares, recycled) = mpsc::channel();
+        let (reserve, calls) = mpsc::sync_channel(1);
         let leader = worker_thread().spawn(move || {
-            if let Err(error) = lead(source, &job, &sender, recycled) {
+            if let Err(error) = lead(source, &job, &sender, recycled, calls) {
                 announce(&sender, Event::Failed(error));
             }
         });
-        Ok(Self { queue, current: None, spares, leader: Some(leader.map_err(Error::read)?) })
+        Ok(Self {
+            queue,
+            current: None,
+            spares,
+            reserve,
+            leader: Some(leader.map_err(Error::read)?),
+        })
     }
 
     pub(crate) fn next(&mut self, patience: Duration) -> Event {
         loop {
-            if let Some(event) = self.current.as_ref().and_then(|events| events.recv().ok()) {
+            let event = self.current.as_ref().map(|events| self.receive(events, Duration::MAX));
+            if let Some(Ok(event)) = event {
                 return event;
             }
-            match self.queue.recv_timeout(patience) {
+            match self.receive(&self.queue, patience) {
                 Ok(events) => self.current = Some(events),
                 Err(RecvTimeoutError::Timeout) => return Event::Idle,
                 Err(RecvTimeoutError::Disconnected) => return self.end(),
             }
         }
+    }
+
+    /// Calls on the reserve before it waits.
+    fn receive<T>(&self, from: &Receiver<T>, patience: Duration) -> Result<T, RecvTimeoutError> {
+        from.try_recv().or_else(|error| {
+            if error == TryRecvError::Empty {
+                self.reserve.try_send(()).ok();
+            }
+            from.recv_timeout(patience)
+        })
     }
 
     pub(crate) fn recycle(&self, rows: Parsed) {
@@ -111,19 +133,25 @@ fn announce(queue: &Queue, event: Event) {
 }
 
 /// Opens the source, prepares a parser, and runs the workers to the end.
-fn lead(source: Source, job: &Job, queue: &Queue, spares: Receiver<Parsed>) -> Result<(), Error> {
+fn lead(
+    source: Source,
+    job: &Job,
+    queue: &Queue,
+    spares: Receiver<Parsed>,
+    calls: Receiver<()>,
+) -> Result<(), Error> {
     let mut chunker = Chunker::new(source.open(&job.progress)?);
     let layout = Arc::new(job.layout.clone());
     let crew =
         |chunker| Crew { job, queue, chunker: Mutex::new(chunker), spares: Mutex::new(spares) };
     match job.format {
-        Format::Libsvm => crew(chunker).run(Libsvm::new(layout, job.mode)),
-        Format::Vw => crew(chunker).run(Vw::new(layout, job.mode)),
+        Format::Libsvm => crew(chunker).run(Libsvm::new(layout, job.mode), calls),
+        Format::Vw => crew(chunker).run(Vw::new(layout, job.mode), calls),
         Format::Csv => {
             let mut warnings = Vec::new();
             if let Some(parser) = csv::prepare(&mut chunker, job, &mut warnings)? {
                 announce(queue, Event::Columns { columns: parser.columns().to_vec(), warnings });
-                crew(chunker).run(parser);
+                crew(chunker).run(parser, calls);
             }
         }
     }
@@ -139,25 +167,27 @@ struct Crew<'a> {
 }
 
 impl Crew<'_> {
-    fn run(&self, parser: impl Parser) {
+    fn run(&self, parser: impl Parser, calls: Receiver<()>) {
+        let mut calls = Some(calls);
         thread::scope(|scope| {
             for _ in 1..self.job.options.thread_count() {
-                let parser = parser.clone();
+                let (parser, calls) = (parser.clone(), calls.take());
                 // Fewer threads give the same rows, so failing to start one is no error.
-                worker_thread().spawn_scoped(scope, move || self.work(parser)).ok();
+                worker_thread().spawn_scoped(scope, move || self.work(parser, calls.as_ref())).ok();
             }
-            self.work(parser);
+            self.work(parser, None);
         });
     }
 
-    /// Parses chunks until the input ends or the reader is gone.
-    fn work(&self, mut parser: impl Parser) -> Option<()> {
+    /// Parses chunks until the input ends or the reader is gone. The reserve waits for `calls`.
+    fn work(&self, mut parser: impl Parser, calls: Option<&Receiver<()>>) -> Option<()> {
         let (mut chunk, intercept) = (Chunk::default(), self.job.layout.intercept());
         let finished = |mut rows: Parsed| {
             rows.identify(rows.rows.len(), &self.job.ids, intercept);
             Event::Rows(rows)
         };
         loop {
+            calls.map_or(Ok(()), Receiver::recv).ok()?;
             let events = self.take_turn(&mut chunk)?;
             let mut rows = self.spare_rows();
             for record in chunk.records() {

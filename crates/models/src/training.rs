@@ -2,6 +2,8 @@
 
 use regretless_data::{Example, Mode, Reader, Schema};
 use regretless_divergences::ScalarLoss;
+use regretless_geometry::internal::table;
+use regretless_oracles::Labelled;
 
 use crate::input::{features_of, loss_of};
 use crate::learner::Plan;
@@ -9,7 +11,7 @@ use crate::model::State;
 use crate::{Error, Fit, Input, Method, Model, Result, Score, Settings, TracePoint, trace};
 
 /// A row's state starts to load this many rows before it is needed.
-const PREFETCH_DISTANCE: usize = 2;
+const PREFETCH_DISTANCE: usize = 4;
 
 /// A run in progress, for callers who show progress, save as they go, or stop early.
 /// [`fit`](crate::fit) is the short way.
@@ -44,6 +46,8 @@ pub(crate) struct Run {
     pub(crate) state: State,
     capacity: usize,
     pub(crate) score: Score,
+    /// Predictions wait here, so that scoring one does not hold up the next step.
+    unscored: Vec<(f64, Labelled)>,
     /// In regression, the total loss of always predicting 0.
     pub(crate) idle_loss: f64,
     pub(crate) unlabelled: u64,
@@ -74,6 +78,7 @@ impl Training {
             capacity: state.capacity(),
             score: Score::new(state.settings.loss),
             state,
+            unscored: Vec::new(),
             idle_loss: 0.0,
             unlabelled: 0,
             trace: None,
@@ -120,11 +125,16 @@ impl Training {
         let end = batch.len().min(self.position.saturating_add(limit));
         while self.position < end {
             if self.position + PREFETCH_DISTANCE < batch.len() {
-                self.run.state.prefetch(batch.get(self.position + PREFETCH_DISTANCE).indices());
+                let coming = batch.get(self.position + PREFETCH_DISTANCE);
+                self.run.state.prefetch(coming.indices());
+                // Another core wrote the rows, so they too are far away. Later ones follow this one.
+                table::prefetch_lines::<6, _>(coming.values(), 0);
+                table::prefetch_lines::<3, _>(coming.indices(), 3 * coming.indices().len());
             }
             self.run.learn(&batch.get(self.position), &self.input)?;
             self.position += 1;
         }
+        self.run.settle_score();
         Ok(!self.is_over)
     }
 
@@ -203,15 +213,22 @@ impl Run {
         }
         let prediction =
             self.state.learn(row, &loss).map_err(|error| on_line(self.explain(&error)))?;
-        self.score.record(prediction, &loss);
-        if !loss.loss().is_classification() {
-            self.idle_loss += loss.value(0.0);
-        }
+        self.unscored.push((prediction, loss));
         if self.trace.is_some() { self.mark(false) } else { Ok(()) }
+    }
+
+    fn settle_score(&mut self) {
+        for (prediction, loss) in self.unscored.drain(..) {
+            self.score.record(prediction, &loss);
+            if !loss.loss().is_classification() {
+                self.idle_loss += loss.value(0.0);
+            }
+        }
     }
 
     /// Adds this round to the trace, if it is due or the last.
     fn mark(&mut self, is_last: bool) -> Result<()> {
+        self.settle_score();
         let round = self.score.rows();
         if let (Some(points), Some(loss)) = (&mut self.trace, self.score.loss())
             && (trace::is_due(points, round) || is_last)

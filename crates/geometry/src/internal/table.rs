@@ -17,6 +17,12 @@ pub fn prefetch<T>(table: &[T], index: usize) {
     let _ = address;
 }
 
+/// Starts loading `LINES` cache lines, from that of `table[index]` on.
+#[inline(always)]
+pub fn prefetch_lines<const LINES: usize, T>(table: &[T], index: usize) {
+    (0..LINES).for_each(|line| prefetch(table, index + line * (64 / size_of::<T>())));
+}
+
 /// Pads `table` with `unseen` to at least `len` entries, unless there is no memory for that.
 #[inline(always)]
 pub fn grow<T: Copy>(table: &mut Vec<T>, len: usize, unseen: T) -> Result<()> {

@@ -7,14 +7,14 @@ use regretless_geometry::{Result, Row};
 use serde::{Deserialize, Serialize};
 
 use super::lesson::{Probes, Steps};
-use super::slot::{ADAGRAD_LANES, LANES, Slot, Wide};
+use super::slot::{LANES, Slot, USED, Wide, by_kind};
 use super::{Buffer, LEAST_SCALE, MEMBERS, within};
 
 const MAX_DIMENSION: usize = 1 << 28;
 /// Labels may be this many times the unit of the weights.
 const LABEL_RANGE: f64 = 1e6;
 /// Keeps a sum finite however surprising a label is.
-const MAX_GROWTH: f64 = 1e20;
+const MAX_GROWTH: f32 = 1e20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Lanes {
@@ -23,7 +23,7 @@ pub(super) struct Lanes {
     slots: Vec<Slot>,
     /// For each entry of the row being learned, `size·z` and `z²`.
     #[serde(skip)]
-    moves: Buffer<(Wide, f32)>,
+    moves: Buffer<([f32; LANES + 1], f32)>,
 }
 
 impl Lanes {
@@ -51,22 +51,22 @@ impl Lanes {
     #[inline(always)]
     pub(super) fn probe(&mut self, row: Row<'_>, spreads: &[f64; MEMBERS], probes: &mut Probes) {
         // The first lane takes longer steps on larger weights, which pays if few features matter.
-        let mut boosts = Wide::default();
-        boosts[0] = smaller(LABEL_RANGE, self.unit / spreads[0]) as f32;
-        let (mut margins, mut reaches) = (Wide::default(), Wide::default());
+        let boost = smaller(LABEL_RANGE, self.unit / spreads[0]) as f32;
+        let boosts = Wide::from([boost, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        let (mut margins, mut reaches, slots) = (Wide::ZERO, Wide::ZERO, &mut self.slots[..]);
         for ((index, value), next) in row.entries().zip(&mut self.moves.0) {
-            let slot = &mut self.slots[index];
+            let slot = &mut slots[index];
             let value = slot.measure(value);
-            let (weights, direction) =
-                (slot.weights(), slot.sizes(&boosts).map(|size| size * value));
-            margins = from_fn(|lane| margins[lane] + weights[lane] * value);
-            reaches = from_fn(|lane| reaches[lane] + direction[lane] * value);
-            *next = (direction, value * value);
+            let direction = slot.sizes(boosts) * value;
+            margins += slot.weights() * value;
+            reaches += direction * value;
+            *next = (direction.into(), value * value);
         }
-        for lane in 0..LANES {
-            probes.margins[lane] = self.unit * f64::from(margins[lane]);
-            probes.reaches[lane] = f64::from(reaches[lane]);
-        }
+        // The spare lane's entries are of no use, but whole vectors are quicker to convert.
+        probes.margins[..=LANES]
+            .copy_from_slice(&margins.to_array().map(|margin| self.unit * f64::from(margin)));
+        probes.reaches[..=LANES].copy_from_slice(&reaches.to_array().map(f64::from));
+        (probes.margins[LANES], probes.reaches[LANES]) = (0.0, 0.0);
     }
 
     /// Takes the steps on the row that was last probed.
@@ -75,16 +75,16 @@ impl Lanes {
         if label.abs() > LABEL_RANGE * self.unit {
             self.raise_unit(label.abs());
         }
-        let (mut pulls, mut growths) = (Wide::default(), Wide::default());
-        for lane in 0..LANES {
-            let gradient = steps.gradients[lane];
-            let growth =
-                if lane < ADAGRAD_LANES { gradient * gradient } else { steps.curvatures[lane] };
-            pulls[lane] = (steps.pulls[lane] / self.unit) as f32;
-            growths[lane] = smaller(MAX_GROWTH, growth) as f32;
-        }
-        for (&index, (direction, square)) in row.indices().iter().zip(&self.moves.0) {
-            self.slots[index as usize].step(&pulls, direction, &growths, *square);
+        let lanes = |of: &[f64; MEMBERS], factor: f64| {
+            Wide::from(from_fn(|lane| (factor * of[lane]) as f32)) & USED
+        };
+        let (pulls, gradients) =
+            (lanes(&steps.pulls, self.unit.recip()), lanes(&steps.gradients, 1.0));
+        let growths = by_kind(gradients * gradients, lanes(&steps.curvatures, 1.0))
+            .fast_min(Wide::splat(MAX_GROWTH));
+        let slots = &mut self.slots[..];
+        for (&index, &(direction, square)) in row.indices().iter().zip(&self.moves.0) {
+            slots[index as usize].step(pulls, direction.into(), growths, square);
         }
     }
 

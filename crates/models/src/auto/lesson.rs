@@ -139,13 +139,13 @@ impl Lesson {
     #[inline(always)]
     fn logistic_lanes(&self, probes: &Probes, steps: &mut Steps) {
         let (label, weight) = (self.loss.label(), self.loss.weight());
-        let doubts = logistic::implicit_doubts(
+        let [doubts, variances] = logistic::implicit_doubts(
             from_fn(|lane| label * (probes.margins[lane] + self.loss.offset())),
             from_fn(|lane| weight * probes.reaches[lane]),
         );
-        for (lane, doubt) in doubts.into_iter().enumerate() {
-            steps.gradients[lane] = -weight * label * doubt;
-            steps.curvatures[lane] = weight * doubt * (1.0 - doubt);
+        for lane in 0..=LANES {
+            steps.gradients[lane] = -weight * label * f64::from(doubts[lane]);
+            steps.curvatures[lane] = weight * f64::from(variances[lane]);
         }
     }
 

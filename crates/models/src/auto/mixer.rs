@@ -72,7 +72,7 @@ impl Mixer {
         let total: f64 = claims.iter().sum();
         let (claims, total) =
             if total > 0.0 { (claims, total) } else { (in_play, self.members as f64) };
-        claims.map(|claim| claim / total)
+        from_fn(|member| claims[member] / total)
     }
 
     pub(super) fn is_valid(&self) -> bool {

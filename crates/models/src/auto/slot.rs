@@ -14,14 +14,16 @@ use super::{LEAST_SCALE, within};
 
 pub(super) const LANES: usize = 7;
 /// The lanes and one spare entry, which make up a vector register.
-pub(super) type Wide = [f32; LANES + 1];
+pub(super) type Wide = wide::f32x8;
+/// A mask of all but the spare entry.
+pub(super) const USED: Wide = first_lanes(LANES);
 
 /// The first lanes are AdaGrad, with the step `(gain + β·|weight|)/√sum`, where the sum is of
 /// squared gradients. The rest are diagonal Newton, with `1/sum`, where it is of curvatures.
-pub(super) const ADAGRAD_LANES: usize = 4;
-const GAINS: Wide = [0.03, 0.15, 0.8, 5.0, 1.0, 1.0, 1.0, 0.0];
+const ADAGRAD_LANES: usize = 4;
+const GAINS: Wide = Wide::from_array([0.03, 0.15, 0.8, 5.0, 1.0, 1.0, 1.0, 0.0]);
 /// Where the sums start.
-const PRIORS: Wide = [0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.1, 0.0];
+const PRIORS: Wide = Wide::from_array([0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.1, 0.0]);
 
 /// A value this many times the scale raises it. No ratio of short decimals is so near that a change
 /// of units could round it to the other side.
@@ -30,13 +32,27 @@ const TOLERATED: f64 = FRAC_PI_3;
 const PACKING_BIAS: u32 = 1 << 29;
 const BYTES: usize = size_of::<Slot>();
 
+const fn first_lanes(count: usize) -> Wide {
+    let (mut mask, mut lane) = ([0.0; LANES + 1], 0);
+    while lane < count {
+        (mask[lane], lane) = (f32::from_bits(u32::MAX), lane + 1);
+    }
+    Wide::from_array(mask)
+}
+
+/// Takes the AdaGrad lanes from one vector, and the Newton lanes from another.
+#[inline(always)]
+pub(super) fn by_kind(adagrad: Wide, newton: Wide) -> Wide {
+    const { first_lanes(ADAGRAD_LANES) }.select(adagrad, newton)
+}
+
 /// The spare entries of both arrays hold `1/s` between them. They are ordinary numbers, so a
 /// vector step that adds 0 to them leaves them as they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(64))]
 pub(super) struct Slot {
-    weights: Wide,
-    sums: Wide,
+    weights: [f32; LANES + 1],
+    sums: [f32; LANES + 1],
 }
 
 impl Slot {
@@ -44,11 +60,11 @@ impl Slot {
 
     /// Even the most cautious lane should learn the base rate quickly.
     pub(super) fn intercept() -> Self {
-        Self::new(PRIORS.map(|prior| prior.min(1.0)), 1.0)
+        Self::new(PRIORS.min(Wide::ONE), 1.0)
     }
 
     const fn new(sums: Wide, inverse_scale: f64) -> Self {
-        Self { weights: [0.0; LANES + 1], sums }.with_inverse_scale(inverse_scale)
+        Self { weights: [0.0; LANES + 1], sums: sums.to_array() }.with_inverse_scale(inverse_scale)
     }
 
     /// The sign and the last three bits are dropped.
@@ -82,19 +98,21 @@ impl Slot {
     /// measure of evidence, and shrinks it in full.
     #[inline(always)]
     fn raise(&mut self, ratio: f32, inverse_scale: f64) {
-        let mut raised = *self;
-        for lane in 0..=LANES {
-            raised.sums[lane] = PRIORS[lane] + (self.sums[lane] - PRIORS[lane]) * (ratio * ratio);
-            let newton = ratio * self.sums[lane] / raised.sums[lane];
-            raised.weights[lane] *= if lane < ADAGRAD_LANES { 1.0 } else { newton };
-        }
-        *self = raised.with_inverse_scale(inverse_scale);
+        let sums = PRIORS + (self.sums() - PRIORS) * (ratio * ratio);
+        let weights = self.weights() * by_kind(Wide::ONE, ratio * self.sums() / sums);
+        *self =
+            Self { weights: weights.into(), sums: sums.into() }.with_inverse_scale(inverse_scale);
     }
 
     /// The weights of `z`.
     #[inline(always)]
     pub(super) fn weights(&self) -> Wide {
-        self.weights
+        self.weights.into()
+    }
+
+    #[inline(always)]
+    fn sums(&self) -> Wide {
+        self.sums.into()
     }
 
     /// The weight of `x` in a mixture of the lanes.
@@ -106,19 +124,15 @@ impl Slot {
 
     /// The step sizes, where `boosts` holds each lane's `β`.
     #[inline(always)]
-    pub(super) fn sizes(&self, boosts: &Wide) -> Wide {
-        let roots = self.sums.map(f32::sqrt);
-        from_fn(|lane| {
-            let curvature = if lane < ADAGRAD_LANES { roots[lane] } else { self.sums[lane] };
-            (GAINS[lane] + boosts[lane] * self.weights[lane].abs()) / curvature
-        })
+    pub(super) fn sizes(&self, boosts: Wide) -> Wide {
+        (GAINS + boosts * self.weights().abs()) / by_kind(self.sums().sqrt(), self.sums())
     }
 
     /// Moves the weights by `−pulls·direction`, and adds `growths·z²` to the sums.
     #[inline(always)]
-    pub(super) fn step(&mut self, pulls: &Wide, direction: &Wide, growths: &Wide, square: f32) {
-        self.weights = from_fn(|lane| descend(self.weights[lane], pulls[lane], direction[lane]));
-        self.sums = from_fn(|lane| self.sums[lane] + growths[lane] * square);
+    pub(super) fn step(&mut self, pulls: Wide, direction: Wide, growths: Wide, square: f32) {
+        self.weights = descend(self.weights(), pulls, direction).into();
+        self.sums = (self.sums() + growths * square).into();
     }
 
     pub(super) fn scale_weights(&mut self, factor: f32) {
