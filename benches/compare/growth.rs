@@ -40,7 +40,7 @@ pub(crate) fn tenfold_dimension(context: &Context) -> Result<()> {
     // The larger vectors leave the cache, so even a bare sweep grows more than tenfold.
     let compare = |name: &str, job: &mut dyn FnMut(usize) -> Result<f64>| {
         let (job, mut idle) = (std::cell::RefCell::new(job), points.clone());
-        let warm = |side| job.borrow_mut()(side).and_then(|_| job.borrow_mut()(side));
+        let warm = |side| (0..2).try_fold(0.0, |_, _| job.borrow_mut()(side));
         let [small, large] = &mut idle;
         let sweep = |point: &mut [f64]| Ok([(); 2].map(|()| limits::sweep(&[], point))[1]);
         let [before, after, sweep_before, sweep_after] = in_turn(

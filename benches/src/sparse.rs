@@ -10,7 +10,7 @@ use regretless_oracles::Loss;
 use crate::stream::Stream;
 
 /// How many rows ahead a pass starts loading state.
-const LOOKAHEAD: usize = 2;
+const LOOKAHEAD: usize = 4;
 
 /// Makes a learner for a number of features.
 pub type Recipe = fn(usize) -> regretless_algorithms::Result<SparseLearner>;

@@ -2,7 +2,7 @@
 
 use regretless_data::{Example, Mode, Reader, Schema};
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::table;
+
 use regretless_oracles::Labelled;
 
 use crate::input::{features_of, loss_of};
@@ -125,11 +125,7 @@ impl Training {
         let end = batch.len().min(self.position.saturating_add(limit));
         while self.position < end {
             if self.position + PREFETCH_DISTANCE < batch.len() {
-                let coming = batch.get(self.position + PREFETCH_DISTANCE);
-                self.run.state.prefetch(coming.indices());
-                // Another core wrote the rows, so they too are far away. Later ones follow this one.
-                table::prefetch_lines::<6, _>(coming.values(), 0);
-                table::prefetch_lines::<3, _>(coming.indices(), 3 * coming.indices().len());
+                self.run.state.prefetch(batch.get(self.position + PREFETCH_DISTANCE).indices());
             }
             self.run.learn(&batch.get(self.position), &self.input)?;
             self.position += 1;

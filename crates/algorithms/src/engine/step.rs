@@ -3,7 +3,7 @@
 //! Both end in one [`Minimize`] call. Mirror descent makes it from the current point, with this
 //! round's gradient. FTRL makes it from the anchor, with the sum of all of them.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, BorrowMut};
 use std::mem::swap;
 
 use regretless_divergences::coordinate::step_size;
@@ -53,18 +53,22 @@ where
     pub fn update_with(&mut self, feedback: &Feedback<'_, Point<S>>) -> Result<()> {
         self.check(feedback)?;
         let state = &mut self.state;
-        if state.form != Form::MirrorDescent || state.hint.is_some() || !state.is_exact() {
+        if state.form == Form::FtrlProximal || state.hint.is_some() || !state.is_exact() {
             return self.step_or_restore(feedback, None);
         }
-        // Plain mirror descent has nothing to add to the gradient, and nothing that can fail.
+        // A plain step has nothing to add to the gradient, and nothing that can fail.
         state.observe(feedback, feedback.gradient)?;
-        let step = Step::checked_already(
-            feedback.gradient,
-            step_size(state.schedule.weight()),
-            &state.penalty,
-            1.0,
-        );
-        state.schedule.regularizer().minimize(&state.set, &step, &mut state.iterate)?;
+        let (regularizer, size) =
+            (state.schedule.regularizer(), step_size(state.schedule.weight()));
+        if let Some(sum) = state.sum.as_mut().map(BorrowMut::<Point<S>>::borrow_mut) {
+            sum.add_scaled(1.0, feedback.gradient);
+            let weight = state.form.penalty_weight(state.charge, state.rounds + 1);
+            let step = Step::checked_already(&*sum, size, &state.penalty, weight);
+            regularizer.minimize_from(&state.anchor, &state.set, &step, &mut state.iterate)?;
+        } else {
+            let step = Step::checked_already(feedback.gradient, size, &state.penalty, 1.0);
+            regularizer.minimize(&state.set, &step, &mut state.iterate)?;
+        }
         state.rounds += 1;
         self.was_implicit = false;
         Ok(())

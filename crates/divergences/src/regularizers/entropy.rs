@@ -1,5 +1,6 @@
 //! The entropy on the simplex.
 
+use regretless_geometry::internal::reduce::CACHED;
 use regretless_geometry::internal::{check, exp, reduce, vectorized};
 use regretless_geometry::{CappedSimplex, Error, LpNorm, Norm, Result, Simplex};
 use serde::{Deserialize, Serialize};
@@ -56,16 +57,20 @@ fn normalize(logs: &mut [f64], point: &mut [f64], total: f64) -> Result<()> {
     if !top.is_finite() {
         return Err(Error::Incompatible("the entropy needs a point with a positive coordinate"));
     }
-    vectorized(
-        logs.len(),
-        #[inline(always)]
-        || {
-            for (weight, log) in point.iter_mut().zip(&*logs) {
-                *weight = exp(log - top);
-            }
-        },
-    );
-    let factor = total / reduce::sum(point, |weight| weight);
+    let mut mass = 0.0;
+    for (weights, logs) in point.chunks_mut(CACHED).zip(logs.chunks(CACHED)) {
+        vectorized(
+            logs.len(),
+            #[inline(always)]
+            || {
+                for (weight, log) in weights.iter_mut().zip(logs) {
+                    *weight = exp(log - top);
+                }
+            },
+        );
+        mass += reduce::sum(weights, |weight| weight);
+    }
+    let factor = total / mass;
     let shift = factor.ln();
     vectorized(
         logs.len(),
@@ -128,6 +133,18 @@ impl<P: L1Only> Minimize<Simplex, P> for Entropy {
         self.require_total(simplex.total())?;
         iterate.step_image(step.linear(), step.size(), 0.0)?;
         normalize(&mut iterate.image, &mut iterate.point, simplex.total())
+    }
+
+    fn minimize_from(
+        &self,
+        anchor: &MirrorPoint,
+        simplex: &Simplex,
+        step: &Step<'_, [f64], P>,
+        result: &mut MirrorPoint,
+    ) -> Result<()> {
+        self.require_total(simplex.total())?;
+        result.step_image_from(anchor, step.linear(), step.size(), 0.0)?;
+        normalize(&mut result.image, &mut result.point, simplex.total())
     }
 
     fn is_exact(&self, _: &Simplex, _: &P) -> bool {

@@ -2,9 +2,11 @@
 
 use std::borrow::Borrow;
 
-use regretless_geometry::internal::{check, extended};
+use regretless_geometry::internal::{check, extended, vectorized};
 use regretless_geometry::{Error, Result, Vector};
 use serde::{Deserialize, Serialize};
+
+use crate::coordinate::{descend, descend_penalized};
 
 /// The iterate of a non-linear mirror map: a point `x` and its image `∇h(x)`.
 ///
@@ -43,9 +45,36 @@ impl MirrorPoint {
             self.image.add_scaled(-size, linear);
         } else {
             for (entry, &linear) in self.image.iter_mut().zip(linear) {
-                *entry = crate::coordinate::descend_penalized(*entry, linear, size, l1, 0.0);
+                *entry = descend_penalized(*entry, linear, size, l1, 0.0);
             }
         }
+        Ok(())
+    }
+
+    /// The same step, from the image of `anchor`. The point is left to be mapped back.
+    pub(super) fn step_image_from(
+        &mut self,
+        anchor: &Self,
+        linear: &[f64],
+        size: f64,
+        l1: f64,
+    ) -> Result<()> {
+        if l1 != 0.0 || self.image.len() != anchor.image.len() {
+            self.clone_from(anchor);
+            return self.step_image(linear, size, l1);
+        }
+        check::length("the linear term", self.image.len(), linear.len())?;
+        vectorized(
+            linear.len(),
+            #[inline(always)]
+            || {
+                for ((entry, &start), &linear) in
+                    self.image.iter_mut().zip(&anchor.image).zip(linear)
+                {
+                    *entry = descend(start, linear, size);
+                }
+            },
+        );
         Ok(())
     }
 }

@@ -107,6 +107,23 @@ pub trait Minimize<X, P = NoPenalty>: Regularizer {
         iterate: &mut Self::Iterate,
     ) -> Result<()>;
 
+    /// As [`Self::minimize`], with `x` in `anchor` and the answer in `result`. FTRL steps this way,
+    /// so a regularizer may override it to save the copy.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::minimize`].
+    fn minimize_from(
+        &self,
+        anchor: &Self::Iterate,
+        set: &X,
+        step: &Step<'_, Self::Point, P>,
+        result: &mut Self::Iterate,
+    ) -> Result<()> {
+        result.clone_from(anchor);
+        self.minimize(set, step, result)
+    }
+
     /// Whether a step that succeeded once always succeeds. An engine keeps a copy of its state
     /// through each step unless it does.
     fn is_exact(&self, _set: &X, _penalty: &P) -> bool {

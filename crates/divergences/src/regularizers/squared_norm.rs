@@ -1,5 +1,6 @@
 //! The squared p-norm.
 
+use regretless_geometry::internal::reduce::CACHED;
 use regretless_geometry::internal::{check, exp, ln, reduce, vectorized};
 use regretless_geometry::{Error, LpNorm, Norm, Result, Vector};
 use serde::{Deserialize, Serialize};
@@ -45,34 +46,47 @@ impl SquaredNorm {
         self.0
     }
 
-    /// Sets the point from the image, and returns `‖x‖_a`.
-    pub(super) fn map_back(self, iterate: &mut MirrorPoint) -> f64 {
+    /// Sets the point from the image, having shrunk both so that `‖x‖_a ≤ radius`.
+    pub(super) fn map_back(self, iterate: &mut MirrorPoint, radius: f64) {
         let excess = self.0 - 1.0;
-        duality_map(&iterate.image, excess.recip(), excess, &mut iterate.point)
+        let (factor, norm) =
+            duality_map(&iterate.image, excess.recip(), excess, &mut iterate.point);
+        // The map is homogeneous, so point and image scale together.
+        let shrink = if norm > radius { radius / norm } else { 1.0 };
+        iterate.point.scale(factor * shrink);
+        if shrink < 1.0 {
+            iterate.image.scale(shrink);
+        }
     }
 }
 
-/// Writes `factor·∇(‖·‖_p²/2)` at `input`, for `p = power + 1`. Returns `factor·‖input‖_p`, which
-/// is the dual norm of the output.
-fn duality_map(input: &[f64], power: f64, factor: f64, output: &mut [f64]) -> f64 {
+/// Writes a multiple of `size·∇(‖·‖_p²/2)` at `input`, for `p = power + 1`. Returns the factor that
+/// is still to be applied, and `size·‖input‖_p`, which is the dual norm that it then has.
+fn duality_map(input: &[f64], power: f64, size: f64, output: &mut [f64]) -> (f64, f64) {
     let largest = reduce::max_size(input);
     if largest == 0.0 {
         output.fill(0.0);
-        return 0.0;
+        return (0.0, 0.0);
     }
-    vectorized(
-        input.len(),
-        #[inline(always)]
-        || {
-            for (mapped, entry) in output.iter_mut().zip(input) {
-                *mapped = exp(power * ln(entry.abs() / largest)).copysign(*entry);
-            }
-        },
-    );
-    let powers = input.dot(output) / largest;
-    let norm = factor * largest * powers.powf((power + 1.0).recip());
-    output.scale(norm / powers.powf(power / (power + 1.0)));
-    norm
+    let mut powers = 0.0;
+    for (input, output) in input.chunks(CACHED).zip(output.chunks_mut(CACHED)) {
+        // Two short loops keep more entries in flight than one long one.
+        vectorized(
+            input.len(),
+            #[inline(always)]
+            || {
+                for (mapped, entry) in output.iter_mut().zip(input) {
+                    *mapped = power * ln(entry.abs() / largest);
+                }
+                for (mapped, entry) in output.iter_mut().zip(input) {
+                    *mapped = exp(*mapped).copysign(*entry);
+                }
+            },
+        );
+        powers += input.dot(output) / largest;
+    }
+    let norm = size * largest * powers.powf((power + 1.0).recip());
+    (norm / powers.powf(power / (power + 1.0)), norm)
 }
 
 /// `(1 + e)^k − 1 − k·e` for `e ≥ −1`, by its series where that would cancel.
@@ -102,7 +116,8 @@ impl Regularizer for SquaredNorm {
     fn iterate(&self, point: &[f64]) -> Result<MirrorPoint> {
         check::finite("the point", point)?;
         let (excess, mut image) = (self.0 - 1.0, point.origin());
-        duality_map(point, excess, excess.recip(), &mut image);
+        let (factor, _) = duality_map(point, excess, excess.recip(), &mut image);
+        image.scale(factor);
         Ok(MirrorPoint { point: point.to_vec(), image })
     }
 

@@ -15,7 +15,9 @@ impl<P: L1Only> Minimize<Whole, P> for SquaredNorm {
         step: &Step<'_, [f64], P>,
         iterate: &mut MirrorPoint,
     ) -> Result<()> {
-        self.free_step(step, iterate).map(drop)
+        iterate.step_image(step.linear(), step.size(), l1_of(step))?;
+        self.map_back(iterate, f64::INFINITY);
+        Ok(())
     }
 
     fn is_exact(&self, _: &Whole, _: &P) -> bool {
@@ -31,22 +33,19 @@ impl<P: L1Only> Minimize<LpBall, P> for SquaredNorm {
         step: &Step<'_, [f64], P>,
         iterate: &mut MirrorPoint,
     ) -> Result<()> {
-        if ball.norm().weights().is_some() {
-            return Err(Error::Incompatible("the squared p-norm needs a ball without weights"));
-        }
-        let (p, radius) = (ball.norm().p(), ball.radius());
-        let own_norm = self.free_step(step, iterate)?;
-        let norm = if p == self.exponent() { own_norm } else { reduce::lp_norm(&iterate.point, p) };
-        if norm <= radius {
-            Ok(())
-        } else if p == self.exponent() || radius == 0.0 {
-            iterate.scale(radius / norm);
-            Ok(())
-        } else if p == 1.0 {
-            self.onto_l1_ball(radius, iterate)
-        } else {
-            self.onto_lp_ball(p, radius, iterate)
-        }
+        iterate.step_image(step.linear(), step.size(), l1_of(step))?;
+        self.onto(ball, iterate)
+    }
+
+    fn minimize_from(
+        &self,
+        anchor: &MirrorPoint,
+        ball: &LpBall,
+        step: &Step<'_, [f64], P>,
+        result: &mut MirrorPoint,
+    ) -> Result<()> {
+        result.step_image_from(anchor, step.linear(), step.size(), l1_of(step))?;
+        self.onto(ball, result)
     }
 
     fn is_exact(&self, ball: &LpBall, _: &P) -> bool {
@@ -84,18 +83,26 @@ impl MirrorPoint {
     }
 }
 
+fn l1_of<P: L1Only>(step: &Step<'_, [f64], P>) -> f64 {
+    step.penalty_weight() * step.penalty().l1()
+}
+
 impl SquaredNorm {
-    fn free_step<P: L1Only>(
-        self,
-        step: &Step<'_, [f64], P>,
-        iterate: &mut MirrorPoint,
-    ) -> Result<f64> {
-        iterate.step_image(
-            step.linear(),
-            step.size(),
-            step.penalty_weight() * step.penalty().l1(),
-        )?;
-        Ok(self.map_back(iterate))
+    /// Sets the point from the image of the free step.
+    fn onto(self, ball: &LpBall, iterate: &mut MirrorPoint) -> Result<()> {
+        if ball.norm().weights().is_some() {
+            return Err(Error::Incompatible("the squared p-norm needs a ball without weights"));
+        }
+        let (p, radius) = (ball.norm().p(), ball.radius());
+        let only_scales = p == self.exponent() || radius == 0.0;
+        self.map_back(iterate, if only_scales { radius } else { f64::INFINITY });
+        if only_scales || reduce::lp_norm(&iterate.point, p) <= radius {
+            Ok(())
+        } else if p == 1.0 {
+            self.onto_l1_ball(radius, iterate)
+        } else {
+            self.onto_lp_ball(p, radius, iterate)
+        }
     }
 
     /// The image is soft-thresholded. The unknown is the height left above the threshold, since the
@@ -106,7 +113,7 @@ impl SquaredNorm {
             for (entry, &free) in iterate.image.iter_mut().zip(&*free) {
                 *entry = ((free.abs() - top) + height).max(0.0).copysign(free);
             }
-            self.map_back(iterate);
+            self.map_back(iterate, f64::INFINITY);
             Ok(reduce::lp_norm(&iterate.point, 1.0) - radius)
         };
         let height =
@@ -126,7 +133,7 @@ impl SquaredNorm {
                 let log = shrink((free.abs() / top).ln(), peak, log_rest, power);
                 *entry = (top * log.exp()).copysign(free);
             }
-            self.map_back(iterate);
+            self.map_back(iterate, f64::INFINITY);
             Ok((reduce::lp_norm(&iterate.point, p) / radius).ln())
         };
         // No norm of the point is above its ℓ1 norm, which is at most d·(a − 1)·top·e^peak.

@@ -4,6 +4,8 @@ use super::{exp, larger, ln, vectorized};
 
 /// Enough independent additions to keep two 512-bit adders busy.
 const LANES: usize = 32;
+/// Two vectors of this length stay in the first cache from one loop to the next.
+pub const CACHED: usize = 1024;
 
 /// Folds `K` quantities at once over two slices of one length.
 #[inline(always)]
@@ -33,9 +35,14 @@ pub fn fold<const K: usize>(
                     }
                 }
                 // Hidden from the optimizer, which would otherwise narrow the loop to suit this.
-                let lanes = std::hint::black_box(lanes);
-                for k in 0..K {
-                    totals[k] = lanes[k].into_iter().fold(identity, &combine);
+                let mut lanes = std::hint::black_box(lanes);
+                for (total, lanes) in totals.iter_mut().zip(&mut lanes) {
+                    for half in [16, 8, 4, 2, 1] {
+                        for lane in 0..half {
+                            lanes[lane] = combine(lanes[lane], lanes[lane + half]);
+                        }
+                    }
+                    *total = lanes[0];
                 }
             }
             for (&left, &right) in first_tail.iter().zip(second_tail) {

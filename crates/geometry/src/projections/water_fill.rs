@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// Entries are screened in blocks of this many, and most blocks hold no candidate.
 const BLOCK: usize = 32;
+/// A peak stands for this many entries.
+const SPAN: usize = 16 * BLOCK;
 /// Selection among this many candidates is quicker than further passes over all entries.
 const FEW: usize = 2048;
 const MAX_NARROWING_PASSES: usize = 16;
@@ -27,33 +29,68 @@ struct Columns<'a, F> {
     first: &'a [f64],
     second: &'a [f64],
     read: F,
+    /// The highest breakpoint of each span, if those are known.
+    peaks: &'a [f64],
 }
 
-/// Projects onto `{x ≥ 0, Σ x_j = total}`, or with `SIGNED` onto `{Σ |x_j| = total}`. This
+/// Projects onto `{x ≥ 0, Σ x_j = total}`, or with `SIGNED` onto `{Σ |x_j| ≤ total}`. This
 /// function checks `point` itself, within its first pass.
+///
+/// That pass also notes the peak of each span of entries. Where few entries survive, most spans are
+/// then cleared without being read again.
 pub(crate) fn uniform<const SIGNED: bool>(point: &mut [f64], total: f64) -> Result<()> {
     let key = |entry: f64| if SIGNED { entry.abs() } else { entry };
-    let top = reduce::max(
-        point,
-        |entry| if entry.abs() <= f64::MAX { key(entry) } else { f64::INFINITY },
+    let mut peaks = Scratch::with_capacity(point.len().div_ceil(SPAN));
+    vectorized(
+        point.len(),
+        #[inline(always)]
+        || {
+            for span in point.chunks(SPAN) {
+                peaks.push(peak(span, key));
+            }
+        },
     );
+    let top = reduce::max(&peaks, |peak| peak);
     if top.is_infinite() {
         return check::finite("the point", point);
+    } else if SIGNED && top <= total && reduce::sum(point, f64::abs) <= total {
+        return Ok(());
     }
-    let columns = Columns { first: point, second: point, read: |entry, _| [key(entry), 1.0] };
+    let read = |entry, _| [key(entry), 1.0];
+    let columns = Columns { first: point, second: point, read, peaks: &peaks };
     let (height, remainder) = columns.solve(top - total, total);
     vectorized(
         point.len(),
         #[inline(always)]
         || {
-            for entry in point {
-                let size = (key(*entry) - height) + remainder;
-                let kept = if SIGNED { size.copysign(*entry) } else { size };
-                *entry = if key(*entry) >= height { kept } else { 0.0 };
+            for (span, &peak) in point.chunks_mut(SPAN).zip(&*peaks) {
+                if peak < height {
+                    span.fill(0.0);
+                    continue;
+                }
+                for entry in span {
+                    let size = (key(*entry) - height) + remainder;
+                    let kept = if SIGNED { size.copysign(*entry) } else { size };
+                    *entry = if key(*entry) >= height { kept } else { 0.0 };
+                }
             }
         },
     );
     Ok(())
+}
+
+/// The largest key, or `+∞` if an entry is not finite. It compares integers in the same order as the
+/// floats, because the compiler may regroup their maxima.
+#[inline(always)]
+fn peak(entries: &[f64], key: impl Fn(f64) -> f64) -> f64 {
+    let flip_if_negative = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
+    let (mut top, mut size) = (i64::MIN, 0);
+    for &entry in entries {
+        top = top.max(flip_if_negative(key(entry).to_bits().cast_signed()));
+        size = size.max(entry.abs().to_bits());
+    }
+    let top = f64::from_bits(flip_if_negative(top).cast_unsigned());
+    if f64::from_bits(size).is_finite() { top } else { f64::INFINITY }
 }
 
 /// As [`uniform`], with `Σ w_j x_j` as the sum and in a diagonal metric.
@@ -78,7 +115,8 @@ pub(crate) fn weighted<const SIGNED: bool>(
     // The level is at least where any one coordinate would hold the whole total.
     let [low] =
         reduce::fold(&breakpoints, &slopes, f64::MIN, larger, |at, slope| [at - total / slope]);
-    let columns = Columns { first: &breakpoints, second: &slopes, read: |at, slope| [at, slope] };
+    let read = |at, slope| [at, slope];
+    let columns = Columns { first: &breakpoints, second: &slopes, read, peaks: &[] };
     let (height, remainder) = columns.solve(low, total);
     for (j, (entry, &at)) in point.iter_mut().zip(&*breakpoints).enumerate() {
         let size = rate(j) * ((at - height) + remainder);
@@ -115,7 +153,15 @@ impl<F: Fn(f64, f64) -> [f64; 2]> Columns<'_, F> {
             self.first.len(),
             #[inline(always)]
             || {
-                for (first, second) in self.first.chunks(BLOCK).zip(self.second.chunks(BLOCK)) {
+                let mut start = 0;
+                while start < self.first.len() {
+                    if self.peaks.get(start / SPAN).is_some_and(|&peak| peak < low) {
+                        start += SPAN;
+                        continue;
+                    }
+                    let end = self.first.len().min(start + BLOCK);
+                    let (first, second) = (&self.first[start..end], &self.second[start..end]);
+                    start = end;
                     let block = || {
                         first.iter().zip(second).map(|(&first, &second)| (self.read)(first, second))
                     };

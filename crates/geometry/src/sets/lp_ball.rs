@@ -59,12 +59,10 @@ impl LpBall {
     fn project_in(&self, metric: Option<&[f64]>, point: &mut [f64]) -> Result<()> {
         let (p, radius, weights) = (self.norm.p(), self.radius(), self.norm.weights());
         let plain = weights.is_none() && metric.is_none();
-        // A NaN fails this test, and `water_fill` then reports it: that saves a pass.
-        let norm = if p == 1.0 && plain && radius > 0.0 {
-            reduce::lp_norm(point, p)
-        } else {
-            self.norm.norm(point)?
-        };
+        if p == 1.0 && plain && radius > 0.0 {
+            return water_fill::uniform::<true>(point, radius);
+        }
+        let norm = self.norm.norm(point)?;
         // In an uneven metric, removing mere rounding could move a light coordinate a long way.
         let rounding = if plain || p.is_infinite() { 0.0 } else { 8.0 * f64::EPSILON * radius };
         if norm - radius <= rounding {
@@ -78,8 +76,7 @@ impl LpBall {
             return Ok(());
         }
         match (p, plain) {
-            (1.0, true) => water_fill::uniform::<true>(point, radius),
-            (1.0, false) => water_fill::weighted::<true>(point, radius, weights, metric),
+            (1.0, _) => water_fill::weighted::<true>(point, radius, weights, metric),
             (2.0, true) => {
                 super::L2Ball { radius: self.radius }.project_vector(point);
                 Ok(())

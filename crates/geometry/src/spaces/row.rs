@@ -1,6 +1,6 @@
 //! A borrowed sparse row of features.
 
-use crate::internal::check;
+use crate::internal::{check, table};
 use crate::{Error, Result};
 
 /// The non-zero features of one example, borrowed. Indices are distinct, in any order.
@@ -52,6 +52,9 @@ impl<'a> Row<'a> {
     /// If the lengths differ, or a value is NaN or beyond [`Self::VALUE_LIMIT`].
     #[inline]
     pub fn from_distinct(indices: &'a [u32], values: &'a [f64]) -> Result<Self> {
+        // Rows usually lie end to end, and far from the cache. This loads those that come soon.
+        table::prefetch_lines::<6, _>(values, 4 * values.len());
+        table::prefetch_lines::<3, _>(indices, 8 * indices.len());
         check::length("the row's values", indices.len(), values.len())?;
         let holds = |value: f64| value.abs() <= Self::VALUE_LIMIT;
         check::entries("the row's values", "a number of size at most 1e50", values, holds)?;

@@ -2,7 +2,7 @@
 
 use regretless_divergences::{ElasticNet, Entropy, Regularizer, SignedEntropy, SquaredNorm};
 use regretless_geometry::Result;
-use regretless_geometry::internal::{exp, ln, vectorized};
+use regretless_geometry::internal::{exp, larger, ln, vectorized};
 use serde::{Deserialize, Serialize};
 
 use crate::{Charge, Form, Rate};
@@ -80,12 +80,11 @@ impl Header {
     }
 
     /// The pivot under which the largest term is about 1.
-    pub(super) fn pivot_for(&self, values: &[f64]) -> f64 {
-        let top = |key: fn(f64) -> f64| values.iter().copied().map(key).fold(f64::MIN, f64::max);
+    pub(super) fn pivot_for(&self, values: impl Iterator<Item = f64>) -> f64 {
         match self.map {
-            Map::Power { .. } => top(f64::abs).max(f64::MIN_POSITIVE),
-            Map::Simplex(_) => top(|value| value),
-            Map::L1Ball(_) => top(f64::abs),
+            Map::Power { .. } => values.map(f64::abs).fold(f64::MIN_POSITIVE, larger),
+            Map::Simplex(_) => values.fold(f64::MIN, larger),
+            Map::L1Ball(_) => values.map(f64::abs).fold(f64::MIN, larger),
         }
     }
 

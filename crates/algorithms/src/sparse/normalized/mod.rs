@@ -167,8 +167,22 @@ impl Normalized {
     #[cold]
     fn move_pivot(&mut self) {
         tracing::trace!(round = self.header.rounds, "the normalizer is recomputed");
-        let values = self.values();
-        self.header.pivot = self.header.pivot_for(&values);
-        self.store(0..values.len(), &values);
+        self.header.pivot = self.header.pivot_for(self.slots.iter().map(|slot| slot.value));
+        self.refresh();
+    }
+
+    /// Recomputes the rest of each slot from its value, and the sum.
+    fn refresh(&mut self) {
+        const BLOCK: usize = 256;
+        let [mut values, mut shapes, mut terms] = [[0.0; BLOCK]; 3];
+        self.sum = ExactSum::ZERO;
+        for slots in self.slots.chunks_mut(BLOCK) {
+            values.iter_mut().zip(&*slots).for_each(|(value, slot)| *value = slot.value);
+            self.header.map_all(&values[..slots.len()], &mut shapes, &mut terms);
+            for ((slot, &shape), term) in slots.iter_mut().zip(&shapes).zip(&terms) {
+                (slot.shape, slot.term) = (shape, term.min(LARGEST_TERM));
+                self.sum.add(slot.term);
+            }
+        }
     }
 }
