@@ -9,8 +9,8 @@ use crate::context::Context;
 use crate::timing::{FEW, in_turn, seconds};
 use crate::{limits, process, report};
 
-/// One AdaGrad pass by a new learner, which pays for its own memory. Returns the mean loss.
-fn first_pass(stream: &Stream, certificate: Option<&mut Certificate>) -> Result<f64> {
+/// One AdaGrad pass by a new learner, which pays for its own memory. Returns the predictions.
+fn first_pass(stream: &Stream, certificate: Option<&mut Certificate>) -> Result<Vec<f64>> {
     pass(&mut ADAGRAD(Stream::DIMENSION)?, stream, certificate)
 }
 
@@ -35,7 +35,12 @@ pub(crate) fn beside_scikit_learn(context: &Context) -> Result<()> {
     let [ours, theirs, reading] = in_turn(
         FEW,
         [
-            &mut || seconds(|| first_pass(stream, None).and_then(learned)),
+            &mut || {
+                // Neither side is timed on working out its loss.
+                let mut predictions = Vec::new();
+                let time = seconds(|| first_pass(stream, None).map(|made| predictions = made))?;
+                learned(stream.mean_loss(&predictions)).map(|()| time)
+            },
             &mut || {
                 let printed = process::run(&mut python)?.output;
                 let (time, loss) = printed.trim().split_once(' ').context("no time and loss")?;

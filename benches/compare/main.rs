@@ -1,5 +1,6 @@
 //! Times regretless and a peer in turn, and prints each ratio beside its target as Markdown.
 
+mod advice;
 mod context;
 mod fit;
 mod growth;
@@ -25,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     growth::sparse_steps(&context)?;
     growth::tenfold_dimension(&context)?;
     fit::tenfold(&context)?;
+    advice::in_a_million_dimensions(&context)?;
     limits::print(&context)?;
     anyhow::ensure!(report::has_rows(), "no row has such a name, or it needs --peers");
     Ok(())

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use regretless_algorithms::{Form, Hints, RowLearner, SparseLearner, Tuned, methods};
 use regretless_analysis::Certificate;
-use regretless_divergences::{ElasticNet, ScalarLoss};
+use regretless_divergences::ElasticNet;
 use regretless_geometry::{BoxSet, L1Ball, L2Ball, LpBall, Row, Simplex, Whole};
 use regretless_oracles::Loss;
 
@@ -58,24 +58,25 @@ fn light() -> regretless_algorithms::Result<ElasticNet> {
     ElasticNet::new(1e-8, 1e-8)
 }
 
-/// Trains on each row in turn, and returns the mean logistic loss of the predictions.
+/// Trains on each row in turn, and returns the predictions.
 pub fn pass(
     learner: &mut SparseLearner,
     stream: &Stream,
     mut certificate: Option<&mut Certificate>,
-) -> Result<f64> {
-    let (rows, mut total) = (stream.labels.len(), 0.0);
+) -> Result<Vec<f64>> {
+    let rows = stream.labels.len();
+    let mut predictions = Vec::with_capacity(rows);
     for (position, &label) in stream.labels.iter().enumerate() {
         let (coming, _) = stream.row((position + LOOKAHEAD).min(rows - 1));
         learner.prefetch(coming);
         let (indices, values) = stream.row(position);
         let (row, loss) = (Row::from_distinct(indices, values)?, Loss::LOGISTIC.at(label));
         let outcome = learner.learn(row, &loss)?;
-        total += loss.value(outcome.prediction());
+        predictions.push(outcome.prediction());
         if let Some(certificate) = &mut certificate {
             certificate.prefetch(coming);
             certificate.record_row(row, outcome)?;
         }
     }
-    Ok(total / rows as f64)
+    Ok(predictions)
 }

@@ -79,6 +79,13 @@ impl Stream {
         (&self.indices[span.clone()], &self.values[span])
     }
 
+    /// The mean logistic loss of a prediction for each row.
+    pub fn mean_loss(&self, predictions: &[f64]) -> f64 {
+        let rows = self.labels.iter().zip(predictions);
+        let total: f64 = rows.map(|(&label, &margin)| Loss::LOGISTIC.at(label).value(margin)).sum();
+        total / self.labels.len() as f64
+    }
+
     /// Writes a line for each row, with `separator` after its label: nothing for LIBSVM, and `" |"`
     /// for Vowpal Wabbit.
     pub fn write_text(&self, separator: &str, output: &mut impl Write) -> io::Result<()> {

@@ -62,8 +62,8 @@ fn sparse_steps() -> Result<()> {
         assert_alike(|| {
             let mut learner = learner.clone();
             for (round, len) in (1..).zip(LENGTHS.repeat(3)) {
-                let (indices, scale) = (Vec::from_iter(0..len as u32), SCALES[round % 4]);
-                let values = irregular(len, round, scale);
+                let indices: Vec<u32> = (0..len as u32).collect();
+                let values = irregular(len, round, SCALES[round % 4]);
                 let row = Row::new(&indices, &values).unwrap();
                 learner.learn(row, &Loss::LOGISTIC.at(1.0)).unwrap();
             }

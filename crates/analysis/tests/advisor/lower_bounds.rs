@@ -13,7 +13,7 @@ use crate::support::{INFINITY, assert_close, random, scales, weighted};
 fn walk(steps: u64) -> Vec<(f64, f64)> {
     let mut chances = vec![1.0];
     for _ in 0..steps {
-        chances.push(0.0);
+        chances.resize(chances.len() + 1, 0.0);
         for k in (0..chances.len()).rev() {
             chances[k] = f64::midpoint(chances[k], if k > 0 { chances[k - 1] } else { 0.0 });
         }

@@ -101,11 +101,12 @@ impl PairScanner {
     /// Converts the first `count` words, and tells whether all are pairs with values of this shape.
     #[inline(always)]
     fn convert(&mut self, count: usize, shape: Shape, entry: impl Fn(u64, f64) -> Entry) -> bool {
-        let (mut faults, converted) = (0, &mut *self.converted);
+        let mut faults = 0;
         // Whole vectors cost less than a scalar tail, and stale words convert harmlessly.
-        for position in 0..count.next_multiple_of(LANES).min(RUN) {
+        let padded = &mut self.converted[..count.next_multiple_of(LANES).min(RUN)];
+        for (position, converted) in padded.iter_mut().enumerate() {
             let (index, value, is_pair) = shape.pair(self.words[position], self.lengths[position]);
-            converted[position] = entry(index, value);
+            *converted = entry(index, value);
             faults += u64::from(!is_pair & (position < count));
         }
         faults == 0

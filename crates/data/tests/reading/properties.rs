@@ -128,7 +128,7 @@ proptest! {
     ) {
         let [fast, plain] = [" ", "\t"].map(|blank| {
             let line = format!("1{blank}5:1.5{blank}{}\n", words.join(blank));
-            let pass = train(Format::Libsvm, Layout::new(), line.repeat(4));
+            let pass = train(Format::Libsvm, Layout::new(), line.repeat(12));
             (pass.schema(), pass.rows, pass.error.is_some())
         });
         prop_assert_eq!(fast, plain);

@@ -16,7 +16,8 @@ const SHORT: usize = 16;
 /// The closure and all that it calls must be `#[inline(always)]`, or they stay narrow.
 #[inline(always)]
 pub fn vectorized<R>(len: usize, kernel: impl FnOnce() -> R) -> R {
-    if len < SHORT { kernel() } else { instruction_set().dispatch(kernel) }
+    // Told that the loop is short, the optimizer would not vectorize it at all.
+    if std::hint::black_box(len) < SHORT { kernel() } else { instruction_set().dispatch(kernel) }
 }
 
 /// How many of the processor's widest instruction sets a test has ruled out.

@@ -98,15 +98,15 @@ mod tests {
                 let member = member as f64;
                 (1.0 + time / 4.0) * (0.1 + (member - best).abs()) * (time * member + 1.0).sin()
             });
-            let mixed = mixer.mix(&margins);
+            let blend = mixer.mix(&margins);
             for (member, margin) in margins.iter().enumerate() {
-                let square = (mixed - margin).powi(2);
+                let square = (blend - margin).powi(2);
                 potential += if round == 0 { 1.0 } else { square / squares[member] };
                 squares[member] += square;
-                regrets[member] += mixed.abs() - margin.abs();
+                regrets[member] += blend.abs() - margin.abs();
                 assert!(regrets[member] <= (squares[member] * potential).sqrt());
             }
-            mixer.update(&margins, mixed, mixed.signum());
+            mixer.update(&margins, blend, blend.signum());
         }
         assert!(mixer.shares()[6] > 0.8, "{:?}", mixer.shares());
     }

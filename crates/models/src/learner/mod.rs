@@ -15,7 +15,7 @@ use crate::{AutoLearner, Constraint, Method, Settings};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Core {
-    Auto(AutoLearner),
+    Auto(Box<AutoLearner>),
     Sparse(SparseLearner),
     Dense(Box<Dense>),
 }
@@ -24,7 +24,9 @@ impl Core {
     /// The quickest storage that runs the plan.
     pub(crate) fn new(settings: &Settings, plan: &Plan) -> Result<Self> {
         if plan.method == Method::Auto {
-            return Ok(Self::Auto(AutoLearner::new(settings.loss)));
+            return Ok(Self::Auto(Box::new(
+                AutoLearner::new(settings.loss).with_intercept(settings.layout().intercept()),
+            )));
         }
         let dense = Dense::new(settings, plan)?;
         let sparse = dense.to_sparse().filter(|it| it.has_implicit_step() || !settings.implicit);
