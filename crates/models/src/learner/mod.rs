@@ -16,7 +16,7 @@ use crate::{AutoLearner, Constraint, Method, Settings};
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Core {
     Auto(Box<AutoLearner>),
-    Sparse(SparseLearner),
+    Sparse(Box<SparseLearner>),
     Dense(Box<Dense>),
 }
 
@@ -30,7 +30,7 @@ impl Core {
         }
         let dense = Dense::new(settings, plan)?;
         let sparse = dense.to_sparse().filter(|it| it.has_implicit_step() || !settings.implicit);
-        Ok(sparse.map_or_else(|| Self::Dense(Box::new(dense)), Self::Sparse))
+        Ok(sparse.map_or_else(|| Self::Dense(Box::new(dense)), |it| Self::Sparse(Box::new(it))))
     }
 
     pub(crate) fn predict(&self, row: Row<'_>) -> f64 {
@@ -50,7 +50,7 @@ impl Core {
     ) -> Result<Outcome> {
         let learner: &mut dyn RowLearner = match self {
             Self::Auto(learner) => return Outcome::new(learner.learn(row, loss)?, loss),
-            Self::Sparse(learner) => learner,
+            Self::Sparse(learner) => &mut **learner,
             Self::Dense(dense) => dense.grown_to(row.dimension()),
         };
         if implicit { learner.learn_implicit(row, loss) } else { learner.learn(row, loss) }
