@@ -35,9 +35,10 @@ pub(crate) fn sparse_steps(context: &Context) -> Result<()> {
 }
 
 pub(crate) fn tenfold_dimension(context: &Context) -> Result<()> {
-    const DIMENSIONS: [usize; 2] = [MILLION, 10 * MILLION];
+    const DIMENSIONS: [usize; 2] = [4 * MILLION, 40 * MILLION];
     let points = LazyCell::new(|| DIMENSIONS.map(normal_entries));
-    // The larger vectors leave the cache, so even a bare sweep grows more than tenfold.
+    // Both sizes are past most caches. Where the smaller is not, even a bare sweep grows more than
+    // tenfold.
     let compare = |name: &str, job: &mut dyn FnMut(usize) -> Result<f64>| {
         let (job, mut idle) = (std::cell::RefCell::new(job), points.clone());
         let warm = |side| (0..2).try_fold(0.0, |_, _| job.borrow_mut()(side));
@@ -48,7 +49,7 @@ pub(crate) fn tenfold_dimension(context: &Context) -> Result<()> {
             [&mut || warm(0), &mut || warm(1), &mut || sweep(small), &mut || sweep(large)],
         )?;
         let ceiling = (sweep_after / sweep_before).max(10.0);
-        report::growth(name, "d = 10^6 to 10^7", report::time, [before, after], ceiling);
+        report::growth(name, "d = 4 to 40 million", report::time, [before, after], ceiling);
         anyhow::Ok(())
     };
     for (name, projection) in Projection::ALL {

@@ -10,6 +10,9 @@ use super::{Growing, Round, Schedule};
 use crate::limits::{checked_offset, checked_scale};
 use crate::saved::ROOT_LIMIT;
 
+/// Long enough for the processor to see a stream and load ahead.
+const SPAN: usize = 1 << 14;
+
 /// The curvature `(offset + √Σ g_j²)/step` in each coordinate. See
 /// [`methods::adagrad`](crate::methods::adagrad) for an example.
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,8 +67,12 @@ impl Schedule for DiagonalSchedule {
             #[inline(always)]
             || {
                 if offset == 0.0 {
-                    for (root, &entry) in curvatures.iter_mut().zip(gradient) {
-                        *root = accumulate(*root, entry);
+                    // The loops before and after run forwards, so each starts on what is cached.
+                    let spans = curvatures.rchunks_mut(SPAN).zip(gradient.rchunks(SPAN));
+                    for (roots, gradient) in spans {
+                        for (root, &entry) in roots.iter_mut().zip(gradient) {
+                            *root = accumulate(*root, entry);
+                        }
                     }
                 } else {
                     for ((curvature, root), &entry) in
