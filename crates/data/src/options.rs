@@ -41,7 +41,7 @@ impl Options {
 
     /// Counts bad rows and goes on. A failed read, or a fault in the file as a whole, still stops.
     #[must_use]
-    pub fn skip_bad_rows(mut self, skip: bool) -> Self {
+    pub fn with_skip_bad_rows(mut self, skip: bool) -> Self {
         self.skip_bad_rows = skip;
         self
     }
@@ -49,7 +49,7 @@ impl Options {
     /// Parses on this many threads, up to 64, or on the default number for 0. The rows do not
     /// depend on it.
     #[must_use]
-    pub fn threads(mut self, threads: usize) -> Self {
+    pub fn with_threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
     }

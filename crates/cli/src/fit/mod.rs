@@ -91,8 +91,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
 
 fn start(arguments: &Arguments) -> Result<Training> {
     let options = Options::new()
-        .skip_bad_rows(arguments.skip_bad_rows)
-        .threads(arguments.threads.map_or(0, NonZero::get));
+        .with_skip_bad_rows(arguments.skip_bad_rows)
+        .with_threads(arguments.threads.map_or(0, NonZero::get));
     let input = arguments.source.input().with_options(options);
     if let Some(path) = &arguments.resume {
         let model = Model::load(path)?;

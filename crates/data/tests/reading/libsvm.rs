@@ -102,8 +102,12 @@ fn a_bad_line_comes_after_the_rows_before_it() {
 #[test]
 fn skipped_rows_are_counted_and_leave_no_features() {
     let text = source("1 1:1\n1 2:1 3:x\nx 4:1\n1 5:1");
-    let pass =
-        Pass::of(open(text, Format::Libsvm, Layout::new(), Options::new().skip_bad_rows(true)));
+    let pass = Pass::of(open(
+        text,
+        Format::Libsvm,
+        Layout::new(),
+        Options::new().with_skip_bad_rows(true),
+    ));
     pass.assert_same(&read("1 1:1\n1 5:1"));
     assert_eq!(pass.reader.skipped(), 2);
     assert_eq!(

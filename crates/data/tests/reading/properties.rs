@@ -76,7 +76,7 @@ proptest! {
             let crosses = (format == Format::Vw).then_some("::");
             layout = layout.with_bits(3).unwrap().with_crosses(crosses).unwrap();
         }
-        let options = Options::new().skip_bad_rows(skip);
+        let options = Options::new().with_skip_bad_rows(skip);
         let [whole, pieces] = [source(&bytes), trickle(&bytes, step)]
             .map(|source| Pass::of(open(source, format, layout.clone(), options.clone())));
         assert_sound(&whole);

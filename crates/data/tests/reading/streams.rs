@@ -85,7 +85,7 @@ fn threads_and_chunk_boundaries_change_nothing() {
         let whole = train(format, Layout::new(), &text);
         assert_eq!(whole.rows.len(), 30_000);
         for (threads, step) in [(1, 1 << 20), (3, 4099), (8, 61)] {
-            let options = Options::new().threads(threads);
+            let options = Options::new().with_threads(threads);
             let pass = Pass::of(open(trickle(&text, step), format, Layout::new(), options));
             pass.assert_same(&whole);
             assert_eq!(pass.lines, whole.lines);

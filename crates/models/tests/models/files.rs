@@ -72,7 +72,7 @@ fn extreme_values_give_finite_weights_or_their_line() {
 
 #[test]
 fn bad_rows_can_be_counted_and_skipped() {
-    let skipping = |text| typed("rows", text).with_options(Options::new().skip_bad_rows(true));
+    let skipping = |text| typed("rows", text).with_options(Options::new().with_skip_bad_rows(true));
     let run = fit(Settings::new(), skipping("1 1:1 / 1 1:x / 7 / -1 2:1")).unwrap();
     assert_eq!((run.score().rows(), run.skipped()), (2, 2));
     assert!(run.warnings()[0].contains("line 2"));

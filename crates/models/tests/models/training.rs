@@ -101,7 +101,7 @@ fn two_passes_are_the_file_twice() {
 fn threads_do_not_change_the_model() {
     let input = libsvm(&examples(30_000, 7));
     let bytes = [1, 2, 7].map(|threads| {
-        let input = input.clone().with_options(Options::new().threads(threads));
+        let input = input.clone().with_options(Options::new().with_threads(threads));
         trained(Settings::new(), input).to_bytes().unwrap()
     });
     assert!(bytes[0] == bytes[1] && bytes[0] == bytes[2]);
