@@ -51,6 +51,8 @@ pub use penalties::{
 pub use regretless_geometry::{Error, Result};
 #[cfg(feature = "matrix")]
 pub use regularizers::FullMatrix;
+#[doc(hidden)]
+pub use regularizers::Separable;
 pub use regularizers::{
     Diagonal, Entropy, Euclidean, Minimize, MirrorPoint, Regularizer, SignedEntropy, SquaredNorm,
     Step,

@@ -1,6 +1,6 @@
 //! AdaGrad's schedule, one coordinate at a time.
 
-use regretless_divergences::Diagonal;
+use regretless_divergences::{Diagonal, Separable};
 use regretless_geometry::internal::{check, vectorized};
 use regretless_geometry::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -9,9 +9,6 @@ use super::rate::accumulate;
 use super::{Growing, Round, Schedule};
 use crate::limits::{checked_offset, checked_scale};
 use crate::saved::ROOT_LIMIT;
-
-/// Long enough for the processor to see a stream and load ahead.
-const SPAN: usize = 1 << 14;
 
 /// The curvature `(offset + √Σ g_j²)/step` in each coordinate. See
 /// [`methods::adagrad`](crate::methods::adagrad) for an example.
@@ -45,6 +42,15 @@ impl DiagonalSchedule {
     }
 }
 
+/// Adds each entry's square under its root, and yields the new root.
+#[inline(always)]
+fn advance(roots: &mut [f64], gradient: &[f64]) -> impl Iterator<Item = f64> {
+    roots.iter_mut().zip(gradient).map(|(root, &entry)| {
+        *root = accumulate(*root, entry);
+        *root
+    })
+}
+
 impl Schedule for DiagonalSchedule {
     type Regularizer = Diagonal;
 
@@ -59,32 +65,38 @@ impl Schedule for DiagonalSchedule {
     }
 
     fn observe(&mut self, round: &Round<'_, Diagonal>) -> Result<()> {
-        let (gradient, curvatures, offset) =
-            (round.gradient(), self.curvatures.curvatures_mut(), self.offset);
-        check::length("the gradient", curvatures.len(), gradient.len())?;
+        let gradient = round.gradient();
+        check::length("the gradient", self.roots().len(), gradient.len())?;
+        let (curvatures, offset) = (self.curvatures.curvatures_mut(), self.offset);
         vectorized(
             gradient.len(),
             #[inline(always)]
             || {
                 if offset == 0.0 {
-                    // The loops before and after run forwards, so each starts on what is cached.
-                    let spans = curvatures.rchunks_mut(SPAN).zip(gradient.rchunks(SPAN));
-                    for (roots, gradient) in spans {
-                        for (root, &entry) in roots.iter_mut().zip(gradient) {
-                            *root = accumulate(*root, entry);
-                        }
-                    }
+                    advance(curvatures, gradient).for_each(drop);
                 } else {
-                    for ((curvature, root), &entry) in
-                        curvatures.iter_mut().zip(&mut self.roots).zip(gradient)
+                    for (curvature, root) in
+                        curvatures.iter_mut().zip(advance(&mut self.roots, gradient))
                     {
-                        *root = accumulate(*root, entry);
-                        *curvature = offset + *root;
+                        *curvature = offset + root;
                     }
                 }
             },
         );
         Ok(())
+    }
+
+    #[inline]
+    fn observe_and_take(
+        &mut self,
+        gradient: &[f64],
+        step: Separable<'_>,
+        point: &mut Vec<f64>,
+    ) -> bool {
+        if self.offset == 0.0 {
+            step.take(advance(self.curvatures.curvatures_mut(), gradient), point);
+        }
+        self.offset == 0.0
     }
 
     #[inline]

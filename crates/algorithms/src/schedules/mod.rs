@@ -18,11 +18,12 @@ pub use matrix::MatrixSchedule;
 #[cfg(feature = "matrix")]
 pub use newton::NewtonSchedule;
 pub use rate::Rate;
-use regretless_divergences::Regularizer;
+use regretless_divergences::{Regularizer, Separable};
 use regretless_geometry::Result;
 pub use scalar::ScalarSchedule;
 
 use crate::Feedback;
+use crate::engine::{Iterate, Point};
 
 /// The sum `r_{0:t} = weight·h` of the regularizers so far, and how each round changes it. It may
 /// grow or shrink. The engine's [`Form`](crate::Form) says where each increment is centred.
@@ -80,6 +81,19 @@ pub trait Schedule: Clone {
     /// Whether [`Self::observe`] changes nothing when it fails, and always leaves a valid weight.
     /// An engine keeps a copy of its state through each step unless it does.
     fn is_exact(&self) -> bool {
+        false
+    }
+
+    /// Observes a checked gradient and takes `step` in one sweep over memory, or does nothing and
+    /// returns `false`. The weight must not depend on the round. Not public API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn observe_and_take(
+        &mut self,
+        _gradient: &Point<Self>,
+        _step: Separable<'_>,
+        _iterate: &mut Iterate<Self>,
+    ) -> bool {
         false
     }
 }

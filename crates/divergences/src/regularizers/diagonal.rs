@@ -4,7 +4,7 @@ use regretless_geometry::internal::{Scratch, check, reduce};
 use regretless_geometry::{ConvexSet, Error, Result, Vector};
 use serde::{Deserialize, Serialize};
 
-use super::{Minimize, Regularizer, Step, function_from_the_origin, quadratic_step};
+use super::{Minimize, Regularizer, Separable, Step, function_from_the_origin, quadratic_step};
 use crate::Penalty;
 
 /// `h(x) = Σ a_j·x_j²/2`, with curvatures `a_j ≥ 0`. See [`Regularizer`] for an example.
@@ -118,5 +118,10 @@ impl<X: ConvexSet, P: Penalty> Minimize<X, P> for Diagonal {
     #[inline]
     fn is_exact(&self, set: &X, penalty: &P) -> bool {
         quadratic_step::is_exact(set, penalty)
+    }
+
+    #[inline(always)]
+    fn separate<'a>(set: &'a X, step: &Step<'a, [f64], P>) -> Option<Separable<'a>> {
+        Separable::of(set, step)
     }
 }

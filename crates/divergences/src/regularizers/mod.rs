@@ -7,6 +7,7 @@ mod euclidean;
 mod full_matrix;
 mod mirror_point;
 mod quadratic_step;
+mod separable;
 mod signed_entropy;
 mod squared_norm;
 mod squared_norm_step;
@@ -22,6 +23,7 @@ pub use euclidean::Euclidean;
 pub use full_matrix::FullMatrix;
 pub use mirror_point::MirrorPoint;
 use regretless_geometry::{Result, Vector};
+pub use separable::Separable;
 pub use signed_entropy::SignedEntropy;
 pub use squared_norm::SquaredNorm;
 pub use step::Step;
@@ -128,6 +130,13 @@ pub trait Minimize<X, P = NoPenalty>: Regularizer {
     /// through each step unless it does.
     fn is_exact(&self, _set: &X, _penalty: &P) -> bool {
         false
+    }
+
+    /// The step, if it leaves each coordinate to itself. Not public API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn separate<'a>(_set: &'a X, _step: &Step<'a, Self::Point, P>) -> Option<Separable<'a>> {
+        None
     }
 }
 

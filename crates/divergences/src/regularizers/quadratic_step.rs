@@ -5,9 +5,9 @@ use regretless_geometry::internal::{
 };
 use regretless_geometry::{BoxSet, ConvexSet, Result, Shape};
 
-use super::Step;
+use super::{Separable, Step};
 use crate::Penalty;
-use crate::coordinate::{LEAST_CURVATURE, clamp, descend, descend_penalized, step_size};
+use crate::coordinate::{LEAST_CURVATURE, descend, descend_penalized};
 
 /// Whether [`minimize`] takes a closed form.
 #[inline(always)]
@@ -26,80 +26,15 @@ pub(super) fn minimize<X: ConvexSet, P: Penalty>(
     step: &Step<'_, [f64], P>,
     point: &mut [f64],
 ) -> Result<()> {
-    let (len, weight) = (point.len(), step.penalty_weight());
+    let len = point.len();
     check::length("the linear term", len, step.linear().len())?;
     check::length("the point", set.dimension().unwrap_or(len), len)?;
-    let net = step.penalty().as_elastic_net().map(|net| (weight * net.l1(), weight * net.l2()));
-    let bounds = match set.shape() {
-        Shape::Whole => Some(&BoxSet::UNBOUNDED),
-        Shape::Box(bounds) => Some(bounds),
-        _ => None,
-    };
-    match (net.or((weight == 0.0).then_some((0.0, 0.0))), bounds) {
-        (Some((l1, l2)), Some(bounds)) => {
-            separable(curvatures, bounds, step.linear(), step.size(), l1, l2, point);
-            Ok(())
-        }
-        (net, _) => coupled(curvatures, set, step, net, point),
+    match (Separable::of(set, step), curvatures) {
+        (Some(step), Some(curvatures)) => step.take(curvatures.iter().copied(), point),
+        (Some(step), None) => step.take_uniform(point),
+        (None, _) => return coupled(curvatures, set, step, point),
     }
-}
-
-/// Each coordinate alone. The cases are split outside the loop, so that each loop vectorizes.
-#[inline(always)]
-fn separable(
-    curvatures: Option<&[f64]>,
-    bounds: &BoxSet,
-    linear: &[f64],
-    size: f64,
-    l1: f64,
-    l2: f64,
-    point: &mut [f64],
-) {
-    let free = |anchor, linear, size| descend(anchor, linear, size);
-    let penalized = |anchor, linear, size| descend_penalized(anchor, linear, size, l1, l2);
-    match (curvatures, l1 == 0.0 && l2 == 0.0) {
-        (None, true) => sweep(point, linear, linear, bounds, |_| size, free),
-        (None, false) => {
-            let size = size / (1.0 + size * l2);
-            sweep(point, linear, linear, bounds, |_| size, penalized);
-        }
-        (Some(curvatures), plain) => {
-            let scale = size.recip();
-            let size = |curvature: f64| step_size(scale * curvature + l2);
-            if plain {
-                sweep(point, linear, curvatures, bounds, size, free);
-            } else {
-                sweep(point, linear, curvatures, bounds, size, penalized);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn sweep(
-    point: &mut [f64],
-    linear: &[f64],
-    curvatures: &[f64],
-    bounds: &BoxSet,
-    size: impl Fn(f64) -> f64,
-    minimizer: impl Fn(f64, f64, f64) -> f64,
-) {
-    vectorized(
-        point.len(),
-        #[inline(always)]
-        move || {
-            let coordinates = point.iter_mut().zip(linear).zip(curvatures);
-            if let Some(interval) = bounds.uniform_interval() {
-                for ((entry, &linear), &curvature) in coordinates {
-                    *entry = clamp(minimizer(*entry, linear, size(curvature)), interval);
-                }
-            } else {
-                for (j, ((entry, &linear), &curvature)) in coordinates.enumerate() {
-                    *entry = clamp(minimizer(*entry, linear, size(curvature)), bounds.interval(j));
-                }
-            }
-        },
-    );
+    Ok(())
 }
 
 /// A set or a penalty that ties coordinates together.
@@ -107,7 +42,6 @@ fn coupled<X: ConvexSet, P: Penalty>(
     curvatures: Option<&[f64]>,
     set: &X,
     step: &Step<'_, [f64], P>,
-    net: Option<(f64, f64)>,
     point: &mut [f64],
 ) -> Result<()> {
     let (linear, scale) = (step.linear(), step.size().recip());
@@ -119,13 +53,14 @@ fn coupled<X: ConvexSet, P: Penalty>(
         curvatures.iter().map(|curvature| larger(least, scale * curvature + l2)).collect()
     };
     // Where the signs are free, or fixed, the ℓ1 term separates from the constraint.
-    let (shift, l1, l2) = match (net, set.shape()) {
+    let (shift, l1, l2) = match (step.elastic_net(), set.shape()) {
         (Some((l1, l2)), Shape::NonNegative) => (l1, 0.0, l2),
         (Some((l1, l2)), shape) if l1 == 0.0 || shape.is_sign_symmetric() => (0.0, l1, l2),
         _ => return by_splitting(&metric(0.0), set, step, point),
     };
     if curvatures.is_none() && shift == 0.0 {
-        separable(None, &BoxSet::UNBOUNDED, linear, step.size(), l1, l2, point);
+        Separable { bounds: &BoxSet::UNBOUNDED, linear, size: step.size(), l1, l2 }
+            .take_uniform(point);
         return set.project(point);
     }
     let metric = metric(l2);

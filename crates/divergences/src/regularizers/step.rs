@@ -3,7 +3,7 @@
 use regretless_geometry::internal::{NonNegative, Positive, check};
 use regretless_geometry::{Result, Vector};
 
-use crate::NoPenalty;
+use crate::{NoPenalty, Penalty};
 
 /// The objective `⟨linear, z⟩ + weight·ψ(z) + B_h(z, x)/size`, less the regularizer `h` and the
 /// point `x`.
@@ -80,5 +80,15 @@ impl<'a, V: ?Sized, P> Step<'a, V, P> {
     #[inline]
     pub fn penalty_weight(&self) -> f64 {
         self.weight
+    }
+}
+
+impl<P: Penalty> Step<'_, [f64], P> {
+    /// The weighted strengths `(l1, l2)`, if the weighted penalty is an elastic net.
+    #[inline(always)]
+    pub(super) fn elastic_net(&self) -> Option<(f64, f64)> {
+        let weight = self.weight;
+        let net = self.penalty.as_elastic_net().map(|net| (weight * net.l1(), weight * net.l2()));
+        net.or((weight == 0.0).then_some((0.0, 0.0)))
     }
 }

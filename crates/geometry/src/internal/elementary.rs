@@ -11,17 +11,6 @@ const ROUNDER: f64 = 6_755_399_441_055_744.0;
 const MANTISSA_BITS: u32 = 52;
 const EXPONENT_BIAS: u64 = 1023;
 
-/// `1/k!` for `k` from 2 to 13.
-const EXP_SERIES: [f64; 12] = {
-    let (mut series, mut factorial, mut k) = ([0.0; 12], 1.0, 0);
-    while k < series.len() {
-        factorial *= (k + 2) as f64;
-        series[k] = 1.0 / factorial;
-        k += 1;
-    }
-    series
-};
-
 /// `2/(2k + 1)` for `k` from 1 to 10.
 const ATANH_SERIES: [f64; 10] = {
     let (mut series, mut k) = ([0.0; 10], 0);
@@ -47,20 +36,28 @@ pub fn smaller(first: f64, second: f64) -> f64 {
 /// `eˣ`, for any `x`.
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
+    /// Leaves the biases of two exponents in the low bits as well.
+    const BIASED_ROUNDER: f64 = ROUNDER + (2 * EXPONENT_BIAS) as f64;
     let x = smaller(710.0, larger(-746.0, x));
-    let doublings = (x * LOG2_E + ROUNDER) - ROUNDER;
+    let rounded = x * LOG2_E + BIASED_ROUNDER;
+    let doublings = rounded - BIASED_ROUNDER;
     let rest = (x - doublings * LN_2_HIGH) - doublings * LN_2_LOW;
-    let near_one = 1.0 + (rest + rest * rest * polynomial(&EXP_SERIES, rest));
+    // Padé's approximant of order 6, `(even + odd)/(even − odd)`, is good to 2e-19 here.
+    let square = rest * rest;
+    let even = 1.0 + square * (5.0 / 44.0 + square * (1.0 / 792.0 + square * (1.0 / 665_280.0)));
+    let odd = rest * (0.5 + square * (1.0 / 66.0 + square * (1.0 / 15_840.0)));
+    let near_one = 1.0 + (odd + odd) / (even - odd);
     // Two factors reach the subnormals and infinity, which one power of two cannot.
-    let half = (0.5 * doublings + ROUNDER) - ROUNDER;
-    near_one * power_of_two(half) * power_of_two(doublings - half)
+    let (both, first) = (rounded.to_bits(), rounded.to_bits() >> 1);
+    near_one * power_of_two(first) * power_of_two(both - first)
 }
 
 /// `ln x`, for finite `x ≥ 0`.
 #[inline(always)]
 pub fn ln(x: f64) -> f64 {
     let subnormal = x < f64::MIN_POSITIVE;
-    let (normal, lift) = if subnormal { (x * power_of_two(54.0), 54.0) } else { (x, 0.0) };
+    let (normal, lift) =
+        if subnormal { (x * power_of_two(EXPONENT_BIAS + 54), 54.0) } else { (x, 0.0) };
     // Split into 2ᵏ·m with m in [√½, √2), so that ln m = 2·atanh(s) with |s| < 0.172.
     let shifted = normal.to_bits().wrapping_add(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let biased = f64::from_bits(ROUNDER.to_bits() | (shifted >> MANTISSA_BITS)) - ROUNDER;
@@ -73,9 +70,10 @@ pub fn ln(x: f64) -> f64 {
     if x == 0.0 { f64::NEG_INFINITY } else { result }
 }
 
+/// The power of two whose biased exponent is in the low bits.
 #[inline(always)]
-fn power_of_two(whole: f64) -> f64 {
-    f64::from_bits((whole + ROUNDER).to_bits().wrapping_add(EXPONENT_BIAS) << MANTISSA_BITS)
+fn power_of_two(biased: u64) -> f64 {
+    f64::from_bits(biased << MANTISSA_BITS)
 }
 
 /// Horner's rule on pairs of terms, which halves the chain of dependent operations.

@@ -2,8 +2,8 @@
 //!
 //! The image of the point is `scale·v`. Each weight is a common factor times a function of its own
 //! `v_j`, and that factor is a function of a sum over all `j`. The sum is kept exactly, so it does
-//! not drift. Its terms are measured against a pivot, which moves, in `O(d)`, only when the sum has
-//! changed by a hundred orders of magnitude or an entropy's step size changes.
+//! not drift. Its terms are measured against a pivot. They are all worked out anew, in `O(d)`, only
+//! when the sum has changed by a hundred orders of magnitude or an entropy's step size changes.
 
 mod exact_sum;
 mod map;
@@ -127,10 +127,13 @@ impl Normalized {
             .map(|part| self.slots[part.index].value - stride * part.direction)
             .collect();
         self.store(moves.map(|part| part.index), &values);
+        if stale {
+            self.refresh();
+        }
         let sum = self.sum.value();
         // A sum of 0 needs no new pivot if every value is 0, as at the start.
         let idle = sum == 0.0 && self.factor == 0.0 && values.iter().all(|&value| value == 0.0);
-        if stale || !(SAFE_SUMS.contains(&sum) || idle) {
+        if !(SAFE_SUMS.contains(&sum) || idle) {
             self.move_pivot();
         }
         self.factor = self.header.normalize(self.sum.value());
