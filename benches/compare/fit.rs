@@ -108,17 +108,24 @@ pub(crate) fn tenfold(context: &Context) -> Result<()> {
             let stream = Stream::benchmark(10 * Stream::DIMENSION);
             stream.map_err(std::io::Error::other)?.write_text("", output)
         })?;
-        let measure = |input: &Path, copies: usize| {
-            let (run, peak) =
+        let measure = |input: &Path, copies: usize, peak: &mut Option<f64>| {
+            let (run, reached) =
                 process::feed(&mut fit(context, "-".as_ref(), method)?, input, copies)?;
-            our_loss(&run, copies * rows)?;
-            anyhow::Ok((run.seconds, peak))
+            *peak = reached;
+            our_loss(&run, copies * rows).map(|_| run.seconds)
         };
-        // Ten passes are their own average, so each size runs once.
-        let (time, peak) = measure(&usual, 1)?;
-        for (change, (later_time, later_peak), memory_ceiling) in [
-            ("10 times the rows", measure(&usual, 10)?, 1.1),
-            ("10 times the features", measure(&wide, 1)?, 10.0),
+        let [mut peak, mut long_peak, mut wide_peak] = [None; 3];
+        let [time, long_time, wide_time] = in_turn(
+            FEW,
+            [
+                &mut || measure(&usual, 1, &mut peak),
+                &mut || measure(&usual, 10, &mut long_peak),
+                &mut || measure(&wide, 1, &mut wide_peak),
+            ],
+        )?;
+        for (change, later_time, later_peak, memory_ceiling) in [
+            ("10 times the rows", long_time, long_peak, 1.1),
+            ("10 times the features", wide_time, wide_peak, 10.0),
         ] {
             report::growth(&name, change, report::time, [time, later_time], 10.0);
             if let Some(peaks) = peak.zip(later_peak) {
