@@ -93,7 +93,8 @@ impl<X: Advisable> Advice<X> {
             gradient_descent: if fixed == 0.0 {
                 0.0
             } else {
-                survey.descent.fixed(survey.rounds as f64).upper
+                // After a tie, rounding must not put descent ahead of the advice.
+                survey.descent.fixed(survey.rounds as f64).upper.max(fixed)
             },
             cost_of_adapting,
             reason,

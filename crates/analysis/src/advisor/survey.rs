@@ -1,7 +1,9 @@
 //! Every valid method for a problem, and the hardest instance found.
 
+use std::iter::once;
+
 use regretless_geometry::AnySet;
-use regretless_geometry::internal::check;
+use regretless_geometry::internal::{check, reduce};
 
 use super::axes::Axes;
 use super::candidate::{Candidate, Tuning, first_least};
@@ -12,6 +14,8 @@ use crate::Result;
 
 /// Advice holds a few dense vectors, which beyond this would exhaust memory.
 const MAX_DIMENSION: usize = 100_000_000;
+/// A `λ` with no entry below this is all ones, but for rounding.
+const UNIFORM: f64 = 1.0 - 1e-10;
 
 pub(super) struct Survey {
     pub(super) rounds: u64,
@@ -57,7 +61,7 @@ impl Survey {
         }
     }
 
-    /// The least bound at a constant step. A tie goes to the plainer method.
+    /// The least bound at a constant step.
     pub(super) fn best_fixed(&self) -> Tuning {
         let rounds = self.rounds as f64;
         let stay = Tuning {
@@ -69,8 +73,8 @@ impl Survey {
         if self.is_one_point() {
             return stay;
         }
-        let rivals = self.rivals.iter().map(|rival| rival.fixed(rounds)).chain([stay]);
-        first_least(self.descent.fixed(rounds), rivals, |tuning| tuning.upper)
+        let rivals = self.candidates().map(|rival| rival.fixed(rounds)).chain([stay]);
+        first_least(self.favourite().fixed(rounds), rivals, |tuning| tuning.upper)
     }
 
     /// The least bound without the horizon or the gradients' radius. The choice is made for a long
@@ -81,7 +85,7 @@ impl Survey {
         }
         let dimension = self.preconditioner.len();
         let in_the_limit = |candidate: &Candidate| candidate.adaptive(dimension, 1e30).upper;
-        let best = first_least(self.descent, self.rivals.iter().copied(), in_the_limit);
+        let best = first_least(self.favourite(), self.candidates(), in_the_limit);
         let tuning = best.adaptive(dimension, self.rounds as f64);
         if let Some((step, _)) = self.adagrad {
             // By Cauchy and Schwarz, AdaGrad's bound on a box is within that of every fixed λ.
@@ -89,6 +93,18 @@ impl Survey {
         } else {
             tuning
         }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = Candidate> {
+        once(self.descent).chain(self.rivals.iter().copied())
+    }
+
+    /// The method that wins a tie: plain descent, unless the theorem names another `λ`. That one is
+    /// never worse, though its gain may be below rounding.
+    fn favourite(&self) -> Candidate {
+        let is_named = self.is_quadratically_convex && reduce::min(&self.preconditioner) < UNIFORM;
+        let named = self.candidates().find(|it| is_named && it.method == Method::Preconditioned);
+        named.unwrap_or(self.descent)
     }
 
     fn is_one_point(&self) -> bool {

@@ -124,3 +124,14 @@ fn advice_survives_saving_and_is_checked_on_reading() -> Result<()> {
     }
     Ok(())
 }
+
+/// One axis holds nearly all the stake, so descent's bound equals the best one to rounding.
+#[test]
+fn a_tie_with_descent_goes_to_the_theorems_preconditioner() -> Result<()> {
+    let ball = LpBall::new(2.0, 1.0)?.with_weights(vec![1.0, 2.0])?;
+    let gradients = Gradients::new(2.001, 1.0)?.with_weights(vec![1.0, 3.0])?;
+    let advice = advise(&ball, &gradients, 2, 1 << 40)?;
+    assert_eq!(advice.method(), Method::Preconditioned);
+    assert_close(advice.preconditioner().expect("diagonal")[0], 0.25, 1e-12);
+    Ok(())
+}
