@@ -5,7 +5,7 @@
 
 use std::ops::{Mul, Sub};
 
-use regretless_geometry::internal::{larger, smaller};
+use regretless_geometry::internal::{larger, reciprocal, smaller};
 
 /// No curvature is below this. So `0/0` is no move, a gradient whose square underflowed takes a
 /// harmless step, and no step along an accepted gradient overflows.
@@ -15,6 +15,12 @@ pub const LEAST_CURVATURE: f64 = 1e-150;
 #[inline(always)]
 pub fn step_size(curvature: f64) -> f64 {
     larger(LEAST_CURVATURE, curvature).recip()
+}
+
+/// [`step_size`] to rounding, for a loop that also takes a square root.
+#[inline(always)]
+pub fn step_size_beside_root(curvature: f64) -> f64 {
+    reciprocal(clamp(curvature, (LEAST_CURVATURE, 1e300)))
 }
 
 /// The minimizer without a penalty.

@@ -1,5 +1,5 @@
-//! `exp` and `ln` without branches or calls, so that loops over them vectorize. Both are within
-//! two units in the last place.
+//! `exp`, `ln` and `1/x` without branches or calls, so that loops over them vectorize. Each is
+//! within two units in the last place.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
 
@@ -68,6 +68,22 @@ pub fn ln(x: f64) -> f64 {
     let tail = s * s * polynomial(&ATANH_SERIES, s * s);
     let result = doublings * LN_2_HIGH + (excess - (s * (excess - tail) - doublings * LN_2_LOW));
     if x == 0.0 { f64::NEG_INFINITY } else { result }
+}
+
+/// `1/x` without dividing, for `x` from `1e-300` to `1e300`.
+///
+/// Square roots and divisions share one unit, which on many processors gains nothing from wide
+/// vectors. In a loop that takes a root, this runs beside it.
+#[inline(always)]
+pub fn reciprocal(x: f64) -> f64 {
+    /// Subtracting a number's bits from these negates its exponent, and is right to 5.1%.
+    const MIRROR: u64 = 0x7FDE_6238_22FC_16E6;
+    let guess = f64::from_bits(MIRROR.wrapping_sub(x.to_bits()));
+    let miss = 1.0 - x * guess;
+    let square = miss * miss;
+    // Eight terms of `guess/(1 − miss)` leave an error of 5e-11, which Newton's step squares.
+    let near = guess * (1.0 + miss) * ((1.0 + square) * (1.0 + square * square));
+    near + near * (1.0 - x * near)
 }
 
 /// The power of two whose biased exponent is in the low bits.

@@ -18,7 +18,7 @@ pub mod table;
 #[cfg(feature = "matrix")]
 pub use crate::matrix::{Quadratic, minimize_with_l1};
 pub use dispatch::{instruction_set, on_each_instruction_set, vectorized};
-pub use elementary::{exp, larger, ln, smaller};
+pub use elementary::{exp, larger, ln, reciprocal, smaller};
 pub use parameters::{Exponent, Finite, NonNegative, Positive, Weights};
 pub use roots::increasing_root;
 pub use scratch::Scratch;
