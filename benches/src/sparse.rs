@@ -67,14 +67,12 @@ pub fn pass(
     let rows = stream.labels.len();
     let mut predictions = Vec::with_capacity(rows);
     for (position, &label) in stream.labels.iter().enumerate() {
-        let (coming, _) = stream.row((position + LOOKAHEAD).min(rows - 1));
-        learner.prefetch(coming);
+        let (upcoming, _) = stream.row((position + LOOKAHEAD).min(rows - 1));
         let (indices, values) = stream.row(position);
-        let (row, loss) = (Row::from_distinct(indices, values)?, Loss::LOGISTIC.at(label));
-        let outcome = learner.learn(row, &loss)?;
+        let row = Row::from_distinct(indices, values)?.with_upcoming(upcoming);
+        let outcome = learner.learn(row, &Loss::LOGISTIC.at(label))?;
         predictions.push(outcome.prediction());
         if let Some(certificate) = &mut certificate {
-            certificate.prefetch(coming);
             certificate.record_row(row, outcome)?;
         }
     }

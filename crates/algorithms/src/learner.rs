@@ -70,9 +70,6 @@ pub trait RowLearner {
 
     /// The weight of each feature, up to the last one that the learner has met.
     fn weights(&self) -> Vec<f64>;
-
-    /// Starts loading the state of the features at `indices`, for a row that comes soon.
-    fn prefetch(&self, _indices: &[u32]) {}
 }
 
 /// What a [`RowLearner`] made of a row, before it learned from it.

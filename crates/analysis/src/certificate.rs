@@ -77,18 +77,11 @@ impl Certificate {
     pub fn record_row(&mut self, row: Row<'_>, outcome: Outcome) -> Result<()> {
         table::grow(&mut self.gradient_sum, row.dimension(), 0.0)?;
         self.pay(outcome.slope() * outcome.prediction())?;
+        table::prefetch_each(&self.gradient_sum, row.upcoming());
         for (index, value) in row.entries() {
             self.gradient_sum[index] += outcome.slope() * value;
         }
         Ok(())
-    }
-
-    /// Starts loading the sums at `indices`, for a row that comes soon.
-    #[inline]
-    pub fn prefetch(&self, indices: &[u32]) {
-        for &index in indices {
-            table::prefetch(&self.gradient_sum, index as usize);
-        }
     }
 
     /// `C_T` for `set`.

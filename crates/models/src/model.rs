@@ -92,14 +92,6 @@ impl State {
         Ok(outcome.prediction() + intercept)
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, indices: &[u32]) {
-        self.core.prefetch(indices);
-        if let Some(certificate) = &self.certificate {
-            certificate.prefetch(indices);
-        }
-    }
-
     pub(crate) fn certificate_value(&self) -> Result<Option<f64>> {
         let parts = self.certificate.as_ref().zip(self.settings.set());
         Ok(parts.map(|(certificate, set)| certificate.value(set.set())).transpose()?)

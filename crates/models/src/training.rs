@@ -124,10 +124,8 @@ impl Training {
         let batch = self.reader.batch();
         let end = batch.len().min(self.position.saturating_add(limit));
         while self.position < end {
-            if self.position + PREFETCH_DISTANCE < batch.len() {
-                self.run.state.prefetch(batch.get(self.position + PREFETCH_DISTANCE).indices());
-            }
-            self.run.learn(&batch.get(self.position), &self.input)?;
+            let upcoming = batch.get((self.position + PREFETCH_DISTANCE).min(batch.len() - 1));
+            self.run.learn(&batch.get(self.position), upcoming.indices(), &self.input)?;
             self.position += 1;
         }
         self.run.settle_score();
@@ -197,13 +195,14 @@ impl Training {
 
 impl Run {
     #[inline]
-    fn learn(&mut self, example: &Example<'_>, input: &Input) -> Result<()> {
+    fn learn(&mut self, example: &Example<'_>, upcoming: &[u32], input: &Input) -> Result<()> {
         let Some(loss) = loss_of(example, self.state.settings.loss) else {
             self.unlabelled += 1;
             return Ok(());
         };
         let on_line = |reason| Error::on_line(input.name(), example.line(), reason);
         let row = features_of(example).map_err(|error| on_line(error.to_string()))?;
+        let row = row.with_upcoming(upcoming);
         if row.dimension() > self.capacity {
             return Err(on_line(self.lack_of_room()));
         }

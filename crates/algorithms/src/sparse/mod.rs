@@ -94,6 +94,14 @@ impl SparseLearner {
 }
 
 impl Storage {
+    #[inline]
+    fn prefetch(&self, indices: &[u32]) {
+        match self {
+            Self::Separable(storage) => storage.prefetch(indices),
+            Self::Normalized(storage) => storage.prefetch(indices),
+        }
+    }
+
     #[inline(always)]
     fn step(&mut self, dimension: usize, moves: impl Iterator<Item = Move> + Clone) -> Result<()> {
         match self {
@@ -136,6 +144,7 @@ impl RowLearner for SparseLearner {
             return storage.learn(row, loss);
         }
         let outcome = Outcome::new(self.predict(row), loss)?;
+        self.storage.prefetch(row.upcoming());
         if let Some(hint) = &mut self.hint {
             hint.step(&mut self.storage, row, outcome.slope())?;
         } else {
@@ -149,6 +158,7 @@ impl RowLearner for SparseLearner {
             return Err(plan::NEEDS_DENSE_STEPS);
         };
         let outcome = Outcome::new(storage.predict(row), loss)?;
+        storage.prefetch(row.upcoming());
         let slope = storage.implicit_slope(row, outcome.slope(), loss)?;
         self.storage.step(row.dimension(), along(row, outcome.slope(), slope))?;
         Ok(outcome)
@@ -158,14 +168,6 @@ impl RowLearner for SparseLearner {
         match &self.storage {
             Storage::Separable(storage) => storage.weights(),
             Storage::Normalized(storage) => storage.weights(),
-        }
-    }
-
-    #[inline]
-    fn prefetch(&self, indices: &[u32]) {
-        match &self.storage {
-            Storage::Separable(storage) => storage.prefetch(indices),
-            Storage::Normalized(storage) => storage.prefetch(indices),
         }
     }
 }

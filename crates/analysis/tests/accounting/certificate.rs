@@ -67,8 +67,7 @@ fn sparse_rows_count_as_their_dense_gradients() -> Outcome {
     for (indices, values) in [([0, 1], [1.0, 2.0]), ([3, 1], [-4.0, 0.5])] {
         let row = Row::new(&indices, &values)?;
         let outcome = RowOutcome::new(row.dot(&weights), &Loss::SQUARED.at(1.0))?;
-        sparse.prefetch(&indices);
-        sparse.record_row(row, outcome)?;
+        sparse.record_row(row.with_upcoming(&[2, u32::MAX]), outcome)?;
         let mut gradient = [0.0; 4];
         row.entries().for_each(|(index, value)| gradient[index] = outcome.slope() * value);
         dense.record(&weights, &gradient)?;

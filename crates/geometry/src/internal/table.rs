@@ -17,6 +17,15 @@ pub fn prefetch<T>(table: &[T], index: usize) {
     let _ = address;
 }
 
+/// Starts loading the entries at `indices`.
+///
+/// A core has room for only a dozen loads at once, so this takes a while. Call it just before or
+/// after slow arithmetic, which then runs meanwhile.
+#[inline(always)]
+pub fn prefetch_each<T>(table: &[T], indices: &[u32]) {
+    indices.iter().for_each(|&index| prefetch(table, index as usize));
+}
+
 /// Starts loading `LINES` cache lines, from that of `table[index]` on.
 #[inline(always)]
 pub fn prefetch_lines<const LINES: usize, T>(table: &[T], index: usize) {

@@ -13,11 +13,12 @@ use crate::{Error, Result};
 /// assert_eq!(row.dot(&[1.0, 7.0, 4.0]), 3.0);
 /// # Ok::<(), regretless_geometry::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     indices: &'a [u32],
     values: &'a [f64],
     dimension: usize,
+    upcoming: &'a [u32],
 }
 
 impl<'a> Row<'a> {
@@ -64,7 +65,21 @@ impl<'a> Row<'a> {
             || indices.iter().fold(0, |last, &index| index.max(last)),
         );
         let dimension = if indices.is_empty() { 0 } else { (last as usize).saturating_add(1) };
-        Ok(Self { indices, values, dimension })
+        Ok(Self { indices, values, dimension, upcoming: &[] })
+    }
+
+    /// The same row, with the indices of one that comes soon, best about four rows on. A learner
+    /// loads their state while it works on this row. Any indices will do, and only speed changes.
+    #[inline]
+    #[must_use]
+    pub fn with_upcoming(self, upcoming: &'a [u32]) -> Self {
+        Self { upcoming, ..self }
+    }
+
+    /// The indices given to [`Self::with_upcoming`], or none.
+    #[inline]
+    pub fn upcoming(&self) -> &'a [u32] {
+        self.upcoming
     }
 
     /// The indices of the features.
@@ -97,5 +112,12 @@ impl<'a> Row<'a> {
         self.entries().fold(0.0, |sum, (index, value)| {
             sum + weights.get(index).map_or(0.0, |weight| weight * value)
         })
+    }
+}
+
+/// Rows are equal if their features are, whatever comes after them.
+impl PartialEq for Row<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.indices == other.indices && self.values == other.values
     }
 }

@@ -103,9 +103,7 @@ impl Lanes {
 
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
-        for &index in indices {
-            table::prefetch(&self.slots, index as usize);
-        }
+        table::prefetch_each(&self.slots, indices);
     }
 
     pub(super) fn is_valid(&self) -> bool {

@@ -127,6 +127,7 @@ impl AutoLearner {
 
         let lesson = self.course.lesson(loss);
         let steps = lesson.steps(&probes, self.mixer.members(), &mut self.course.spreads)?;
+        self.lanes.prefetch(row.upcoming());
         self.mixer.update(&probes.margins, mixed, lesson.loss.slope(mixed));
         self.lanes.step(row, &steps, lesson.loss.label());
         if let Some(coupled) = &mut self.coupled {
@@ -143,12 +144,6 @@ impl AutoLearner {
     /// The weight of each feature, by id.
     pub fn weights(&self) -> Vec<f64> {
         (0..self.lanes.dimension()).map(|index| self.weight(index)).collect()
-    }
-
-    /// Starts loading the state of a row that will be needed soon, best one or two rows ahead.
-    #[inline]
-    pub fn prefetch(&self, indices: &[u32]) {
-        self.lanes.prefetch(indices);
     }
 
     #[inline]

@@ -64,15 +64,6 @@ impl Core {
         }
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, indices: &[u32]) {
-        match self {
-            Self::Auto(learner) => learner.prefetch(indices),
-            Self::Sparse(learner) => learner.prefetch(indices),
-            Self::Dense(_) => {}
-        }
-    }
-
     /// Whether the learner takes features beyond those that its plan counted.
     pub(crate) fn grows(&self, settings: &Settings, plan: &Plan) -> bool {
         settings.set != Some(Constraint::SIMPLEX)

@@ -74,9 +74,7 @@ impl Normalized {
 
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
-        for &index in indices {
-            table::prefetch(&self.slots, index as usize);
-        }
+        table::prefetch_each(&self.slots, indices);
     }
 
     /// An entropy's weights depend on their number, so it cannot grow.

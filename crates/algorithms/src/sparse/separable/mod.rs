@@ -74,11 +74,9 @@ impl Separable {
 
     #[inline]
     pub(super) fn prefetch(&self, indices: &[u32]) {
-        for &index in indices {
-            table::prefetch(&self.slots, index as usize);
-        }
-        for &index in indices.iter().take_while(|_| self.rule.is_lazy()) {
-            table::prefetch(&self.stamps, index as usize);
+        table::prefetch_each(&self.slots, indices);
+        if self.rule.is_lazy() {
+            table::prefetch_each(&self.stamps, indices);
         }
     }
 

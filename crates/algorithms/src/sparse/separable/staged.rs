@@ -4,7 +4,7 @@
 //! run in vector registers, and are then copied back.
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::vectorized;
+use regretless_geometry::internal::{table, vectorized};
 use regretless_geometry::{Result, Row};
 
 use super::Separable;
@@ -45,6 +45,7 @@ impl Separable {
         let Some(interval) = self.rule.bounds.uniform_interval().filter(|_| !self.rule.is_lazy())
         else {
             let outcome = Outcome::new(self.predict(row), loss)?;
+            self.prefetch(row.upcoming());
             self.step(row.dimension(), along(row, outcome.slope(), outcome.slope()))?;
             return Ok(outcome);
         };
@@ -71,6 +72,7 @@ impl Separable {
         self.stage.gather(row, &self.slots);
         let before = Formula { form, ..self.formula() };
         let outcome = Outcome::new(self.stage.predict(before, interval), loss)?;
+        table::prefetch_each(&self.slots, row.upcoming());
 
         let slope = outcome.slope();
         let curvature = self.rule.observe(self.rounds + 1, along(row, slope, slope))?;
