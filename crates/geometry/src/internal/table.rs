@@ -23,7 +23,9 @@ pub fn prefetch<T>(table: &[T], index: usize) {
 /// after slow arithmetic, which then runs meanwhile.
 #[inline(always)]
 pub fn prefetch_each<T>(table: &[T], indices: &[u32]) {
-    indices.iter().for_each(|&index| prefetch(table, index as usize));
+    for &index in indices {
+        prefetch(table, index as usize);
+    }
 }
 
 /// Starts loading `LINES` cache lines, from that of `table[index]` on.

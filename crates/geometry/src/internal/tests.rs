@@ -1,6 +1,8 @@
 //! Each vector kernel beside its scalar twin, on every instruction set that this processor has.
 
-use super::{check, exp, increasing_root, ln, on_each_instruction_set, reduce, vectorized};
+use super::{
+    check, exp, increasing_root, ln, on_each_instruction_set, reciprocal, reduce, vectorized,
+};
 use crate::{ConvexSet, L1Ball, L2Ball, LpBall, Simplex, Vector};
 
 const LENGTHS: [usize; 9] = [0, 1, 7, 17, 31, 33, 97, 1001, 5003];
@@ -89,6 +91,25 @@ fn exp_and_ln_match_the_standard_library() {
             assert_close(actual, x.ln(), 2.0 * f64::EPSILON * x.ln().abs().min(f64::MAX));
         }
     });
+}
+
+#[test]
+fn the_reciprocal_matches_division() {
+    let numbers: Vec<f64> =
+        (-99_999..100_000).map(|k| 1e300_f64.powf(f64::from(k) / 1e5)).collect();
+    let results = on_each_instruction_set(|| {
+        let mut inverses = numbers.clone();
+        vectorized(
+            inverses.len(),
+            #[inline(always)]
+            || inverses.iter_mut().for_each(|x| *x = reciprocal(*x)),
+        );
+        for (x, inverse) in numbers.iter().zip(&inverses) {
+            assert!(inverse.to_bits().abs_diff(x.recip().to_bits()) <= 1, "1/{x:e}: {inverse:e}");
+        }
+        inverses
+    });
+    assert!(results.iter().all(|result| *result == results[0]));
 }
 
 #[test]

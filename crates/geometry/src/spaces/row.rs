@@ -70,6 +70,13 @@ impl<'a> Row<'a> {
 
     /// The same row, with the indices of one that comes soon, best about four rows on. A learner
     /// loads their state while it works on this row. Any indices will do, and only speed changes.
+    ///
+    /// ```
+    /// # use regretless_geometry::Row;
+    /// let (row, later) = (Row::new(&[2], &[0.5])?, Row::new(&[7, 9], &[1.0, 1.0])?);
+    /// assert_eq!(row.with_upcoming(later.indices()), row);
+    /// # Ok::<(), regretless_geometry::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn with_upcoming(self, upcoming: &'a [u32]) -> Self {
