@@ -77,10 +77,15 @@ impl Certificate {
     pub fn record_row(&mut self, row: Row<'_>, outcome: Outcome) -> Result<()> {
         table::grow(&mut self.gradient_sum, row.dimension(), 0.0)?;
         self.pay(outcome.slope() * outcome.prediction())?;
-        table::prefetch_each(&self.gradient_sum, row.upcoming());
+        let (sums, mut upcoming) = (&mut self.gradient_sum[..], row.upcoming().iter());
+        // The loads are spread out, as a burst of them would hold up the additions.
         for (index, value) in row.entries() {
-            self.gradient_sum[index] += outcome.slope() * value;
+            if let Some(&later) = upcoming.next() {
+                table::prefetch(sums, later as usize);
+            }
+            sums[index] += outcome.slope() * value;
         }
+        table::prefetch_each(sums, upcoming.as_slice());
         Ok(())
     }
 
