@@ -8,7 +8,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
-pub(crate) type Result<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
+pub type Result<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 const FONT: &str = "sans-serif";
 const SIZE: (u32, u32) = (520, 420);
@@ -25,51 +25,46 @@ const COLOURS: [RGBColor; 5] = [
     RGBColor(90, 90, 90),
 ];
 
-pub(crate) struct Chart {
-    pub(crate) title: String,
-    pub(crate) x: Axis,
-    pub(crate) y: Axis,
-    pub(crate) lines: Vec<Line>,
+#[derive(Debug)]
+pub struct Chart {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub lines: Vec<Line>,
 }
 
-pub(crate) struct Axis {
+#[derive(Debug)]
+pub struct Axis {
     label: String,
     is_logarithmic: bool,
 }
 
-pub(crate) struct Line {
+#[derive(Debug)]
+pub struct Line {
     /// A line with no name has no place in the legend.
     name: String,
     colour: RGBColor,
     is_dashed: bool,
-    pub(crate) points: Vec<(f64, f64)>,
+    pub points: Vec<(f64, f64)>,
 }
 
 impl Line {
-    pub(crate) fn solid(
-        name: &str,
-        colour: usize,
-        points: impl IntoIterator<Item = (f64, f64)>,
-    ) -> Self {
+    pub fn solid(name: &str, colour: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let (colour, points) = (COLOURS[colour % COLOURS.len()], points.into_iter().collect());
         Self { name: name.into(), colour, is_dashed: false, points }
     }
 
-    pub(crate) fn dashed(
-        name: &str,
-        colour: usize,
-        points: impl IntoIterator<Item = (f64, f64)>,
-    ) -> Self {
+    pub fn dashed(name: &str, colour: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self { is_dashed: true, ..Self::solid(name, colour, points) }
     }
 }
 
 impl Axis {
-    pub(crate) fn linear(label: &str) -> Self {
+    pub fn linear(label: &str) -> Self {
         Self { label: label.into(), is_logarithmic: false }
     }
 
-    pub(crate) fn logarithmic(label: &str) -> Self {
+    pub fn logarithmic(label: &str) -> Self {
         Self { label: label.into(), is_logarithmic: true }
     }
 
@@ -98,7 +93,7 @@ impl Axis {
 }
 
 /// Users' text in `title` is escaped by the SVG writer.
-pub(crate) fn svg(title: &str, charts: &[Chart]) -> Result<String> {
+pub fn svg(title: &str, charts: &[Chart]) -> Result<String> {
     let mut svg = String::new();
     let (width, height) = (SIZE.0 * charts.len() as u32, SIZE.1);
     {

@@ -1,7 +1,6 @@
 //! The `regretless` command: arguments, progress, tables and plots. The work is the library's.
 
 mod advise;
-mod chart;
 mod demo;
 mod failure;
 mod fit;

@@ -1,15 +1,12 @@
 //! `cargo xtask figures`: runs the experiments behind the manual's plots, and redraws them.
 
-// The manual's plots look like those of `fit --plot`, and a binary cannot be depended on.
-#[path = "../../../crates/cli/src/chart.rs"]
-#[allow(dead_code, reason = "the command line uses the rest")]
-mod chart;
 mod rates;
 mod separations;
 
 use std::fs;
 
 use anyhow::Result;
+use regretless_cli::chart;
 
 use crate::tools;
 

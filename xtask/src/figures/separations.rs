@@ -5,8 +5,7 @@ use std::f64::consts::SQRT_2;
 use anyhow::Result;
 use regretless::oracles::{EuclideanTrap, Preconditioner};
 use regretless::prelude::*;
-
-use super::chart::{Axis, Chart, Line};
+use regretless_cli::chart::{Axis, Chart, Line};
 
 /// The regrets and bounds in one dimension.
 struct Measured {

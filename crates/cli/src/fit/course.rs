@@ -1,8 +1,8 @@
 //! A run's trace, as a table and as a plot.
 
 use regretless::models::{Model, TracePoint};
+use regretless_cli::chart::{self, Axis, Chart, Line};
 
-use crate::chart::{self, Axis, Chart, Line};
 use crate::report::{printable, shortest};
 
 /// CSV of numbers alone. A figure that does not apply is an empty cell.
