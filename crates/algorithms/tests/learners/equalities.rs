@@ -2,9 +2,7 @@
 
 use std::array::from_fn;
 
-use regretless_algorithms::{
-    Engine, Form, Hints, Learner, Rate, Result, ScalarSchedule, Tuned, methods,
-};
+use regretless_algorithms::{Engine, Hints, Learner, Rate, Result, ScalarSchedule, Tuned, methods};
 use regretless_divergences::{ElasticNet, Euclidean, L2Penalty, LinearLoss, Minimize};
 use regretless_geometry::{
     BoxSet, ConvexSet, L1Ball, L2Ball, PolynomialKernel, Simplex, SparseVector, Vector, Whole,
@@ -154,6 +152,8 @@ fn the_space_of_sparse_vectors_is_the_dense_one() -> Result<()> {
 #[cfg(feature = "matrix")]
 #[test]
 fn recursive_least_squares_solves_the_normal_equations() -> Result<()> {
+    use regretless_algorithms::Form;
+
     // With no constraint, keeping the losses in mirror descent's divergence is the same method.
     for form in [Form::FtrlProximal, Form::MirrorDescent] {
         let mut random = Random::new(7);

@@ -121,6 +121,7 @@ pub(crate) fn assert_near(actual: &[f64], expected: &[f64], tolerance: f64, cont
 }
 
 /// Solves a positive definite system by Gauss–Jordan elimination.
+#[cfg(feature = "matrix")]
 pub(crate) fn solve<const N: usize>(mut matrix: [[f64; N]; N], mut right: [f64; N]) -> [f64; N] {
     for pivot in 0..N {
         for row in (0..N).filter(|&row| row != pivot) {

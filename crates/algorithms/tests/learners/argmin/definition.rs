@@ -15,7 +15,6 @@ pub(crate) struct Seen {
     pub(crate) surprise: Point,
     pub(crate) delay: u64,
     /// `(c, a)` for the Hessian `c·aaᵀ`.
-    #[cfg_attr(not(feature = "matrix"), expect(dead_code, reason = "only matrices use it"))]
     pub(crate) hessian: (f64, Point),
 }
 
