@@ -17,10 +17,11 @@ pub fn step_size(curvature: f64) -> f64 {
     larger(LEAST_CURVATURE, curvature).recip()
 }
 
-/// [`step_size`] to rounding, for a loop that also takes a square root.
+/// [`step_size`] to rounding, for a loop that also takes a square root. `curvature` must be at
+/// most `1e300`.
 #[inline(always)]
 pub fn step_size_beside_root(curvature: f64) -> f64 {
-    reciprocal(clamp(curvature, (LEAST_CURVATURE, 1e300)))
+    reciprocal(larger(LEAST_CURVATURE, curvature))
 }
 
 /// The minimizer without a penalty.

@@ -1,5 +1,6 @@
 //! AdaGrad's schedule, one coordinate at a time.
 
+use regretless_divergences::coordinate::step_size_beside_root;
 use regretless_divergences::{Diagonal, Separable};
 use regretless_geometry::internal::{check, vectorized};
 use regretless_geometry::{Error, Result};
@@ -94,7 +95,9 @@ impl Schedule for DiagonalSchedule {
         point: &mut Vec<f64>,
     ) -> bool {
         if self.offset == 0.0 {
-            step.take(advance(self.curvatures.curvatures_mut(), gradient), point);
+            // The limits on roots and steps keep each curvature below 1e255.
+            let roots = advance(self.curvatures.curvatures_mut(), gradient);
+            step.take(roots, step_size_beside_root, point);
         }
         self.offset == 0.0
     }

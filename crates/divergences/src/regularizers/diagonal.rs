@@ -125,3 +125,19 @@ impl<X: ConvexSet, P: Penalty> Minimize<X, P> for Diagonal {
         Separable::of(set, step)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use regretless_geometry::{Result, Whole};
+
+    use super::{Diagonal, Minimize, Step};
+
+    #[test]
+    fn a_step_divides_by_curvatures_of_any_size() -> Result<()> {
+        let curvatures = [-400, 0, 400, 1010].map(|power| 2_f64.powi(power));
+        let (diagonal, mut point) = (Diagonal::new(curvatures.into())?, vec![0.0; 4]);
+        diagonal.minimize(&Whole, &Step::new(&curvatures[..], 1.0)?, &mut point)?;
+        assert_eq!(point, [-1.0; 4]);
+        Ok(())
+    }
+}

@@ -7,7 +7,7 @@ use regretless_geometry::{BoxSet, ConvexSet, Result, Shape};
 
 use super::{Separable, Step};
 use crate::Penalty;
-use crate::coordinate::{LEAST_CURVATURE, descend, descend_penalized};
+use crate::coordinate::{LEAST_CURVATURE, descend, descend_penalized, step_size};
 
 /// Whether [`minimize`] takes a closed form.
 #[inline(always)]
@@ -30,7 +30,7 @@ pub(super) fn minimize<X: ConvexSet, P: Penalty>(
     check::length("the linear term", len, step.linear().len())?;
     check::length("the point", set.dimension().unwrap_or(len), len)?;
     match (Separable::of(set, step), curvatures) {
-        (Some(step), Some(curvatures)) => step.take(curvatures.iter().copied(), point),
+        (Some(step), Some(curvatures)) => step.take(curvatures.iter().copied(), step_size, point),
         (Some(step), None) => step.take_uniform(point),
         (None, _) => return coupled(curvatures, set, step, point),
     }

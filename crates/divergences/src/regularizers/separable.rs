@@ -5,7 +5,7 @@ use regretless_geometry::{BoxSet, ConvexSet, Shape};
 
 use super::Step;
 use crate::Penalty;
-use crate::coordinate::{clamp, descend, descend_penalized, step_size_beside_root};
+use crate::coordinate::{clamp, descend, descend_penalized};
 
 /// A step over a box, with at most an elastic net for its penalty. Not public API.
 #[derive(Clone, Copy, Debug)]
@@ -41,13 +41,16 @@ impl<'a> Separable<'a> {
     }
 
     /// Takes the step. Each curvature is drawn once, in order, so it may be worked out on the way.
+    /// `step_size` is [that function](crate::coordinate::step_size), or its twin for such a loop.
     #[inline(always)]
-    pub fn take(self, curvatures: impl Iterator<Item = f64>, point: &mut [f64]) {
+    pub fn take(
+        self,
+        curvatures: impl Iterator<Item = f64>,
+        step_size: impl Fn(f64) -> f64,
+        point: &mut [f64],
+    ) {
         let (scale, l2) = (self.size.recip(), self.l2);
-        self.take_sized(
-            curvatures.map(move |curvature| step_size_beside_root(scale * curvature + l2)),
-            point,
-        );
+        self.take_sized(curvatures.map(move |curvature| step_size(scale * curvature + l2)), point);
     }
 
     /// The cases are split outside the loop, so that each loop vectorizes.
