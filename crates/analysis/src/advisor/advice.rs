@@ -79,6 +79,9 @@ impl<X: Advisable> Advice<X> {
         // Where the bounds meet, as in a single round, rounding must not cross them.
         let lower = survey.lower.regret;
         let lower = if lower <= fixed * (1.0 + 1e-7) { lower.min(fixed) } else { lower };
+        // Nor, after a tie, may it put descent ahead of the advice.
+        let descent = survey.descent.fixed(survey.rounds as f64).upper;
+        let descent = if descent >= fixed * (1.0 - 1e-11) { descent.max(fixed) } else { descent };
         let is_optimal = regime.is_optimal_at(ratio(fixed, lower));
         let cost_of_adapting = ratio(upper, fixed);
 
@@ -90,12 +93,7 @@ impl<X: Advisable> Advice<X> {
             is_optimal,
             upper,
             lower,
-            gradient_descent: if fixed == 0.0 {
-                0.0
-            } else {
-                // After a tie, rounding must not put descent ahead of the advice.
-                survey.descent.fixed(survey.rounds as f64).upper.max(fixed)
-            },
+            gradient_descent: if fixed == 0.0 { 0.0 } else { descent },
             cost_of_adapting,
             reason,
             instance: survey.lower.instance,
