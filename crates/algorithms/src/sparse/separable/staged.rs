@@ -4,7 +4,7 @@
 //! run in vector registers, and are then copied back.
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::{table, vectorized};
+use regretless_geometry::internal::vectorized;
 use regretless_geometry::{Result, Row};
 
 use super::Separable;
@@ -72,7 +72,7 @@ impl Separable {
         self.stage.gather(row, &self.slots);
         let before = Formula { form, ..self.formula() };
         let outcome = Outcome::new(self.stage.predict(before, interval), loss)?;
-        table::prefetch_each(&self.slots, row.upcoming());
+        self.prefetch(row.upcoming());
 
         let slope = outcome.slope();
         let curvature = self.rule.observe(self.rounds + 1, along(row, slope, slope))?;
