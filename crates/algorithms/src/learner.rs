@@ -1,8 +1,8 @@
 //! What every learner does.
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Row, Vector};
+use regretless_numerics::check;
 
 /// An online learner: it plays a point, and then learns from a gradient there.
 pub trait Learner {

@@ -1,23 +1,24 @@
 //! The ranges of step sizes and like settings.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 /// Checks a step size or a like constant. The range keeps every product in a step finite.
 pub(crate) fn checked_scale(name: &'static str, value: f64) -> Result<f64> {
-    check::number(name, "between 1e-100 and 1e100", value, (1e-100..=1e100).contains(&value))
+    Ok(check::number(name, "between 1e-100 and 1e100", value, (1e-100..=1e100).contains(&value))?)
 }
 
 /// As [`checked_scale`], for a reciprocal, which rounding may have put just outside the range.
 pub(crate) fn check_reciprocal(name: &'static str, value: f64) -> Result<()> {
     let holds = (0.9e-100..=1.1e100).contains(&value);
-    check::number(name, "between 1e-100 and 1e100", value.recip(), holds).map(drop)
+    check::number(name, "between 1e-100 and 1e100", value.recip(), holds)?;
+    Ok(())
 }
 
 /// As [`checked_scale`], for a constant that may be 0.
 pub(crate) fn checked_offset(name: &'static str, value: f64) -> Result<f64> {
-    check::number(name, "between 0 and 1e100", value, (0.0..=1e100).contains(&value))
+    Ok(check::number(name, "between 0 and 1e100", value, (0.0..=1e100).contains(&value))?)
 }
 
 /// A number that has passed [`checked_scale`], and must again when it is read back.

@@ -2,8 +2,8 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::check;
 
 /// Sums and points can outgrow the limit on one gradient, but no run takes them this far.
 pub(crate) const STATE_LIMIT: f64 = 1e280;

@@ -2,8 +2,8 @@
 
 use regretless_algorithms::{Learner, Outcome};
 use regretless_divergences::ElasticNet;
-use regretless_geometry::internal::{Finite, table};
 use regretless_geometry::{Bounded, Radial, Result, Row, Vector};
+use regretless_numerics::{Finite, table};
 use serde::{Deserialize, Serialize};
 
 use crate::linear_minimum::least_value;

@@ -1,8 +1,8 @@
 //! Online-to-batch conversion, with a certified optimality gap.
 
 use regretless_algorithms::Learner;
-use regretless_geometry::internal::{Positive, check};
 use regretless_geometry::{Bounded, Error, Result, Vector};
+use regretless_numerics::{Positive, check};
 use regretless_oracles::Stochastic;
 
 use crate::Certificate;

@@ -7,8 +7,8 @@ mod cases;
 use cases::{Set, TOLERANCE, check_file, relative_error};
 use regretless_analysis::Result;
 use regretless_analysis::advisor::{Advice, Gradients, advise};
-use regretless_geometry::internal::extended::Extended;
 use regretless_geometry::{AnySet, BoxSet, LpBall, QuadraticHull};
+use regretless_numerics::extended::Extended;
 use serde::Deserialize;
 
 /// Enough that staying at the centre never wins.

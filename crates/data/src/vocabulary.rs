@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use regretless_geometry::internal::table;
+use regretless_numerics::table;
 
 use crate::Schema;
 

@@ -37,8 +37,6 @@
 //!
 //! Any other pairing does not compile. `FullMatrix` needs the `matrix` feature.
 
-#[doc(hidden)]
-pub mod coordinate;
 mod functions;
 mod penalties;
 mod regularizers;

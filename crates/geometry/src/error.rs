@@ -83,3 +83,25 @@ impl Error {
         Self::NotConverged { solver, residual }
     }
 }
+
+impl From<regretless_numerics::Error> for Error {
+    #[cold]
+    fn from(error: regretless_numerics::Error) -> Self {
+        use regretless_numerics::Error as Kernel;
+        match error {
+            Kernel::InvalidNumber { name, rule, value } => {
+                Self::InvalidNumber { name, rule, value }
+            }
+            Kernel::InvalidEntry { name, index, rule, value } => {
+                Self::InvalidEntry { name, index, rule, value }
+            }
+            Kernel::LengthMismatch { name, expected, actual } => {
+                Self::LengthMismatch { name, expected, actual }
+            }
+            Kernel::NotConverged { solver, residual } => Self::NotConverged { solver, residual },
+            Kernel::OutOfMemory => {
+                Self::Incompatible("there is not enough memory for the features")
+            }
+        }
+    }
+}

@@ -46,13 +46,11 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `matrix` | `MatrixMetric`, and projection in it |
+//! | `matrix` | `MatrixMetric`, projection in it, and `MatrixQuadratic` |
 //! | `faer-0_24` | moves between `MatrixMetric` and faer's `Mat` without a copy |
 //! | `nalgebra-0_35` | [`Vector`] for nalgebra's column vectors; `as_slice` already suits the rest |
 
 mod error;
-#[doc(hidden)]
-pub mod internal;
 #[cfg(feature = "matrix")]
 mod matrix;
 mod norms;
@@ -62,7 +60,7 @@ mod spaces;
 
 pub use error::{Error, Result};
 #[cfg(feature = "matrix")]
-pub use matrix::MatrixMetric;
+pub use matrix::{MatrixMetric, MatrixQuadratic};
 pub use norms::{GroupNorm, LpNorm, Norm};
 pub use sets::{
     AnySet, Bounded, BoxSet, CappedSimplex, ConvexSet, HalfSpace, Intersection, L1Ball, L2Ball,

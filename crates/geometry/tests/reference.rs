@@ -4,8 +4,8 @@
 mod cases;
 
 use cases::{Set, TOLERANCE, check_file, relative_error};
-use regretless_geometry::internal::extended::Extended;
 use regretless_geometry::{Bounded, GroupNorm, LpBall, LpNorm, Norm, Result};
+use regretless_numerics::extended::Extended;
 use serde::Deserialize;
 
 #[derive(Deserialize)]

@@ -1,8 +1,8 @@
 //! The storage that a [`Sample`] borrows.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::check;
 
 use crate::Sample;
 
@@ -12,12 +12,13 @@ pub(crate) const NO_ROUND_LEFT: Error = Error::Incompatible("the oracle has play
 /// Requires a point that an oracle of this dimension accepts.
 pub(crate) fn check_point(dimension: usize, point: &[f64]) -> Result<()> {
     check::length("the point", dimension, point.len())?;
-    check::moderate("the point", point)
+    Ok(check::moderate("the point", point)?)
 }
 
 /// Requires a count above 0.
 pub(crate) fn check_count(name: &'static str, count: usize) -> Result<usize> {
-    check::number(name, "at least 1", count as f64, count > 0).map(|_| count)
+    check::number(name, "at least 1", count as f64, count > 0)?;
+    Ok(count)
 }
 
 /// Requires a vector that can set an oracle's dimension, and returns its length.
@@ -28,7 +29,7 @@ pub(crate) fn dimension_of(name: &'static str, vector: &[f64]) -> Result<usize> 
 
 /// Requires a number from 0 to the size limit.
 pub(crate) fn check_size(name: &'static str, size: f64) -> Result<f64> {
-    check::number(name, "from 0 to 1e100", size, (0.0..=check::SIZE_LIMIT).contains(&size))
+    Ok(check::number(name, "from 0 to 1e100", size, (0.0..=check::SIZE_LIMIT).contains(&size))?)
 }
 
 /// The latest round of an oracle whose losses are of type `L`.

@@ -6,10 +6,10 @@ use std::fmt::{Debug, Write};
 use regretless::algorithms::{FixedShare, Result, SparseLearner};
 use regretless::divergences::ElasticNet;
 use regretless::geometry::Row;
-use regretless::geometry::internal::on_each_instruction_set;
 use regretless::models::{Input, Settings, fit};
 use regretless::oracles::Loss;
 use regretless::prelude::*;
+use regretless_numerics::on_each_instruction_set;
 
 const LENGTHS: [usize; 5] = [7, 17, 33, 97, 1001];
 const SCALES: [f64; 5] = [1e-250, 1e-20, 1.0, 1e20, 1e100];

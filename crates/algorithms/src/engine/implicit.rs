@@ -6,8 +6,8 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use regretless_divergences::{Function, LinearLoss, Minimize, ScalarLoss};
-use regretless_geometry::internal::{Positive, check};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{Positive, check};
 
 use super::buffers::copy_into;
 use super::{Engine, Feedback, Point, bundle};

@@ -1,8 +1,8 @@
 //! Any dense engine as a learner over sparse rows.
 
 use regretless_divergences::{Minimize, Regularizer, ScalarLoss};
-use regretless_geometry::internal::Scratch;
 use regretless_geometry::{Error, Result, Row};
+use regretless_numerics::Scratch;
 
 use super::Engine;
 use crate::{Outcome, RowLearner, Schedule};

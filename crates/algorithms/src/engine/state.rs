@@ -2,10 +2,10 @@
 
 use std::borrow::Borrow;
 
-use regretless_divergences::coordinate::step_size;
 use regretless_divergences::{Minimize, Step};
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::NonNegative;
+use regretless_numerics::coordinate::step_size;
 use serde::{Deserialize, Serialize};
 
 use super::{Charge, Feedback, Form, Hints, Iterate, Owned, Point};
@@ -67,7 +67,8 @@ impl<S: Schedule, X, P> StateOf<S, X, P> {
     }
 
     pub(super) fn check_weight(&self) -> Result<()> {
-        NonNegative::new("the schedule's weight", self.schedule.weight()).map(drop)
+        NonNegative::new("the schedule's weight", self.schedule.weight())?;
+        Ok(())
     }
 
     /// A point past the size limit has met a direction with no curvature and no constraint.

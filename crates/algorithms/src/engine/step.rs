@@ -6,10 +6,10 @@
 use std::borrow::{Borrow, BorrowMut};
 use std::mem::swap;
 
-use regretless_divergences::coordinate::step_size;
 use regretless_divergences::{Minimize, Regularizer, Step};
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::NonNegative;
+use regretless_numerics::coordinate::step_size;
 
 use super::buffers::{add_into, copy_into};
 use super::trial::{Probe, Trial};

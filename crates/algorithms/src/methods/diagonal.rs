@@ -1,8 +1,8 @@
 //! Methods with a curvature for each coordinate.
 
 use regretless_divergences::{Diagonal, ElasticNet};
-use regretless_geometry::internal::{check, reduce};
 use regretless_geometry::{Bounded, ConvexSet, Result};
+use regretless_numerics::{check, reduce};
 
 use super::step_size::{by_diameter, by_width};
 use crate::{Charge, DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, StepSize};

@@ -1,8 +1,8 @@
 //! AdaHedge's schedule.
 
 use regretless_divergences::Entropy;
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Result, Simplex, Vector};
+use regretless_numerics::NonNegative;
 use serde::{Deserialize, Serialize};
 
 use super::{Round, Schedule};

@@ -1,9 +1,9 @@
 //! AdaGrad's schedule, one coordinate at a time.
 
-use regretless_divergences::coordinate::step_size_beside_root;
 use regretless_divergences::{Diagonal, Separable};
-use regretless_geometry::internal::{check, vectorized};
 use regretless_geometry::{Error, Result};
+use regretless_numerics::coordinate::step_size_beside_root;
+use regretless_numerics::{check, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::rate::accumulate;

@@ -1,9 +1,9 @@
 //! Full-matrix AdaGrad's schedule.
 
 use regretless_divergences::FullMatrix;
-use regretless_divergences::coordinate::LEAST_CURVATURE;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, MatrixMetric, Result, Vector};
+use regretless_numerics::check;
+use regretless_numerics::coordinate::LEAST_CURVATURE;
 use serde::{Deserialize, Serialize};
 
 use super::{Round, Schedule};

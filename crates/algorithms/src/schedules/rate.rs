@@ -1,7 +1,7 @@
 //! Step sizes as functions of time and of the gradients so far.
 
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::NonNegative;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{check_reciprocal, checked_offset, checked_scale};

@@ -1,7 +1,7 @@
 //! Optimism on sparse rows, with the last gradient as the hint.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Row};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use super::{Move, Storage, along};

@@ -7,8 +7,8 @@ mod separable;
 
 pub use plan::SparseSchedule;
 use regretless_divergences::{Penalty, ScalarLoss};
-use regretless_geometry::internal::check;
 use regretless_geometry::{AnySet, Error, Result, Row};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use self::last_gradient::LastGradient;
@@ -127,7 +127,8 @@ fn require_room(dimension: usize, fixed: Option<usize>) -> Result<()> {
         return Err(Error::length_mismatch("the row", limit, dimension));
     }
     let holds = dimension <= SparseLearner::MAX_DIMENSION;
-    check::number("the number of features", "at most 2^28", dimension as f64, holds).map(drop)
+    check::number("the number of features", "at most 2^28", dimension as f64, holds)?;
+    Ok(())
 }
 
 impl RowLearner for SparseLearner {

@@ -1,8 +1,8 @@
 //! A cap on the terms of a kernel learner.
 
 use regretless_divergences::{Minimize, NoPenalty, Regularizer};
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Expansion, Kernel, Result, Whole};
+use regretless_numerics::NonNegative;
 use serde::{Deserialize, Serialize};
 
 use crate::{Engine, Learner, Schedule};

@@ -1,7 +1,7 @@
 //! Exponential weights that can change their mind.
 
-use regretless_geometry::internal::{check, exp, reduce, vectorized};
 use regretless_geometry::{ConvexSet, Error, Result, Simplex, Vector};
+use regretless_numerics::{check, exp, reduce, vectorized};
 use serde::{Deserialize, Serialize};
 
 use crate::Learner;

@@ -1,7 +1,7 @@
 //! A learned mixture of learners.
 
-use regretless_geometry::internal::{Scratch, check};
 use regretless_geometry::{ConvexSet, Error, Result, Simplex, Vector};
+use regretless_numerics::{Scratch, check};
 use serde::{Deserialize, Serialize};
 
 use crate::saved::require;

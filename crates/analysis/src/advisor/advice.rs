@@ -1,6 +1,6 @@
 //! The advisor's answer.
 
-use regretless_geometry::internal::check;
+use regretless_numerics::check;
 use regretless_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! Balls and boxes in one form, and the norms that measure them.
 
-use regretless_geometry::internal::{check, reduce};
 use regretless_geometry::{BoxSet, LpBall};
+use regretless_numerics::{check, reduce};
 
 use crate::{Error, Result};
 
@@ -45,9 +45,9 @@ impl Axes {
 
 /// Requires sizes whose products and quotients, in pairs or threes, are finite.
 pub(super) fn check_size(name: &'static str, sizes: &[f64], may_be_zero: bool) -> Result<()> {
-    check::entries(name, "between 1e-100 and 1e100", sizes, |size| {
+    Ok(check::entries(name, "between 1e-100 and 1e100", sizes, |size| {
         (1e-100..=check::SIZE_LIMIT).contains(&size) | (may_be_zero & (size == 0.0))
-    })
+    })?)
 }
 
 /// The `p*` with `1/p + 1/p* = 1`.

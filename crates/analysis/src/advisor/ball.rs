@@ -4,7 +4,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use regretless_geometry::internal::{LEAST_RELATIVE_WEIGHT, reduce};
+use regretless_numerics::{LEAST_RELATIVE_WEIGHT, reduce};
 
 use super::axes::{Axes, conjugate, embedding, holder_exponent, l1_like_exponent, relative_powers};
 use super::candidate::Candidate;

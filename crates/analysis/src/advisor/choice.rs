@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
 
-use regretless_geometry::internal::{check, reduce};
 use regretless_geometry::{AnySet, Bounded, ConvexSet, LpBall, Vector};
+use regretless_numerics::{check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::axes::{UNBOUNDED, conjugate, l1_like_exponent};

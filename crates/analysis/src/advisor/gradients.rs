@@ -1,7 +1,7 @@
 //! What is known of the gradients.
 
 use regretless_geometry::LpNorm;
-use regretless_geometry::internal::{Positive, check, reduce};
+use regretless_numerics::{Positive, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::GradientSample;

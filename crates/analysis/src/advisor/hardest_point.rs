@@ -6,7 +6,7 @@
 //! maximum is the best `λ`.
 
 use regretless_geometry::Bounded;
-use regretless_geometry::internal::{LEAST_RELATIVE_WEIGHT, reduce};
+use regretless_numerics::{LEAST_RELATIVE_WEIGHT, reduce};
 
 use super::axes::{conjugate, relative_powers};
 use super::gradients::GradientBall;

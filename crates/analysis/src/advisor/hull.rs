@@ -1,7 +1,7 @@
 //! Any set that is symmetric under sign changes, through its squares.
 
 use regretless_geometry::Bounded;
-use regretless_geometry::internal::reduce;
+use regretless_numerics::reduce;
 
 use super::axes::{UNBOUNDED, conjugate, relative_powers};
 use super::candidate::Candidate;

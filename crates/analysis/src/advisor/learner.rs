@@ -2,8 +2,8 @@
 
 use regretless_algorithms::{AdaHedgeSchedule, DiagonalSchedule, Engine, Learner, ScalarSchedule};
 use regretless_divergences::{Diagonal, Entropy, SignedEntropy, SquaredNorm};
-use regretless_geometry::internal::check;
 use regretless_geometry::{BoxSet, ConvexSet, L1Ball, LpBall, Simplex};
+use regretless_numerics::check;
 
 use super::axes::check_size;
 use crate::Result;
@@ -69,7 +69,7 @@ impl<X: ConvexSet> Inner<X> {
 
 fn check_gradient(dimension: usize, gradient: &[f64]) -> Result<()> {
     check::length("the gradient", dimension, gradient.len())?;
-    check::moderate("the gradient", gradient)
+    Ok(check::moderate("the gradient", gradient)?)
 }
 
 impl<X: ConvexSet> Learner for AdvisedLearner<X> {

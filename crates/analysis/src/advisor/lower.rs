@@ -3,7 +3,7 @@
 //! Against fair signs every learner's mean loss is 0, so its mean regret is the mean gain of the
 //! best point in hindsight.
 
-use regretless_geometry::internal::reduce;
+use regretless_numerics::reduce;
 use regretless_oracles::{Oracle, RandomSigns, RectangleSigns};
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 
 use regretless_algorithms::{Engine, Form, Rate, ScalarSchedule, methods};
 use regretless_divergences::{Diagonal, Euclidean, SignedEntropy, SquaredNorm};
-use regretless_geometry::internal::check;
 use regretless_geometry::{AnySet, BoxSet, L1Ball, LpBall};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use super::geometry::View;

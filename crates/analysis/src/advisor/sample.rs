@@ -1,7 +1,7 @@
 //! A sample of gradients.
 
 use regretless_geometry::Row;
-use regretless_geometry::internal::{check, reduce};
+use regretless_numerics::{check, reduce};
 
 use crate::Result;
 
@@ -62,7 +62,7 @@ impl GradientSample {
     }
 
     pub(super) fn check_within(&self, dimension: usize) -> Result<()> {
-        check::length("a gradient of the sample", dimension, self.dimension.max(dimension))
+        Ok(check::length("a gradient of the sample", dimension, self.dimension.max(dimension))?)
     }
 
     /// The non-zero entries of each gradient.

@@ -1,7 +1,7 @@
 //! The simplex, in closed form.
 
-use regretless_geometry::internal::reduce;
 use regretless_geometry::{LpNorm, Norm, Simplex};
+use regretless_numerics::reduce;
 
 use super::axes::{check_size, conjugate};
 use super::candidate::Candidate;

@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use regretless_geometry::AnySet;
-use regretless_geometry::internal::{check, reduce};
+use regretless_numerics::{check, reduce};
 
 use super::axes::Axes;
 use super::candidate::{Candidate, Tuning, first_least};
@@ -35,7 +35,8 @@ pub(super) struct Survey {
 
 pub(super) fn check_dimension(dimension: usize) -> Result<()> {
     let holds = (1..=MAX_DIMENSION).contains(&dimension);
-    check::number("the dimension", "from 1 to 1e8", dimension as f64, holds).map(drop)
+    check::number("the dimension", "from 1 to 1e8", dimension as f64, holds)?;
+    Ok(())
 }
 
 impl Survey {

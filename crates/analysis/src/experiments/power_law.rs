@@ -1,7 +1,7 @@
 //! A fitted rate.
 
 use regretless_geometry::Result;
-use regretless_geometry::internal::check;
+use regretless_numerics::check;
 
 use super::Summary;
 
@@ -33,14 +33,14 @@ impl PowerLaw {
             points.len() as f64,
             points.len() >= 3,
         )?;
-        let log = |value: f64| {
-            check::number(
+        let log = |value: f64| -> Result<f64> {
+            Ok(check::number(
                 "each coordinate",
                 "finite and above 0",
                 value,
                 value > 0.0 && value.is_finite(),
-            )
-            .map(f64::ln)
+            )?
+            .ln())
         };
         let logs: Vec<(f64, f64)> =
             points.iter().map(|&(x, y)| Ok((log(x)?, log(y)?))).collect::<Result<_>>()?;

@@ -1,7 +1,7 @@
 //! A mean with its confidence interval.
 
 use regretless_geometry::Result;
-use regretless_geometry::internal::check;
+use regretless_numerics::check;
 
 /// An estimate with its standard error. See [`repeat`](crate::repeat) for an example.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ mod region;
 mod search;
 
 use regretless_divergences::{Diagonal, ElasticNet, Function};
-use regretless_geometry::internal::{NonNegative, Positive, check};
 use regretless_geometry::{Bounded, Error, Result};
+use regretless_numerics::{NonNegative, Positive, check};
 
 use region::Region;
 use search::Search;
@@ -177,7 +177,8 @@ impl Hindsight {
         mut evaluate: impl FnMut(&[f64], f64, &mut [f64]) -> Result<Evaluation, E>,
     ) -> Result<Comparator, E> {
         let diameter = set.diameter(self.metric.curvatures().len())?;
-        check::number("the set's diameter", "finite", diameter, diameter.is_finite())?;
+        check::number("the set's diameter", "finite", diameter, diameter.is_finite())
+            .map_err(Error::from)?;
         let region = Region { set: &set, metric: &self.metric, penalty: self.penalty };
         Search::run(self, region, &mut evaluate)
     }

@@ -1,8 +1,8 @@
 //! The state of a search: its best point, and its best lower bound.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::check;
 
 use super::bundle::{Bundle, Cut};
 use super::quasi_newton::QuasiNewton;
@@ -150,8 +150,9 @@ impl<'a, E: From<Error>> Search<'a, E> {
         if evaluation.value == f64::INFINITY {
             return Ok(None);
         }
-        check::finite("the total loss and its floor", &[evaluation.value, evaluation.floor])?;
-        check::finite("the total loss's slope", &slope)?;
+        check::finite("the total loss and its floor", &[evaluation.value, evaluation.floor])
+            .map_err(Error::from)?;
+        check::finite("the total loss's slope", &slope).map_err(Error::from)?;
         let loss = evaluation.value + self.region.penalty.value(&point)?;
         let probe = Probe { point, slope, evaluation, loss };
         if loss < self.best.loss {

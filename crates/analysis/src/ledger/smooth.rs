@@ -4,8 +4,8 @@ use std::borrow::{Borrow, BorrowMut};
 
 use regretless_algorithms::Schedule;
 use regretless_divergences::{Diagonal, Euclidean, Function, Regularizer};
-use regretless_geometry::internal::NonNegative;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::NonNegative;
 
 use super::measure::Measurement;
 use super::{Assumption, Ledger};

@@ -4,7 +4,7 @@
 //! vectorizes, checks and converts the words on the guess that all values have the first one's
 //! shape. From where that guess fails, pairs are read one at a time.
 
-use regretless_geometry::internal::vectorized;
+use regretless_numerics::vectorized;
 use wide::u8x16;
 
 use super::{

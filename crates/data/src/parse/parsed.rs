@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regretless_geometry::internal::vectorized;
+use regretless_numerics::vectorized;
 use wide::u32x8;
 
 use super::{Parser, sort};

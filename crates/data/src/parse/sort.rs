@@ -4,7 +4,7 @@
 //! row it is faster to count, without branching, how many keys come before each one.
 
 use pulp::{Simd, WithSimd};
-use regretless_geometry::internal::instruction_set;
+use regretless_numerics::instruction_set;
 
 use super::Entry;
 

@@ -1,7 +1,7 @@
 //! Users' own functions, from closures.
 
-use regretless_geometry::internal::{Scratch, check};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{Scratch, check};
 
 use super::{Function, in_domain};
 
@@ -46,14 +46,14 @@ where
     fn value(&self, point: &[f64]) -> Result<f64> {
         check::finite("the point", point)?;
         let value = (self.value)(point);
-        check::number("the function's value", "finite or +∞", value, value > f64::NEG_INFINITY)
+        Ok(check::number("the function's value", "finite or +∞", value, value > f64::NEG_INFINITY)?)
     }
 
     fn subgradient(&self, point: &[f64], subgradient: &mut [f64]) -> Result<()> {
         check::vector("the point", Some(subgradient.len()), point)?;
         subgradient.fill(0.0);
         (self.subgradient)(point, subgradient);
-        check::finite("the subgradient", subgradient)
+        Ok(check::finite("the subgradient", subgradient)?)
     }
 
     fn derivative(&self, point: &[f64], direction: &[f64]) -> Result<f64> {
@@ -66,7 +66,7 @@ where
             self.subgradient(point, &mut gradient)?;
             gradient.dot(direction)
         };
-        check::number("the function's derivative", "a number", slope, !slope.is_nan())
+        Ok(check::number("the function's derivative", "a number", slope, !slope.is_nan())?)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use regretless_geometry::internal::Finite;
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::Finite;
 
 use super::Function;
 

@@ -1,7 +1,7 @@
 //! Losses of one number, and of a linear prediction.
 
-use regretless_geometry::internal::{check, increasing_root};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{check, increasing_root};
 
 use super::{Function, OUTSIDE_DOMAIN, in_domain};
 
@@ -129,7 +129,7 @@ impl<'a, L: ScalarLoss, V: Vector + ?Sized> LinearLoss<'a, L, V> {
     pub fn predict(&self, point: &V) -> Result<f64> {
         point.check("the features", self.features)?;
         let prediction = self.features.dot(point);
-        check::number("the prediction", "finite", prediction, prediction.is_finite())
+        Ok(check::number("the prediction", "finite", prediction, prediction.is_finite())?)
     }
 
     fn predict_in_domain(&self, point: &V) -> Result<f64> {
@@ -147,7 +147,7 @@ impl<L: Clone, V: ?Sized> Clone for LinearLoss<'_, L, V> {
 impl<L: ScalarLoss, V: Vector + ?Sized> Function<V> for LinearLoss<'_, L, V> {
     fn value(&self, point: &V) -> Result<f64> {
         let value = self.loss.value(self.predict(point)?);
-        check::number("the loss", "finite or +∞", value, value > f64::NEG_INFINITY)
+        Ok(check::number("the loss", "finite or +∞", value, value > f64::NEG_INFINITY)?)
     }
 
     fn subgradient(&self, point: &V, subgradient: &mut V) -> Result<()> {

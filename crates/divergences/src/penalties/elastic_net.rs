@@ -1,12 +1,12 @@
 //! The elastic net.
 
-use regretless_geometry::internal::{check, reduce};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{check, coordinate, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::Penalty;
 use super::strength::Strength;
-use crate::{Function, coordinate};
+use crate::Function;
 
 /// `l1·‖x‖₁ + l2·‖x‖₂²/2`.
 ///

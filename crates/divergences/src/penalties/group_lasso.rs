@@ -1,7 +1,7 @@
 //! The group lasso.
 
-use regretless_geometry::internal::{Scratch, check, increasing_root, larger};
-use regretless_geometry::{GroupNorm, LpNorm, Norm, Result, Vector};
+use regretless_geometry::{Error, GroupNorm, LpNorm, Norm, Result, Vector};
+use regretless_numerics::{Scratch, check, increasing_root, larger};
 use serde::{Deserialize, Serialize};
 
 use super::{L1Only, L1Penalty, Penalty};
@@ -36,7 +36,7 @@ impl GroupLasso {
     }
 
     fn check(&self, name: &'static str, vector: &[f64]) -> Result<()> {
-        check::vector(name, Some(self.norm.groups().iter().map(Vec::len).sum()), vector)
+        Ok(check::vector(name, Some(self.norm.groups().iter().map(Vec::len).sum()), vector)?)
     }
 }
 
@@ -109,7 +109,7 @@ impl Penalty for GroupLasso {
                     .collect()
             };
             let length = increasing_root(0.0, target.length(), |length| {
-                Ok(direction(length).length().recip() - 1.0)
+                Ok::<_, Error>(direction(length).length().recip() - 1.0)
             })?;
             for (&j, entry) in group.iter().zip(&*direction(length)) {
                 point[j] = length * entry + 0.0;

@@ -1,7 +1,7 @@
 //! The strength of a penalty.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 /// A number from 0 to `1e100`, whether it was given or read back.
@@ -14,7 +14,7 @@ impl Strength {
 
     pub(super) fn new(name: &'static str, value: f64) -> Result<Self> {
         let holds = (0.0..=check::SIZE_LIMIT).contains(&value);
-        check::number(name, "between 0 and 1e100", value, holds).map(Self)
+        Ok(Self(check::number(name, "between 0 and 1e100", value, holds)?))
     }
 
     #[inline]

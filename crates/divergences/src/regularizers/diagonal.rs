@@ -1,7 +1,7 @@
 //! The diagonal quadratic.
 
-use regretless_geometry::internal::{Scratch, check, reduce};
 use regretless_geometry::{ConvexSet, Error, Result, Vector};
+use regretless_numerics::{Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{Minimize, Regularizer, Separable, Step, function_from_the_origin, quadratic_step};
@@ -80,7 +80,8 @@ impl Regularizer for Diagonal {
     type Iterate = Vec<f64>;
 
     fn iterate(&self, point: &[f64]) -> Result<Vec<f64>> {
-        check::vector("the point", Some(self.0.len()), point).map(|()| point.to_vec())
+        check::vector("the point", Some(self.0.len()), point)?;
+        Ok(point.to_vec())
     }
 
     fn distance(&self, to: &Vec<f64>, from: &Vec<f64>) -> Result<f64> {

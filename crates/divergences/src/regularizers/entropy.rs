@@ -1,8 +1,8 @@
 //! The entropy on the simplex.
 
-use regretless_geometry::internal::reduce::CACHED;
-use regretless_geometry::internal::{check, exp, reduce, vectorized};
 use regretless_geometry::{CappedSimplex, Error, LpNorm, Norm, Result, Simplex};
+use regretless_numerics::reduce::CACHED;
+use regretless_numerics::{check, exp, reduce, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::{Minimize, MirrorPoint, Regularizer, Step};

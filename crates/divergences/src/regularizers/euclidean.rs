@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{ConvexSet, Radial, Result, Vector};
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use super::{Minimize, Regularizer, Step, function_from_the_origin, quadratic_step};
@@ -51,7 +51,7 @@ impl<V: Vector + ?Sized> Regularizer for Euclidean<V> {
 
     fn norm(&self, vector: &V) -> Result<f64> {
         let length = vector.length();
-        check::number("the length of a vector", "finite", length, length.is_finite())
+        Ok(check::number("the length of a vector", "finite", length, length.is_finite())?)
     }
 
     fn dual_norm(&self, gradient: &V) -> Result<f64> {

@@ -1,7 +1,9 @@
 //! The full-matrix quadratic.
 
-use regretless_geometry::internal::{Quadratic, Scratch, check, minimize_with_l1, split};
-use regretless_geometry::{BoxSet, ConvexSet, MatrixMetric, Norm, Result, Shape, Vector};
+use regretless_geometry::{
+    BoxSet, ConvexSet, MatrixMetric, MatrixQuadratic, Norm, Result, Shape, Vector,
+};
+use regretless_numerics::{Scratch, check, split};
 use serde::{Deserialize, Serialize};
 
 use super::{Minimize, Regularizer, Step, function_from_the_origin};
@@ -46,7 +48,8 @@ impl Regularizer for FullMatrix {
     type Iterate = Vec<f64>;
 
     fn iterate(&self, point: &[f64]) -> Result<Vec<f64>> {
-        check::vector("the point", Some(self.0.dimension()), point).map(|()| point.to_vec())
+        check::vector("the point", Some(self.0.dimension()), point)?;
+        Ok(point.to_vec())
     }
 
     fn distance(&self, to: &Vec<f64>, from: &Vec<f64>) -> Result<f64> {
@@ -95,7 +98,7 @@ impl<X: ConvexSet, P: Penalty> Minimize<X, P> for FullMatrix {
         metric.solve(&mut change)?;
         point.add_scaled(-1.0, &change);
         match bounds {
-            Some(bounds) => minimize_with_l1(bounds, metric, l1, point),
+            Some(bounds) => metric.prox_l1(bounds, l1, point),
             None => set.project_matrix(metric, point),
         }
     }
@@ -112,8 +115,8 @@ impl FullMatrix {
     ) -> Result<()> {
         let (len, weight) = (point.len(), step.size() * step.penalty_weight());
         check::vector("the point", Some(self.0.dimension()), point)?;
-        let linear = step.linear().iter().map(|slope| step.size() * slope).collect();
-        let mut quadratic = Quadratic::new(&self.0, point, linear);
+        let linear: Scratch = step.linear().iter().map(|slope| step.size() * slope).collect();
+        let mut quadratic = MatrixQuadratic::new(&self.0, point, &linear)?;
         let curvature = quadratic.least_curvature();
         let together = |stiffness: f64, copies: &mut [f64]| {
             let (mean, other) = copies.split_at_mut(len);

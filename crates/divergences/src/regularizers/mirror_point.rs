@@ -2,11 +2,10 @@
 
 use std::borrow::Borrow;
 
-use regretless_geometry::internal::{check, extended, vectorized};
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::coordinate::{descend, descend_penalized};
+use regretless_numerics::{check, extended, vectorized};
 use serde::{Deserialize, Serialize};
-
-use crate::coordinate::{descend, descend_penalized};
 
 /// The iterate of a non-linear mirror map: a point `x` and its image `∇h(x)`.
 ///

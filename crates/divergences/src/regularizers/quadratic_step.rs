@@ -1,13 +1,13 @@
 //! The step of a scalar or diagonal quadratic, over any set and with any penalty.
 
-use regretless_geometry::internal::{
+use regretless_geometry::{BoxSet, ConvexSet, Result, Shape};
+use regretless_numerics::coordinate::{LEAST_CURVATURE, descend, descend_penalized, step_size};
+use regretless_numerics::{
     LEAST_RELATIVE_WEIGHT, Scratch, check, larger, reduce, split, vectorized,
 };
-use regretless_geometry::{BoxSet, ConvexSet, Result, Shape};
 
 use super::{Separable, Step};
 use crate::Penalty;
-use crate::coordinate::{LEAST_CURVATURE, descend, descend_penalized, step_size};
 
 /// Whether [`minimize`] takes a closed form.
 #[inline(always)]

@@ -1,11 +1,11 @@
 //! A quadratic step that leaves each coordinate to itself.
 
-use regretless_geometry::internal::vectorized;
 use regretless_geometry::{BoxSet, ConvexSet, Shape};
+use regretless_numerics::coordinate::{clamp, descend, descend_penalized};
+use regretless_numerics::vectorized;
 
 use super::Step;
 use crate::Penalty;
-use crate::coordinate::{clamp, descend, descend_penalized};
 
 /// A step over a box, with at most an elastic net for its penalty. Not public API.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl<'a> Separable<'a> {
     }
 
     /// Takes the step. Each curvature is drawn once, in order, so it may be worked out on the way.
-    /// `step_size` is [that function](crate::coordinate::step_size), or its twin for such a loop.
+    /// `step_size` is [that function](regretless_numerics::coordinate::step_size), or its twin for such a loop.
     #[inline(always)]
     pub fn take(
         self,

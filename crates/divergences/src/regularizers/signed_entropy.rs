@@ -1,7 +1,7 @@
 //! The entropy on the ℓ1 ball.
 
-use regretless_geometry::internal::{check, exp, increasing_root, reduce, vectorized};
 use regretless_geometry::{ConvexSet, Error, L1Ball, LpNorm, Norm, Result, Vector};
+use regretless_numerics::{check, exp, increasing_root, reduce, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::entropy::relative_entropy;
@@ -35,8 +35,8 @@ impl SignedEntropy {
     ///
     /// If its radius is 0.
     pub fn new(ball: L1Ball) -> Result<Self> {
-        check::number("the radius", "above 0 for the entropy", ball.radius(), ball.radius() > 0.0)
-            .map(|_| Self(ball))
+        check::number("the radius", "above 0 for the entropy", ball.radius(), ball.radius() > 0.0)?;
+        Ok(Self(ball))
     }
 
     /// The ball.
@@ -95,7 +95,7 @@ impl Regularizer for SignedEntropy {
             return Err(Error::Incompatible("the point is outside the entropy's ℓ1 ball"));
         }
         let radius = self.0.radius();
-        let excess = |spare: f64| {
+        let excess = |spare: f64| -> Result<f64> {
             Ok(point.iter().map(|entry| (entry / radius).hypot(spare)).sum::<f64>() - 1.0)
         };
         // On the sphere c is 0 and the image infinite. A point within rounding of it stands in.

@@ -1,8 +1,8 @@
 //! The squared p-norm.
 
-use regretless_geometry::internal::reduce::CACHED;
-use regretless_geometry::internal::{check, exp, ln, reduce, vectorized};
 use regretless_geometry::{Error, LpNorm, Norm, Result, Vector};
+use regretless_numerics::reduce::CACHED;
+use regretless_numerics::{check, exp, ln, reduce, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::{MirrorPoint, Regularizer, function_from_the_origin};
@@ -32,13 +32,12 @@ impl SquaredNorm {
     ///
     /// Unless `1 < a ≤ 2`.
     pub fn new(exponent: f64) -> Result<Self> {
-        check::number(
+        Ok(Self(check::number(
             "the regularizer's exponent",
             "above 1 and at most 2",
             exponent,
             exponent > 1.0 && exponent <= 2.0,
-        )
-        .map(Self)
+        )?))
     }
 
     /// The exponent `a`.

@@ -2,8 +2,8 @@
 //!
 //! Each case shrinks the image `θ` of the free step until the point is on the ball.
 
-use regretless_geometry::internal::{Scratch, increasing_root, reduce};
 use regretless_geometry::{Error, L1Ball, L2Ball, LpBall, Result, Vector, Whole};
+use regretless_numerics::{Scratch, increasing_root, reduce};
 
 use super::{Minimize, MirrorPoint, SquaredNorm, Step};
 use crate::L1Only;
@@ -127,7 +127,7 @@ impl SquaredNorm {
         let (free, top) = (Scratch::copy_of(&iterate.image), reduce::max_size(&iterate.image));
         let power = (p - 1.0) / (self.exponent() - 1.0);
         // The unknown is ln of the largest entry of the image, over `top`. That fixes `m`.
-        let mut excess_at = |peak: f64| {
+        let mut excess_at = |peak: f64| -> Result<f64> {
             let log_rest = (-peak.exp_m1()).ln();
             for (entry, &free) in iterate.image.iter_mut().zip(&*free) {
                 let log = shrink((free.abs() / top).ln(), peak, log_rest, power);

@@ -1,7 +1,7 @@
 //! The data of one step.
 
-use regretless_geometry::internal::{NonNegative, Positive, check};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{NonNegative, Positive, check};
 
 use crate::{NoPenalty, Penalty};
 

@@ -7,24 +7,32 @@
 
 use faer::linalg::solvers::Solve;
 use faer::{Mat, Side};
+use regretless_numerics::{Scratch, check, reduce};
 
 use super::MatrixMetric;
 use super::metric::column;
-use crate::internal::{Scratch, reduce};
 use crate::{BoxSet, ConvexSet, Error, Result, Vector};
 
-/// Replaces `y` with `argmin ½(x − y)ᵀA(x − y) + l1·‖x‖₁` over a box.
-///
-/// # Errors
-///
-/// If `point` is invalid, or the method does not converge.
-pub fn minimize_with_l1(
-    bounds: &BoxSet,
-    metric: &MatrixMetric,
-    l1: f64,
-    point: &mut [f64],
-) -> Result<()> {
-    Problem { metric, bounds, l1, fixed_sum: false }.solve(bounds, point)
+impl MatrixMetric {
+    /// Replaces `y` with `argmin ½(x − y)ᵀA(x − y) + l1·‖x‖₁` over a box.
+    ///
+    /// ```
+    /// use regretless_geometry::{BoxSet, MatrixMetric};
+    ///
+    /// let metric = MatrixMetric::from_rows(&[[4.0, 0.0], [0.0, 1.0]])?;
+    /// let mut point = [1.0, 1.0];
+    /// metric.prox_l1(&BoxSet::UNBOUNDED, 2.0, &mut point)?;
+    /// assert_eq!(point, [0.5, 0.0]);
+    /// # Ok::<(), regretless_geometry::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `l1` is negative or NaN, `point` is invalid, or the method does not converge.
+    pub fn prox_l1(&self, bounds: &BoxSet, l1: f64, point: &mut [f64]) -> Result<()> {
+        check::number("the ℓ1 strength", "at least 0", l1, l1 >= 0.0)?;
+        Problem { metric: self, bounds, l1, fixed_sum: false }.solve(bounds, point)
+    }
 }
 
 /// Projects onto `set`, which is a simplex whose coordinates are at most `cap`.

@@ -4,9 +4,9 @@ use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
 };
 use faer::{Mat, MatMut, Par, Side};
+use regretless_numerics::{NonNegative, Positive, Scratch, check};
 use serde::{Deserialize, Serialize};
 
-use crate::internal::{NonNegative, Positive, Scratch, check};
 use crate::{Error, Norm, Result, Vector};
 
 /// A symmetric positive definite matrix `A`, as a metric and as the [`Norm`] `√(xᵀAx)`, whose dual
@@ -186,7 +186,7 @@ impl MatrixMetric {
     }
 
     pub(super) fn check(&self, vector: &[f64]) -> Result<()> {
-        check::vector("the vector", Some(self.dimension()), vector)
+        Ok(check::vector("the vector", Some(self.dimension()), vector)?)
     }
 }
 

@@ -5,8 +5,7 @@ mod metric;
 mod project;
 mod quadratic;
 
-pub use active_set::minimize_with_l1;
 pub(crate) use active_set::project_with_fixed_sum;
 pub use metric::MatrixMetric;
 pub(crate) use project::{project_by_splitting, project_on_round_ball};
-pub use quadratic::Quadratic;
+pub use quadratic::MatrixQuadratic;

@@ -1,7 +1,8 @@
 //! Projection in a matrix metric onto the Euclidean ball, and onto any set.
 
-use super::{MatrixMetric, Quadratic};
-use crate::internal::{Scratch, split};
+use regretless_numerics::{Scratch, split};
+
+use super::{MatrixMetric, MatrixQuadratic};
 use crate::{ConvexSet, Error, Norm, Result, Vector};
 
 const MAX_STEPS: usize = 100;
@@ -59,7 +60,7 @@ pub(crate) fn project_by_splitting<X: ConvexSet + ?Sized>(
     if set.contains(point) {
         return set.project(point);
     }
-    let mut distance = Quadratic::new(metric, point, Scratch::filled(point.len(), 0.0));
+    let mut distance = MatrixQuadratic::new(metric, point, &Scratch::filled(point.len(), 0.0))?;
     split(
         "a projection in a matrix metric",
         distance.least_curvature(),

@@ -1,9 +1,9 @@
 //! Mixed norms over groups of coordinates.
 
+use regretless_numerics::{Scratch, check};
 use serde::{Deserialize, Serialize};
 
 use super::{LpNorm, Norm};
-use crate::internal::{Scratch, check};
 use crate::{Error, Result, Vector};
 
 /// An ℓp norm of the Euclidean lengths of groups of coordinates: `‖(‖x_G‖₂)_G‖`. With an outer ℓ1

@@ -1,10 +1,10 @@
 //! Weighted ℓp norms.
 
+use regretless_numerics::{Exponent, Scratch, Weights, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::Norm;
 use crate::Result;
-use crate::internal::{Exponent, Scratch, Weights, check, reduce};
 
 /// `‖w ⊙ x‖_p = (Σ |w_j x_j|^p)^(1/p)`, for `1 ≤ p ≤ ∞`. Its dual is `‖g / w‖_q`, where
 /// `1/p + 1/q = 1`.

@@ -4,9 +4,10 @@
 //! in the same units, `c = w²/metric`, and `μ` makes `‖u‖₂ = 1`. As `1/‖u‖₂` is concave in `μ`,
 //! Newton's method rises to the root without passing it.
 
+use regretless_numerics::{Scratch, larger, reduce};
+
 use super::{or_one, power};
 use crate::Result;
-use crate::internal::{Scratch, larger, reduce};
 
 const MAX_STEPS: usize = 100;
 

@@ -5,8 +5,9 @@ pub(crate) mod ellipsoid;
 pub(crate) mod power;
 pub(crate) mod water_fill;
 
+use regretless_numerics::{LEAST_RELATIVE_WEIGHT, Scratch, check, larger, reduce};
+
 use crate::Result;
-use crate::internal::{LEAST_RELATIVE_WEIGHT, Scratch, check, larger, reduce};
 
 /// Checks a diagonal metric, and scales it so that its weights are positive and at most 1.
 pub(crate) fn normalized_metric(metric: &[f64], len: usize) -> Result<Scratch> {

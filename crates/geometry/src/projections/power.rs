@@ -5,7 +5,8 @@
 //! logarithms, where no scale overflows and each coordinate's equation is convex, so that Newton's
 //! method converges from any start.
 
-use crate::internal::{Scratch, exp, larger, ln, reduce, smaller, vectorized};
+use regretless_numerics::{Scratch, exp, larger, ln, reduce, smaller, vectorized};
+
 use crate::{Error, Result, Vector};
 
 const SOLVER: &str = "the projection onto an ℓp ball";

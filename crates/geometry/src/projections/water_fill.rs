@@ -4,8 +4,9 @@
 //! search descends from the top breakpoint `b_j` and adds only positive terms, and `ν` is never
 //! formed: it is kept as a breakpoint less a remainder. So nothing cancels at any scale.
 
+use regretless_numerics::{Scratch, check, larger, reduce, vectorized};
+
 use super::or_one;
-use crate::internal::{Scratch, check, larger, reduce, vectorized};
 use crate::{Error, Result};
 
 /// Entries are screened in blocks of this many, and most blocks hold no candidate.
@@ -52,7 +53,7 @@ pub(crate) fn uniform<const SIGNED: bool>(point: &mut [f64], total: f64) -> Resu
     );
     let top = reduce::max(&peaks, |peak| peak);
     if top.is_infinite() {
-        return check::finite("the point", point);
+        return Ok(check::finite("the point", point)?);
     } else if SIGNED && top <= total && reduce::sum(point, f64::abs) <= total {
         return Ok(());
     }

@@ -1,12 +1,12 @@
 //! Boxes: an interval for each coordinate.
 
+use regretless_numerics::extended::{self, Extended};
+use regretless_numerics::{NonNegative, Scratch, check, larger, reduce, smaller, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, SLACK, Shape};
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::extended::{self, Extended};
-use crate::internal::{NonNegative, Scratch, check, larger, reduce, smaller, vectorized};
 use crate::projections::normalized_metric;
 use crate::{Error, Result, Vector};
 
@@ -159,7 +159,7 @@ impl ConvexSet for BoxSet {
 
     #[cfg(feature = "matrix")]
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
-        crate::matrix::minimize_with_l1(self, metric, 0.0, point)
+        metric.prox_l1(self, 0.0, point)
     }
 
     #[inline]

@@ -1,11 +1,11 @@
 //! The simplex with a limit on each coordinate.
 
+use regretless_numerics::{Positive, Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, SLACK, Shape, Simplex};
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::{Positive, Scratch, check, reduce};
 use crate::projections::{normalized_metric, or_one};
 use crate::{Error, Result};
 

@@ -1,11 +1,11 @@
 //! Half-spaces.
 
+use regretless_numerics::{Finite, Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{ConvexSet, SLACK};
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::{Finite, Scratch, check, reduce};
 use crate::projections::normalized_metric;
 use crate::{Error, Result, Vector};
 

@@ -1,9 +1,9 @@
 //! Intersections of sets.
 
+use regretless_numerics::{Scales, Scratch, check, reduce, split_with};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, Shape};
-use crate::internal::{Scales, Scratch, check, reduce, split_with};
 use crate::projections::normalized_metric;
 use crate::{Result, Vector};
 

@@ -1,10 +1,10 @@
 //! The ℓ1 ball.
 
+use regretless_numerics::NonNegative;
 use serde::{Deserialize, Serialize};
 
 use super::lp_ball::fixed_exponent_ball;
 use super::{LpBall, Shape};
-use crate::internal::NonNegative;
 use crate::{LpNorm, Result};
 
 /// `{x : Σ |x_j| ≤ radius}`, in any dimension. A projection takes linear time at every radius, and

@@ -1,10 +1,10 @@
 //! The Euclidean ball.
 
+use regretless_numerics::NonNegative;
 use serde::{Deserialize, Serialize};
 
 use super::lp_ball::fixed_exponent_ball;
 use super::{LpBall, Radial, Shape};
-use crate::internal::NonNegative;
 use crate::{LpNorm, Result};
 
 /// `{x : ‖x‖₂ ≤ radius}`, in any dimension and any Hilbert space. For weights, see [`LpBall`].

@@ -1,11 +1,11 @@
 //! Weighted ℓp balls, with `p` chosen at run time.
 
+use regretless_numerics::{NonNegative, Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, SLACK, Shape};
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::{NonNegative, Scratch, check, reduce};
 use crate::projections::{ellipsoid, normalized_metric, or_one, power, water_fill};
 use crate::{LpNorm, Norm, Radial, Result, Vector};
 

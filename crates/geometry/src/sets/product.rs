@@ -1,9 +1,9 @@
 //! Cartesian products of sets.
 
+use regretless_numerics::{Scratch, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, Shape};
-use crate::internal::{Scratch, check};
 use crate::{Error, Result};
 
 /// Points whose leading coordinates lie in one set, and whose other coordinates lie in another.

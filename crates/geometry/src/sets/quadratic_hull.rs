@@ -1,8 +1,9 @@
 //! Quadratic convexity.
 
+use regretless_numerics::check;
+
 use super::{Bounded, SquareRoot};
 use crate::Result;
-use crate::internal::check;
 
 /// A bounded set `Θ`, symmetric under sign changes, seen through its squares `{(θ_j²) : θ ∈ Θ}`.
 ///

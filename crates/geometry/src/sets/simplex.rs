@@ -2,12 +2,12 @@
 
 use std::f64::consts::SQRT_2;
 
+use regretless_numerics::{Positive, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, SLACK, Shape};
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::{Positive, check, reduce};
 use crate::projections::{normalized_metric, water_fill};
 use crate::{Error, Result};
 

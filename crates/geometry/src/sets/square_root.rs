@@ -1,9 +1,9 @@
 //! Quadratically convex sets, defined by their squares.
 
+use regretless_numerics::{Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounded, ConvexSet, QuadraticHull, SLACK, Shape};
-use crate::internal::{Scratch, check, reduce};
 use crate::projections::normalized_metric;
 use crate::{Error, Result};
 

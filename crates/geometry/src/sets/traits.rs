@@ -1,9 +1,10 @@
 //! What a convex set can do.
 
+use regretless_numerics::{Scratch, check, reduce, split};
+
 use super::BoxSet;
 #[cfg(feature = "matrix")]
 use crate::MatrixMetric;
-use crate::internal::{Scratch, check, reduce, split};
 use crate::projections::normalized_metric;
 use crate::{Result, Vector};
 

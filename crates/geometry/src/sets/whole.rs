@@ -1,10 +1,10 @@
 //! The absence of a constraint.
 
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use super::{ConvexSet, Radial, Shape};
 use crate::Result;
-use crate::internal::check;
 use crate::projections::normalized_metric;
 
 /// The whole space. Projecting onto it changes nothing.
@@ -17,7 +17,7 @@ impl ConvexSet for Whole {
     }
 
     fn project(&self, point: &mut [f64]) -> Result<()> {
-        check::finite("the point", point)
+        Ok(check::finite("the point", point)?)
     }
 
     fn project_diagonal(&self, metric: &[f64], point: &mut [f64]) -> Result<()> {

@@ -1,8 +1,9 @@
 //! Dense vectors: plain slices.
 
+use regretless_numerics::{add_scaled, check, reduce, vectorized};
+
 use super::Vector;
 use crate::Result;
-use crate::internal::{check, reduce, vectorized};
 
 impl Vector for [f64] {
     fn dot(&self, other: &Self) -> f64 {
@@ -26,16 +27,7 @@ impl Vector for [f64] {
     }
 
     fn add_scaled(&mut self, factor: f64, other: &Self) {
-        assert_eq!(self.len(), other.len(), "the vectors differ in length");
-        vectorized(
-            self.len(),
-            #[inline(always)]
-            || {
-                for (entry, addend) in self.iter_mut().zip(other) {
-                    *entry += factor * addend;
-                }
-            },
-        );
+        add_scaled(self, factor, other);
     }
 
     fn assign(&mut self, other: &Self) {
@@ -45,7 +37,7 @@ impl Vector for [f64] {
     #[inline(always)]
     fn check(&self, name: &'static str, other: &Self) -> Result<()> {
         check::length(name, self.len(), other.len())?;
-        check::moderate(name, other)
+        Ok(check::moderate(name, other)?)
     }
 
     fn origin(&self) -> Vec<f64> {

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
 use super::{Kernel, Vector};
-use crate::internal::check;
 use crate::{Error, Result};
 
 /// A function `f = Σ c_i k(z_i, ·)`, as a vector of its kernel's Hilbert space.
@@ -175,7 +175,7 @@ impl<K: Kernel> Vector for Expansion<K> {
         }
         other.terms.iter().try_for_each(|term| {
             let size = term.coefficient.abs() + term.value.abs();
-            check::number(name, check::MODERATE, size, size <= check::SIZE_LIMIT).map(drop)
+            Ok(check::number(name, check::MODERATE, size, size <= check::SIZE_LIMIT).map(drop)?)
         })
     }
 

@@ -2,10 +2,10 @@
 
 use std::fmt::Debug;
 
+use regretless_numerics::{NonNegative, Positive, reduce};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::internal::{NonNegative, Positive, reduce};
 
 /// A positive semi-definite kernel `k(x, y)`.
 ///

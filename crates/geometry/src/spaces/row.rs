@@ -1,6 +1,7 @@
 //! A borrowed sparse row of features.
 
-use crate::internal::{check, table};
+use regretless_numerics::{check, table};
+
 use crate::{Error, Result};
 
 /// The non-zero features of one example, borrowed. Indices are distinct, in any order.
@@ -59,7 +60,7 @@ impl<'a> Row<'a> {
         check::length("the row's values", indices.len(), values.len())?;
         let holds = |value: f64| value.abs() <= Self::VALUE_LIMIT;
         check::entries("the row's values", "a number of size at most 1e50", values, holds)?;
-        let last = crate::internal::vectorized(
+        let last = regretless_numerics::vectorized(
             indices.len(),
             #[inline(always)]
             || indices.iter().fold(0, |last, &index| index.max(last)),

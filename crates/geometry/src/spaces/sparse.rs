@@ -1,9 +1,9 @@
 //! Sparse vectors with unbounded indices.
 
+use regretless_numerics::check::{MODERATE, SIZE_LIMIT};
 use serde::{Deserialize, Serialize};
 
 use super::Vector;
-use crate::internal::check::{MODERATE, SIZE_LIMIT};
 use crate::{Error, Result};
 
 /// A vector with finitely many non-zeros, at any `u64` indices. Memory follows the non-zeros.

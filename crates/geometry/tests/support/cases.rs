@@ -5,8 +5,8 @@
 
 use std::path::PathBuf;
 
-use regretless_geometry::internal::extended::Extended;
 use regretless_geometry::{BoxSet, CappedSimplex, ConvexSet, L1Ball, L2Ball, LpBall, Simplex};
+use regretless_numerics::extended::Extended;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

@@ -7,7 +7,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use regretless_geometry::Row;
-use regretless_geometry::internal::{check, larger, smaller};
+use regretless_numerics::{check, larger, smaller};
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;

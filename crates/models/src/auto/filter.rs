@@ -3,8 +3,8 @@
 //! A row `z` moves the weights by `−pull·Pz`, and adds `curvature·zzᵀ` to `P⁻¹`. For the squared
 //! loss that is recursive least squares.
 
-use regretless_divergences::coordinate::descend;
-use regretless_geometry::internal::reduce::dot;
+use regretless_numerics::coordinate::descend;
+use regretless_numerics::reduce::dot;
 use serde::{Deserialize, Serialize};
 
 use super::{Buffer, within};

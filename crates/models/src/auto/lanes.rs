@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use regretless_geometry::internal::{check, smaller, table};
 use regretless_geometry::{Result, Row};
+use regretless_numerics::{check, smaller, table};
 use serde::{Deserialize, Serialize};
 
 use super::lesson::{Probes, Steps};

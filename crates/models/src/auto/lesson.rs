@@ -7,8 +7,8 @@
 use std::array::from_fn;
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::{check, larger};
 use regretless_geometry::{Error, Result, Row};
+use regretless_numerics::{check, larger};
 use regretless_oracles::{Labelled, Loss, LossKind};
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,8 @@ impl Course {
             check::number(name, "a number of size at most 1e50", value, holds)?;
         }
         let holds = within(loss.weight(), 0.0, Row::VALUE_LIMIT);
-        check::number("the weight", "from 0 to 1e50", loss.weight(), holds).map(drop)
+        check::number("the weight", "from 0 to 1e50", loss.weight(), holds)?;
+        Ok(())
     }
 
     /// Counts a row of positive weight.

@@ -3,7 +3,7 @@
 //! This is the iteration of [`Labelled`](regretless_oracles::Labelled), without branches and cut
 //! to one step. Seven calls of the exact solver would take longer than all the rest of a row.
 
-use regretless_divergences::coordinate::clamp;
+use regretless_numerics::coordinate::clamp;
 use wide::f32x8;
 
 use super::LANES;

@@ -7,8 +7,8 @@
 
 use std::array::from_fn;
 
-use regretless_divergences::coordinate::clamp;
-use regretless_geometry::internal::larger;
+use regretless_numerics::coordinate::clamp;
+use regretless_numerics::larger;
 use serde::{Deserialize, Serialize};
 
 use super::{MEMBERS, within};

@@ -15,8 +15,8 @@ mod saved;
 mod slot;
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::vectorized;
 use regretless_geometry::{Result, Row};
+use regretless_numerics::vectorized;
 use regretless_oracles::{Labelled, Loss};
 use serde::{Deserialize, Serialize};
 

@@ -7,7 +7,7 @@ use std::array::from_fn;
 use std::f64::consts::FRAC_PI_3;
 use std::fmt;
 
-use regretless_divergences::coordinate::descend;
+use regretless_numerics::coordinate::descend;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{LEAST_SCALE, within};

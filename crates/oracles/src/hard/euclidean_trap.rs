@@ -1,7 +1,7 @@
 //! `n/4` pairs `(u, −u)`, then `v` for `n(1 + ε)/4` rounds and `−v` for `n(1 − ε)/4`.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::check;
 
 use super::preconditioner::{Preconditioner, check_scales};
 use crate::round::{NO_ROUND_LEFT, Round, oracle_from_draws};

@@ -1,7 +1,7 @@
 //! The matrix `B` of the method `θ ← θ − Bg`.
 
-use regretless_geometry::internal::{Positive, check};
 use regretless_geometry::{Error, Result};
+use regretless_numerics::{Positive, check};
 
 use crate::round::check_count;
 
@@ -75,5 +75,5 @@ impl Preconditioner {
 /// Requires entries that, like their reciprocals, are positive and within the size limit.
 pub(super) fn check_scales(name: &'static str, scales: &[f64]) -> Result<()> {
     let holds = |scale: f64| (1e-100..=check::SIZE_LIMIT).contains(&scale);
-    check::entries(name, "from 1e-100 to 1e100", scales, holds)
+    Ok(check::entries(name, "from 1e-100 to 1e100", scales, holds)?)
 }

@@ -1,7 +1,7 @@
 //! `n_j` rounds of `±size_j·e_j`, for each coordinate in turn.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::check;
 
 use crate::random::Random;
 use crate::round::{NO_ROUND_LEFT, Round, dimension_of, oracle_from_draws};

@@ -2,7 +2,7 @@
 
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Result;
-use regretless_geometry::internal::{NonNegative, check, larger, smaller};
+use regretless_numerics::{NonNegative, check, larger, smaller};
 
 use super::{Loss, LossKind, check_step, logistic};
 
@@ -210,6 +210,6 @@ impl ScalarLoss for Labelled {
                 clamp(residual / reach.abs(), weight * left, weight * right)
             }
         };
-        check::number("the loss's slope", "finite", slope, slope.is_finite())
+        Ok(check::number("the loss's slope", "finite", slope, slope.is_finite())?)
     }
 }

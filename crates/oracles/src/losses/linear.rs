@@ -1,8 +1,8 @@
 //! `⟨g, x⟩`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::check;
 
 /// `x ↦ ⟨gradient, x⟩`.
 ///

@@ -2,7 +2,7 @@
 
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Result;
-use regretless_geometry::internal::{check, larger};
+use regretless_numerics::{check, larger};
 
 use super::{check_step, exp_excess};
 
@@ -63,6 +63,6 @@ impl ScalarLoss for LogWealth {
         let half = 0.5 * prediction;
         let sum = half.abs() + half.hypot(reach.sqrt());
         let slope = if prediction >= 0.0 { -sum.recip() } else { -sum / reach };
-        check::number("the loss's slope", "finite", slope, slope.is_finite())
+        Ok(check::number("the loss's slope", "finite", slope, slope.is_finite())?)
     }
 }

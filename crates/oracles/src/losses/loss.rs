@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use regretless_geometry::internal::{Positive, check};
 use regretless_geometry::{Error, Result};
+use regretless_numerics::{Positive, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Labelled, logistic};

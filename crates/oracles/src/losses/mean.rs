@@ -1,8 +1,8 @@
 //! `(f_1 + … + f_n)/n`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::{Scratch, check};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{Scratch, check};
 
 /// The mean of one or more functions, such as the losses of all the rows of a data set.
 ///
@@ -29,7 +29,7 @@ impl<F> Mean<F> {
     }
     fn of(&self, quantity: impl Fn(&F) -> Result<f64>) -> Result<f64> {
         let mean = self.0.iter().map(quantity).sum::<Result<f64>>()? / self.0.len() as f64;
-        check::number("the mean over the losses", "a number", mean, !mean.is_nan())
+        Ok(check::number("the mean over the losses", "a number", mean, !mean.is_nan())?)
     }
 }
 

@@ -17,7 +17,7 @@ pub use loss::{Loss, LossKind};
 pub use mean::Mean;
 pub use quadratic::Quadratic;
 use regretless_geometry::Result;
-use regretless_geometry::internal::check;
+use regretless_numerics::check;
 
 /// `eˣ − 1 − x` for `|x| ≤ 1`, by its series, which does not cancel near 0.
 #[inline]

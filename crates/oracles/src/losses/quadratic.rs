@@ -1,8 +1,8 @@
 //! `Σ a_j (x_j − c_j)²/2`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::{Scratch, check};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{Scratch, check};
 
 /// `x ↦ Σ a_j (x_j − c_j)²/2`, with curvatures `a` and centre `c`. It is convex when no curvature
 /// is negative.

@@ -2,7 +2,7 @@
 
 use regretless_divergences::Function;
 use regretless_geometry::Result;
-use regretless_geometry::internal::check;
+use regretless_numerics::check;
 
 use super::profiles::Profile;
 use super::separable::Separable;

@@ -12,8 +12,8 @@
 use std::f64::consts::TAU;
 
 use regretless_divergences::{Function, ScalarLoss};
-use regretless_geometry::internal::{Scratch, check, reduce};
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::{Scratch, check, reduce};
 
 use crate::Loss;
 

@@ -1,8 +1,8 @@
 //! `Σ h_j(x_j − c_j)`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::check;
 
 use super::profiles::Profile;
 use crate::round::check_point;

@@ -1,8 +1,8 @@
 //! `f_t(x − c_t)`, for a moving `c_t`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::Scratch;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::Scratch;
 
 use crate::Oblivious;
 use crate::random::Random;

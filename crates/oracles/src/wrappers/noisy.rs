@@ -1,8 +1,8 @@
 //! `f_t + ⟨ξ_t, ·⟩`.
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::check;
 
 use crate::random::Random;
 use crate::round::{Round, check_size, oracle_from_draws};

@@ -3,8 +3,8 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::check;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::check;
 
 /// `x ↦ intercept + ⟨slope, x⟩`.
 pub(super) struct Affine<V: Vector + ?Sized> {

@@ -5,8 +5,8 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use regretless_geometry::internal::reduce;
 use regretless_geometry::{Result, Vector};
+use regretless_numerics::reduce;
 
 use super::{Affine, Probe, line_search};
 

@@ -12,8 +12,8 @@ mod mix;
 use std::borrow::{Borrow, BorrowMut};
 
 use regretless_divergences::Function;
-use regretless_geometry::internal::{check, increasing_root};
 use regretless_geometry::{Error, Result, Vector};
+use regretless_numerics::{check, increasing_root};
 
 use self::affine::Affine;
 use self::mix::Mix;

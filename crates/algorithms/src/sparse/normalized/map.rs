@@ -2,7 +2,7 @@
 
 use regretless_divergences::{ElasticNet, Entropy, Regularizer, SignedEntropy, SquaredNorm};
 use regretless_geometry::Result;
-use regretless_geometry::internal::{exp, larger, ln, vectorized};
+use regretless_numerics::{exp, larger, ln, vectorized};
 use serde::{Deserialize, Serialize};
 
 use crate::{Charge, Form, Rate};

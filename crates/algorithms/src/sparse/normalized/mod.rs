@@ -9,9 +9,9 @@ mod exact_sum;
 mod map;
 mod saved;
 
-use regretless_divergences::coordinate::step_size;
-use regretless_geometry::internal::{Scratch, table};
 use regretless_geometry::{Result, Row};
+use regretless_numerics::coordinate::step_size;
+use regretless_numerics::{Scratch, table};
 use serde::{Deserialize, Serialize};
 
 use self::exact_sum::ExactSum;

@@ -3,7 +3,7 @@
 //! The rounds in which a feature was absent compose exactly into the penalty's gradient flow, run
 //! for a time that a clock keeps.
 
-use regretless_divergences::coordinate::{descend_penalized, step_size};
+use regretless_numerics::coordinate::{descend_penalized, step_size};
 
 use super::Separable;
 use super::rule::{Curvature, Formula, Slot};

@@ -9,8 +9,8 @@ mod saved;
 mod staged;
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::{check, table};
 use regretless_geometry::{BoxSet, ConvexSet, Result, Row};
+use regretless_numerics::{check, table};
 use serde::{Deserialize, Serialize};
 
 use self::lazy::caught_up;
@@ -140,7 +140,7 @@ impl Separable {
         } else {
             loss.implicit_slope_along(&mut |trial| Ok(predict(trial)))?
         };
-        check::number("the implicit slope", "finite", found, found.is_finite())
+        Ok(check::number("the implicit slope", "finite", found, found.is_finite())?)
     }
 
     fn require_room(&self, dimension: usize) -> Result<()> {
@@ -159,6 +159,7 @@ impl Separable {
             table::grow(&mut self.stamps, dimension, self.clock)?;
         }
         table::grow(&mut self.slots, dimension, Slot::default())
-            .inspect_err(|_| self.stamps.truncate(stamped))
+            .inspect_err(|_| self.stamps.truncate(stamped))?;
+        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The step of one coordinate.
 
 use regretless_divergences::ElasticNet;
-use regretless_divergences::coordinate::{clamp, descend, descend_penalized, step_size};
 use regretless_geometry::{BoxSet, Result};
+use regretless_numerics::coordinate::{clamp, descend, descend_penalized, step_size};
 use serde::{Deserialize, Serialize};
 
 use crate::schedules::rate::accumulate;

@@ -1,7 +1,7 @@
 //! Checking separable storage that is read back.
 
-use regretless_geometry::internal::check;
 use regretless_geometry::{Error, Result};
+use regretless_numerics::check;
 use serde::Deserialize;
 
 use super::{Curvature, Rule, Separable, Slot, Stage};

@@ -4,8 +4,8 @@
 //! run in vector registers, and are then copied back.
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::internal::vectorized;
 use regretless_geometry::{Result, Row};
+use regretless_numerics::vectorized;
 
 use super::Separable;
 use super::rule::{Formula, Slot};

@@ -1,6 +1,6 @@
 //! Sums and maxima over slices, in a fixed number of independent lanes.
 
-use super::{exp, larger, ln, vectorized};
+use crate::{exp, larger, ln, vectorized};
 
 /// Enough independent additions to keep two 512-bit adders busy.
 const LANES: usize = 32;
@@ -8,6 +8,10 @@ const LANES: usize = 32;
 pub const CACHED: usize = 1024;
 
 /// Folds `K` quantities at once over two slices of one length.
+///
+/// # Panics
+///
+/// If the lengths differ.
 #[inline(always)]
 pub fn fold<const K: usize>(
     first: &[f64],

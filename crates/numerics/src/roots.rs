@@ -10,11 +10,11 @@ const MAX_STEPS: usize = 6600;
 ///
 /// This is the Illinois form of false position, with a bisection whenever two steps fail to halve
 /// the bracket.
-pub fn increasing_root(
+pub fn increasing_root<E: From<Error>>(
     mut low: f64,
     mut high: f64,
-    mut function: impl FnMut(f64) -> Result<f64>,
-) -> Result<f64> {
+    mut function: impl FnMut(f64) -> Result<f64, E>,
+) -> Result<f64, E> {
     let mut at_low = function(low)?;
     if at_low >= 0.0 {
         return Ok(low);
@@ -53,5 +53,5 @@ pub fn increasing_root(
         }
         was_below = Some(is_below);
     }
-    Err(Error::not_converged("a one-dimensional solve", high - low))
+    Err(Error::NotConverged { solver: "a one-dimensional solve", residual: high - low }.into())
 }

@@ -1,9 +1,8 @@
 //! Each vector kernel beside its scalar twin, on every instruction set that this processor has.
 
-use super::{
-    check, exp, increasing_root, ln, on_each_instruction_set, reciprocal, reduce, vectorized,
+use regretless_numerics::{
+    Error, check, exp, increasing_root, ln, on_each_instruction_set, reciprocal, reduce, vectorized,
 };
-use crate::{ConvexSet, L1Ball, L2Ball, LpBall, Simplex, Vector};
 
 const LENGTHS: [usize; 9] = [0, 1, 7, 17, 31, 33, 97, 1001, 5003];
 const SCALES: [f64; 5] = [1e-250, 1e-20, 1.0, 1e20, 1e250];
@@ -39,7 +38,7 @@ fn reductions_match_plain_loops() {
         }
         assert_eq!(reduce::max_size(scaled), scaled.iter().fold(0.0, |top, x| x.abs().max(top)));
         let expected: f64 = unit.iter().zip(scaled).map(|(x, y)| x * y).sum();
-        assert_close(unit.dot(scaled), expected, 1e-13 * expected);
+        assert_close(reduce::dot(unit, scaled), expected, 1e-13 * expected);
     });
 }
 
@@ -52,13 +51,6 @@ fn a_bad_entry_is_found_at_any_position() {
             spoiled[index] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY][index % 3];
             let expected = format!("entry {index} ");
             assert!(check::finite("x", &spoiled).unwrap_err().to_string().starts_with(&expected));
-            assert!(
-                Simplex::STANDARD
-                    .project(&mut spoiled)
-                    .unwrap_err()
-                    .to_string()
-                    .starts_with(&expected)
-            );
         }
     });
 }
@@ -113,32 +105,12 @@ fn the_reciprocal_matches_division() {
 }
 
 #[test]
-fn projections_give_the_same_bits_on_every_instruction_set() {
-    everywhere(|unit, scaled, scale| {
-        let radius = 0.1 * scale * (unit.len() as f64).sqrt() + scale * 1e-3;
-        let sets: [&dyn ConvexSet; 4] = [
-            &L1Ball::new(radius).unwrap(),
-            &L2Ball::new(radius).unwrap(),
-            &LpBall::new(1.5, radius).unwrap(),
-            &Simplex::new(radius).unwrap(),
-        ];
-        let project = |set: &dyn ConvexSet| {
-            let mut point = scaled.to_vec();
-            set.project(&mut point).unwrap();
-            assert!(set.contains(&point));
-            point
-        };
-        (!unit.is_empty()).then(|| sets.map(project))
-    });
-}
-
-#[test]
 fn roots_are_found_across_jumps_and_scales() {
     let root = |low, high, function: fn(f64) -> f64| {
-        increasing_root(low, high, |x| Ok(function(x))).unwrap()
+        increasing_root::<Error>(low, high, |x| Ok(function(x))).unwrap()
     };
     assert_close(root(0.0, 2.0, |x| x * x - 2.0), 2f64.sqrt(), 5e-16);
     assert_close(root(-1.0, 1.0, |x| (x - 0.3).signum()), 0.3, 2e-16);
     assert_close(root(0.0, 1e200, |x| x.cbrt() - 1e-30), 1e-90, 1e-104);
-    assert!(increasing_root(0.0, 1.0, |_| Ok(f64::NAN)).is_err());
+    assert!(increasing_root::<Error>(0.0, 1.0, |_| Ok(f64::NAN)).is_err());
 }

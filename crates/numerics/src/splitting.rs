@@ -5,9 +5,8 @@
 //! two are stored as one sum, so both are accurate only while the stiffness `ρ` keeps them of like
 //! size. A small residual therefore counts as convergence only at such a stiffness.
 
-use super::anderson::Anderson;
-use super::{Scratch, larger, reduce};
-use crate::{Error, Result, Vector};
+use crate::anderson::Anderson;
+use crate::{Error, Result, Scratch, add_scaled, larger, reduce};
 
 const MAX_STEPS: usize = 50_000;
 /// The tolerance grows from the first to the second, as the parts may be too noisy for the first.
@@ -28,39 +27,39 @@ const MAX_STIFFNESS: f64 = 1e250;
 /// result is an output of `second`, so it has that part's zeros and bounds exactly. `stiffness` is
 /// the first `ρ`, and should be about the least curvature of the problem: the solver raises it as
 /// needed, but trusts it to hide nothing. On failure `point` is unchanged.
-pub fn split(
+pub fn split<E: From<Error>>(
     solver: &'static str,
     stiffness: f64,
     point: &mut [f64],
-    first: impl FnMut(f64, &mut [f64]) -> Result<()>,
-    second: impl FnMut(f64, &mut [f64]) -> Result<()>,
-) -> Result<()> {
+    first: impl FnMut(f64, &mut [f64]) -> Result<(), E>,
+    second: impl FnMut(f64, &mut [f64]) -> Result<(), E>,
+) -> Result<(), E> {
     let zeros = Scratch::filled(point.len(), 0.0);
     let scales = Scales { metric: &zeros, pulls: &zeros, first: stiffness, trusted: stiffness };
     split_with(solver, scales, point, first, second)
 }
 
 /// What a caller knows of the sizes in its problem.
-#[derive(Clone, Copy)]
-pub(crate) struct Scales<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Scales<'a> {
     /// Both parts give coordinate `j` the stiffness `metric_j + ρ`.
-    pub(crate) metric: &'a [f64],
+    pub metric: &'a [f64],
     /// Forces that cancel inside one part. They do not show in `u`, but their rounding does.
-    pub(crate) pulls: &'a [f64],
+    pub pulls: &'a [f64],
     /// The first `ρ`.
-    pub(crate) first: f64,
+    pub first: f64,
     /// A `ρ` too small to hide any curvature.
-    pub(crate) trusted: f64,
+    pub trusted: f64,
 }
 
 /// As [`split`], for a caller that knows more.
-pub(crate) fn split_with(
+pub fn split_with<E: From<Error>>(
     solver: &'static str,
     scales: Scales<'_>,
     point: &mut [f64],
-    mut first: impl FnMut(f64, &mut [f64]) -> Result<()>,
-    mut second: impl FnMut(f64, &mut [f64]) -> Result<()>,
-) -> Result<()> {
+    mut first: impl FnMut(f64, &mut [f64]) -> Result<(), E>,
+    mut second: impl FnMut(f64, &mut [f64]) -> Result<(), E>,
+) -> Result<(), E> {
     let [mut state, mut estimate, mut force, mut gap] = [(); 4].map(|()| Scratch::copy_of(point));
     let mut stiffness = Stiffness::new(scales, point);
     let mut anderson = Anderson::new(point.len());
@@ -74,7 +73,7 @@ pub(crate) fn split_with(
         }
         first(stiffness.value, &mut gap)?;
         let size = reduce::max_size(&estimate).max(reduce::max_size(&gap));
-        gap.add_scaled(-1.0, &estimate);
+        add_scaled(&mut gap, -1.0, &estimate);
         residual = reduce::max_size(&gap);
 
         let tolerance = (TOLERANCES.0 * (1.0 + (step as f64 / 64.0).powi(2))).min(TOLERANCES.1);
@@ -97,13 +96,13 @@ pub(crate) fn split_with(
         if let Some(next) = next {
             stiffness.set(next, step, &estimate, &mut force);
             state.copy_from_slice(&estimate);
-            state.add_scaled(1.0, &force);
+            add_scaled(&mut state, 1.0, &force);
             anderson.forget();
         } else {
             anderson.advance(&gap, &mut state);
         }
     }
-    Err(Error::not_converged(solver, residual))
+    Err(Error::NotConverged { solver, residual }.into())
 }
 
 /// The choice of `ρ`.

@@ -1,7 +1,6 @@
 //! Checks of arguments, each with one wording of its rule.
 
-use super::reduce;
-use crate::{Error, Result};
+use crate::{Error, Result, reduce};
 
 /// The largest size of an entry that a learner accepts. Squares of such numbers can be summed over
 /// any run without overflow.
@@ -10,13 +9,13 @@ pub const SIZE_LIMIT: f64 = 1e100;
 /// Requires `actual == expected`.
 #[inline]
 pub fn length(name: &'static str, expected: usize, actual: usize) -> Result<()> {
-    if expected == actual { Ok(()) } else { Err(Error::length_mismatch(name, expected, actual)) }
+    if expected == actual { Ok(()) } else { Err(Error::LengthMismatch { name, expected, actual }) }
 }
 
 /// Requires that `holds`, of a number that must be `rule`.
 #[inline]
 pub fn number(name: &'static str, rule: &'static str, value: f64, holds: bool) -> Result<f64> {
-    if holds { Ok(value) } else { Err(Error::invalid_number(name, rule, value)) }
+    if holds { Ok(value) } else { Err(Error::InvalidNumber { name, rule, value }) }
 }
 
 /// Requires `holds` of every entry.
@@ -38,7 +37,7 @@ fn first_fault(
     holds: &dyn Fn(f64) -> bool,
 ) -> Error {
     let index = values.iter().take_while(|&&value| holds(value)).count();
-    Error::invalid_entry(name, index as u64, rule, values[index])
+    Error::InvalidEntry { name, index: index as u64, rule, value: values[index] }
 }
 
 /// Requires finite entries.

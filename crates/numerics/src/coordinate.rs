@@ -1,11 +1,11 @@
 //! The closed form of a quadratic step in one coordinate, which the dense, sparse and multi-lane
-//! learners share. Not public API.
+//! learners share.
 //!
 //! It solves `argmin linear·z + curvature·(z − anchor)²/2 + l1·|z| + l2·z²/2`.
 
 use std::ops::{Mul, Sub};
 
-use regretless_geometry::internal::{larger, reciprocal, smaller};
+use crate::{larger, reciprocal, smaller};
 
 /// No curvature is below this. So `0/0` is no move, a gradient whose square underflowed takes a
 /// harmless step, and no step along an accepted gradient overflows.

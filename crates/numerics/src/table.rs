@@ -54,7 +54,7 @@ fn relocate<T: Copy>(table: &mut Vec<T>, len: usize) -> Result<()> {
     let room = 2_usize.saturating_pow(if bits < 21 { bits.next_multiple_of(3) } else { bits });
     let mut larger = Vec::new();
     let reserved = larger.try_reserve_exact(room);
-    reserved.map_err(|_| Error::Incompatible("there is not enough memory for the features"))?;
+    reserved.map_err(|_| Error::OutOfMemory)?;
     prefer_huge_pages(larger.spare_capacity_mut());
     larger.extend_from_slice(table);
     *table = larger;

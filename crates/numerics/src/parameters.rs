@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::check;
-use super::extended::Extended;
-use crate::{Error, Result};
+use crate::extended::Extended;
+use crate::{Error, Result, check};
 
 macro_rules! checked_number {
     ($name:ident, $rule:literal, $holds:expr) => {

@@ -1,0 +1,173 @@
+//! Named methods and their wrappers keep their numbers, saved or not.
+
+use regretless::algorithms::{
+    Averaged, Averaging, Budgeted, FixedShare, Form, Hints, Mixture, Rate, SparseLearner,
+};
+use regretless::divergences::{ElasticNet, L1Penalty, L2Penalty};
+use regretless::geometry::{AnySet, Expansion, GaussianKernel, Vector};
+use regretless::oracles::Loss;
+use regretless::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Outcome;
+use crate::fixtures::{assert_as_released, open_like};
+use crate::rounds::{AFTER, BEFORE, DIMENSION as D, Example, gradient, number};
+
+/// How to play a round with a learner, and how to see what it predicts.
+struct Driver<L> {
+    play: fn(&mut L, u64),
+    observe: fn(&L) -> Vec<f64>,
+}
+
+fn dense<L: Learner<Point = [f64]>>() -> Driver<L> {
+    Driver {
+        play: |learner, round| learner.update_delayed(&gradient(round), round % 3).unwrap(),
+        observe: |learner| learner.point().to_vec(),
+    }
+}
+
+fn averaged<L: Learner<Point = [f64]>>() -> Driver<Averaged<L>> {
+    Driver { observe: |learner| [learner.point(), learner.average()].concat(), ..dense() }
+}
+
+fn certified<L: Learner<Point = [f64]>>() -> Driver<Certified<L>> {
+    let observe = |learner: &Certified<L>| {
+        [learner.point(), &[learner.certificate().value(&uneven_box()).unwrap()]].concat()
+    };
+    Driver { observe, ..dense() }
+}
+
+fn rows<L: RowLearner>() -> Driver<L> {
+    Driver {
+        play: |learner, round| {
+            let example = Example::new(round, D, 2);
+            learner.learn(example.row(), &Loss::SQUARED.at(example.label)).unwrap();
+        },
+        observe: |learner| {
+            AFTER.map(|round| learner.predict(Example::new(round, D, 2).row())).collect()
+        },
+    }
+}
+
+fn kernel<L: Learner<Point = Expansion<GaussianKernel>>>() -> Driver<L> {
+    Driver {
+        play: |learner, round| {
+            let mut feature = learner.point().feature(&gradient(round)[..2]).unwrap();
+            feature.scale(number(round, 9));
+            learner.update(&feature).unwrap();
+        },
+        observe: |learner| {
+            AFTER.map(|round| learner.point().evaluate(&gradient(round)[..2]).unwrap()).collect()
+        },
+    }
+}
+
+fn check<L: Serialize + DeserializeOwned>(name: &str, driver: &Driver<L>, mut unsaved: L) {
+    BEFORE.for_each(|round| (driver.play)(&mut unsaved, round));
+    for mut learner in open_like(name, &unsaved).into_iter().chain([unsaved]) {
+        assert_as_released(name, "opened", (driver.observe)(&learner));
+        AFTER.for_each(|round| (driver.play)(&mut learner, round));
+        assert_as_released(name, "resumed", (driver.observe)(&learner));
+    }
+}
+
+macro_rules! keep_their_numbers {
+    ($($name:ident: $driver:ident => $learner:expr;)*) => {$(
+        #[test]
+        fn $name() -> Outcome {
+            check(concat!("serde/", stringify!($name)), &$driver(), $learner);
+            Ok(())
+        }
+    )*};
+}
+
+fn ball(p: f64) -> AnySet {
+    LpBall::new(p, 0.7).unwrap().into()
+}
+
+fn uneven_box() -> AnySet {
+    BoxSet::new(vec![-1.0, 0.25, -0.1, -2.0, 0.0], vec![0.5, 1.0, 0.1, -0.5, 0.0]).unwrap().into()
+}
+
+fn whole() -> AnySet {
+    Whole.into()
+}
+
+fn net() -> ElasticNet {
+    ElasticNet::new(0.01, 0.02).unwrap()
+}
+
+const SIMPLEX: Simplex = Simplex::STANDARD;
+
+keep_their_numbers! {
+    gradient_descent: dense => methods::gradient_descent(whole(), D, 10.0)?;
+    adagrad_norm: dense => methods::adagrad_norm(ball(2.0), D, Tuned)?;
+    dual_averaging: dense => methods::dual_averaging(ball(1.0), D, Tuned)?
+        .with_penalty(net())?;
+    strongly_convex_descent: dense => methods::strongly_convex_descent(ball(3.0), D, 0.5)?;
+    follow_the_leader: dense => methods::follow_the_leader(AnySet::from(SIMPLEX), D, 1.0)?;
+    ada_delay: dense => methods::ada_delay(uneven_box(), D, Tuned, 1.0)?;
+    adagrad: dense => methods::adagrad(uneven_box(), D, Tuned)?;
+    adagrad_on_the_simplex: dense => methods::adagrad(AnySet::from(SIMPLEX), D, Tuned)?
+        .with_hints(Hints::RunningMean)?;
+    optimistic_composite_adagrad: dense => methods::adagrad(ball(2.0), D, Tuned)?
+        .with_penalty(net())?.with_hints(Hints::LastGradient)?;
+    ftrl_proximal: dense => methods::ftrl_proximal(whole(), D, 0.5, 1.0, net())?
+        .with_hints(Hints::Given)?;
+    preconditioned_descent: dense
+        => methods::preconditioned_descent(ball(1.0), vec![1.0, 2.0, 3.0, 4.0, 50.0], 2.0)?;
+    p_norm: dense => methods::p_norm(LpBall::new(1.3, 0.7)?, D, 1.3, Tuned)?;
+    p_norm_on_another_ball: dense => methods::p_norm(LpBall::new(1.0, 0.7)?, D, 1.4, 1.0)?
+        .with_form(Form::MirrorDescent)?;
+    hedge: dense => methods::hedge(SIMPLEX, D, Tuned)?;
+    proximal_hedge: dense => methods::hedge(SIMPLEX, D, Tuned)?
+        .with_form(Form::FtrlProximal)?.with_start(&[0.5, 0.0, 0.1, 0.2, 0.2])?;
+    ada_hedge: dense => methods::ada_hedge(SIMPLEX, D)?;
+    exponentiated_gradient: dense => methods::exponentiated_gradient(L1Ball::new(0.7)?, D, Tuned)?
+            .with_penalty(L1Penalty::new(0.01)?)?;
+    full_matrix_adagrad: dense => methods::full_matrix_adagrad(ball(2.0), D, Tuned)?;
+    online_newton: dense => methods::online_newton(AnySet::from(SIMPLEX), D, 1.0, 0.5)?;
+    proximal_online_newton: dense => methods::online_newton(whole(), D, 1.0, 0.5)?
+        .with_form(Form::FtrlProximal)?;
+
+    kernel_descent: kernel
+        => methods::kernel_descent(L2Ball::new(0.5)?, GaussianKernel::new(1.0)?, 2, Rate::constant(1.0)?)?;
+    budgeted: kernel => Budgeted::new(
+        methods::kernel_descent(L2Ball::new(0.5)?, GaussianKernel::new(1.0)?, 2, Rate::constant(1.0)?)?
+            .with_form(Form::FtrlProximal)?.with_hints(Hints::LastGradient)?,
+        4,
+    );
+    polynomial_average: averaged
+        => Averaged::new(methods::gradient_descent(whole(), D, 10.0)?, Averaging::Polynomial { degree: 2 });
+    drawn: averaged
+        => Averaged::new(methods::adagrad_norm(ball(2.0), D, Tuned)?, Averaging::Drawn { seed: 9 });
+    fixed_share: dense => FixedShare::new(D, 2.0)?;
+    constant_share: dense => FixedShare::new(D, 2.0)?.with_share(0.01)?;
+    mixture: dense => Mixture::new(vec![
+        methods::gradient_descent(ball(2.0), D, 0.1)?,
+        methods::dual_averaging(ball(3.0), D, 10.0)?,
+    ])?;
+
+    sparse_adagrad: rows
+        => SparseLearner::new(&methods::adagrad(uneven_box(), D, Tuned)?.with_penalty(net())?)?;
+    sparse_ftrl_proximal: rows
+        => SparseLearner::new(&methods::ftrl_proximal(whole(), 0, 0.5, 1.0, net())?)?;
+    sparse_lazy_descent: rows
+        => SparseLearner::new(&methods::adagrad_norm(whole(), 0, 1.0)?.with_penalty(net())?)?;
+    sparse_optimistic_dual_averaging: rows => SparseLearner::new(
+        &methods::dual_averaging(whole(), 0, 1.0)?.with_hints(Hints::LastGradient)?)?;
+    sparse_descent_on_a_ball: rows => SparseLearner::new(
+        &methods::gradient_descent(ball(2.0), 0, 5.0)?.with_penalty(L2Penalty::new(0.1)?)?)?;
+    sparse_p_norm: rows
+        => SparseLearner::new(&methods::p_norm(LpBall::new(1.3, 0.7)?, D, 1.3, Tuned)?)?;
+    sparse_hedge: rows => SparseLearner::new(
+        &methods::hedge(SIMPLEX, D, 2.0)?.with_form(Form::MirrorDescent)?.with_hints(Hints::LastGradient)?)?;
+    sparse_exponentiated_gradient: rows
+        => SparseLearner::new(&methods::exponentiated_gradient(L1Ball::new(0.7)?, D, Tuned)?)?;
+
+    engine_over_rows: rows => methods::recursive_least_squares(Whole, D, 1.0)?;
+    uniform_average: averaged
+        => Averaged::new(methods::adagrad(Whole, D, 1.0)?, Averaging::Uniform);
+    certified_adagrad: certified => Certified::new(methods::adagrad(BoxSet::cube(0.5)?, D, Tuned)?);
+}

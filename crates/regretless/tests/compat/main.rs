@@ -1,0 +1,13 @@
+//! What release 0.1.0 saved still opens, predicts as it did, and resumes.
+//!
+//! The fixtures were written by that release. Never rewrite them, nor the rounds in `rounds`.
+
+mod fixtures;
+mod learners;
+mod models;
+mod reading;
+mod rounds;
+mod untuned;
+mod values;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;

@@ -1,0 +1,84 @@
+//! Each crate depends only on the layers below it, and the mathematics does no I/O.
+
+mod source;
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::source::sources;
+
+const MATHEMATICS: [&str; 7] =
+    ["numerics", "geometry", "divergences", "algorithms", "oracles", "analysis", "untuned"];
+
+fn may_use(layer: &str) -> Vec<&'static str> {
+    match layer {
+        "numerics" => vec![],
+        "geometry" => MATHEMATICS[..1].into(),
+        "divergences" | "data" => MATHEMATICS[..2].into(),
+        "algorithms" | "oracles" => MATHEMATICS[..3].into(),
+        "analysis" => MATHEMATICS[..5].into(),
+        "untuned" => MATHEMATICS[..6].into(),
+        "models" => [&MATHEMATICS[..], &["data"]].concat(),
+        "regretless" => [&MATHEMATICS[..], &["data", "models"]].concat(),
+        "cli" | "python" => vec!["regretless"],
+        other => panic!("{other} has no place in the layering"),
+    }
+}
+
+/// The layer of one of this workspace's packages.
+fn layer(package: &Value) -> Option<&str> {
+    let name = package["name"].as_str()?;
+    if name == "regretless" { Some(name) } else { name.strip_prefix("regretless-") }
+}
+
+#[test]
+fn each_crate_uses_only_the_layers_below_it() {
+    let arguments = ["metadata", "--no-deps", "--offline", "--format-version=1"];
+    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let packages = metadata["packages"].as_array().unwrap();
+    let published: Vec<_> = packages.iter().filter(|it| it["publish"].is_null()).collect();
+    assert!(published.iter().any(|package| layer(package) == Some("regretless")));
+    for package in published {
+        let own = layer(package).unwrap();
+        let used: BTreeSet<_> =
+            package["dependencies"].as_array().unwrap().iter().filter_map(layer).collect();
+        assert!(used.is_subset(&may_use(own).into_iter().collect()), "{own} uses {used:?}");
+    }
+}
+
+#[test]
+fn the_mathematics_does_no_io() {
+    for source in sources().iter().filter(|source| MATHEMATICS.contains(&&*source.layer)) {
+        for word in ["std::io", "std::fs", "std::net", "std::env", "std::process", "println!"] {
+            assert!(!source.code.contains(word), "{source} uses {word}");
+        }
+    }
+}
+
+/// What crates share belongs in `numerics`, or in their documented API.
+#[test]
+fn no_crate_imports_a_hidden_module_of_another() {
+    let sources = sources();
+    for owner in &sources {
+        for item in owner.code.split("#[doc(hidden)]").skip(1) {
+            let Some(rest) = item.trim_start().strip_prefix("pub mod ") else { continue };
+            let hidden = rest.split([';', ' ']).next().unwrap();
+            let of_owner = [format!("regretless_{}", owner.layer), owner.layer.clone()];
+            for source in sources.iter().filter(|source| source.layer != owner.layer) {
+                let reaches = |path: &Vec<String>| {
+                    path.iter().any(|it| of_owner.contains(it))
+                        && path.iter().any(|it| it == hidden)
+                };
+                let is_named = source.code.contains(&format!("{}::{hidden}::", owner.layer));
+                assert!(
+                    !is_named && !source.imports().iter().any(reaches),
+                    "{source} imports the hidden module {hidden} of {}",
+                    owner.layer
+                );
+            }
+        }
+    }
+}
