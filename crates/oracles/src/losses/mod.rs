@@ -1,23 +1,20 @@
 //! Losses of a prediction, and of a point.
 
 mod example;
-mod labelled;
 mod linear;
 mod log_wealth;
-mod logistic;
-mod loss;
 mod mean;
 mod quadratic;
+mod supervised;
 
 pub(crate) use example::Example;
-pub use labelled::Labelled;
 pub use linear::Linear;
 pub use log_wealth::LogWealth;
-pub use loss::{Loss, LossKind};
 pub use mean::Mean;
 pub use quadratic::Quadratic;
 use regretless_geometry::Result;
 use regretless_numerics::check;
+pub use supervised::{Labelled, Loss, LossKind};
 
 /// `eˣ − 1 − x` for `|x| ≤ 1`, by its series, which does not cancel near 0.
 #[inline]

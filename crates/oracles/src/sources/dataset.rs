@@ -52,6 +52,7 @@ impl Dataset {
         if loss.is_classification() {
             check::entries("the labels", "1 or −1", labels, |label| label.abs() == 1.0)?;
         }
+        labels.iter().try_for_each(|&label| loss.check_label(label))?;
         let example = |(features, &label)| Example { loss: loss.at(label), features };
         Ok(Self { examples: Arc::new(Mean(rows.into_iter().zip(labels).map(example).collect())) })
     }

@@ -1,19 +1,20 @@
 //! The suite for `ScalarLoss`, and the names of the losses.
 
 use regretless_divergences::ScalarLoss;
-use regretless_oracles::{LogWealth, Loss};
+use regretless_oracles::{Dataset, LogWealth, Loss};
 
 use crate::{assert_near, points};
 
-fn named() -> [Loss; 6] {
+fn named() -> [Loss; 7] {
     let (huber, quantile) = (Loss::huber(1.5).unwrap(), Loss::quantile(0.9).unwrap());
-    [Loss::LOGISTIC, Loss::SQUARED, Loss::HINGE, Loss::ABSOLUTE, huber, quantile]
+    [Loss::LOGISTIC, Loss::SQUARED, Loss::HINGE, Loss::ABSOLUTE, huber, quantile, Loss::POISSON]
 }
 
 fn every_loss() -> Vec<(String, Box<dyn ScalarLoss>)> {
     let mut losses: Vec<(_, Box<dyn ScalarLoss>)> = vec![("wealth".into(), Box::new(LogWealth))];
     for loss in named() {
-        for (label, weight, offset) in [(1.0, 1.0, 0.0), (-1.0, 2.5, -0.5), (1.0, 0.0, 0.0)] {
+        let low = if loss.check_label(-1.0).is_ok() { -1.0 } else { 0.0 };
+        for (label, weight, offset) in [(1.0, 1.0, 0.0), (low, 2.5, -0.5), (1.0, 0.0, 0.0)] {
             let loss = loss.at(label).weighted(weight).shifted(offset);
             losses.push((format!("{loss:?}"), Box::new(loss)));
         }
@@ -49,7 +50,12 @@ fn divergences_match_the_definition_and_do_not_cancel() {
             for to in grid(&*loss) {
                 let tangent = (to - from) * if to > from { right } else { left };
                 let gap = loss.value(to) - loss.value(from) - tangent;
-                assert_near(loss.divergence(to, from), gap, 1e-13, &name);
+                assert_near(
+                    loss.divergence(to, from),
+                    gap,
+                    (4.0 * f64::EPSILON * gap).max(1e-13),
+                    &name,
+                );
             }
             let (from, to) = (from + 0.1, from + 0.1 + 1e-11);
             let taylor = 0.5 * loss.curvature(from) * (to - from).powi(2);
@@ -96,8 +102,37 @@ fn the_logistic_step_is_optimal_between_its_regimes() {
 }
 
 #[test]
+fn the_poisson_step_is_optimal_for_any_count_and_never_passes_it() {
+    for draw in points(3, 1.0, 2).take(50_000) {
+        let (prediction, reach) = (900.0 * draw[0].powi(5), (200.0 * draw[1].powi(5)).exp());
+        let count = (20.0 * draw[2]).exp();
+        let loss = Loss::POISSON.at(count);
+        assert_optimal(&loss, prediction, reach, &format!("a count of {count:e}"));
+        let share =
+            reach * loss.implicit_slope(prediction, reach).unwrap() / (prediction - count.ln());
+        assert!((0.0..1.0 + 1e-9).contains(&share), "{share} of the way to {count:e}");
+    }
+    assert_optimal(&Loss::POISSON.at(1e100).weighted(1e100), -3.0, 1e250, "a reach that overflows");
+}
+
+#[test]
+fn the_poisson_loss_is_half_the_deviance_of_a_count() {
+    for (count, mean) in [(0.0, 0.5), (3.0, 2.5), (3.0, 40.0), (0.25, 1e-3), (7.0, 7.0)] {
+        let log_ratio = if count > 0.0 { f64::ln(count / mean) } else { 0.0 };
+        let (loss, prediction) = (Loss::POISSON.at(count), f64::ln(mean));
+        assert_near(loss.value(prediction), count * log_ratio - (count - mean), 1e-13, "the value");
+        assert_near(Loss::POISSON.response(prediction), mean, 1e-13, "the mean");
+    }
+    let negative = Loss::POISSON.at(-1.0);
+    assert!(negative.value(0.0).is_nan() && negative.slope(0.0).is_nan());
+    assert!(negative.implicit_slope(0.0, 1.0).unwrap_err().to_string().contains("at least 0"));
+    assert!(Dataset::new([[1.0]], &[-1.0], Loss::POISSON).is_err());
+}
+
+#[test]
 fn values_are_the_familiar_ones_and_do_not_overflow() {
-    let at_minus_two = [2.126_928_011_042_972_5, 4.5, 3.0, 3.0, 3.375, 2.7];
+    let at_minus_two =
+        [2.126_928_011_042_972_5, 4.5, 3.0, 3.0, 3.375, 2.7, 1.135_335_283_236_612_8];
     for (loss, expected) in named().into_iter().zip(at_minus_two) {
         assert_near(loss.at(1.0).value(-2.0), expected, 1e-15, &loss.to_string());
         assert_eq!(loss.at(1.0).weighted(0.0).value(-1e300), 0.0);
