@@ -47,10 +47,10 @@ pub use penalties::{
 };
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
+#[doc(hidden)]
+pub use regularizers::CoordinateStep;
 #[cfg(feature = "matrix")]
 pub use regularizers::FullMatrix;
-#[doc(hidden)]
-pub use regularizers::Separable;
 pub use regularizers::{
     Diagonal, Entropy, Euclidean, Minimize, MirrorPoint, Regularizer, SignedEntropy, SquaredNorm,
     Step,

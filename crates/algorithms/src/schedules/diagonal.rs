@@ -1,6 +1,6 @@
 //! AdaGrad's schedule, one coordinate at a time.
 
-use regretless_divergences::{Diagonal, Separable};
+use regretless_divergences::{CoordinateStep, Diagonal};
 use regretless_geometry::{Error, Result};
 use regretless_numerics::coordinate::step_size_beside_root;
 use regretless_numerics::{check, vectorized};
@@ -91,7 +91,7 @@ impl Schedule for DiagonalSchedule {
     fn observe_and_take(
         &mut self,
         gradient: &[f64],
-        step: Separable<'_>,
+        step: CoordinateStep<'_>,
         point: &mut Vec<f64>,
     ) -> bool {
         if self.offset == 0.0 {

@@ -18,7 +18,7 @@ pub use matrix::MatrixSchedule;
 #[cfg(feature = "matrix")]
 pub use newton::NewtonSchedule;
 pub use rate::Rate;
-use regretless_divergences::{Regularizer, Separable};
+use regretless_divergences::{CoordinateStep, Regularizer};
 use regretless_geometry::Result;
 pub use scalar::ScalarSchedule;
 
@@ -91,7 +91,7 @@ pub trait Schedule: Clone {
     fn observe_and_take(
         &mut self,
         _gradient: &Point<Self>,
-        _step: Separable<'_>,
+        _step: CoordinateStep<'_>,
         _iterate: &mut Iterate<Self>,
     ) -> bool {
         false

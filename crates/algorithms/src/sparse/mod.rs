@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use self::last_gradient::LastGradient;
 use self::normalized::Normalized;
-use self::separable::Separable;
-use crate::{Engine, Hints, Outcome, RowLearner};
+use self::separable::CoordinateTable;
+use crate::saved::require;
+use crate::{Charge, Engine, Form, Hints, Outcome, RowLearner};
 
 /// An [`Engine`] stored so that a step costs `O(non-zeros)`. Its weights equal the engine's, to
 /// rounding. Except under the entropy, it grows to fit the rows that it meets.
@@ -53,7 +54,7 @@ pub struct SparseLearner {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Storage {
-    Separable(Separable),
+    Separable(CoordinateTable),
     Normalized(Box<Normalized>),
 }
 
@@ -129,6 +130,17 @@ fn require_room(dimension: usize, fixed: Option<usize>) -> Result<()> {
     let holds = dimension <= SparseLearner::MAX_DIMENSION;
     check::number("the number of features", "at most 2^28", dimension as f64, holds)?;
     Ok(())
+}
+
+/// Requires a saved form that an engine can have, and that storage with or without a curvature for
+/// each feature can hold.
+fn check_form(form: Form, charge: Charge, is_diagonal: bool) -> Result<()> {
+    let holds = match form {
+        Form::MirrorDescent => charge == Charge::EachRound,
+        Form::Ftrl => true,
+        Form::FtrlProximal => is_diagonal,
+    };
+    require(holds, "the saved learner's settings contradict each other")
 }
 
 impl RowLearner for SparseLearner {

@@ -9,9 +9,8 @@ use regretless_geometry::{AnySet, BoxSet, Error, LpBall, Result};
 
 use super::Storage;
 use super::normalized::{Map, Normalized};
-use super::separable::{Curvature, Rule, Separable};
-use crate::saved::require;
-use crate::{Charge, DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, Schedule};
+use super::separable::{CoordinateTable, Curvature, Rule};
+use crate::{DiagonalSchedule, Engine, Form, Rate, ScalarSchedule, Schedule};
 
 pub(super) const NEEDS_DENSE_STEPS: Error =
     Error::Incompatible("this method has no sparse step; use the engine itself");
@@ -73,7 +72,13 @@ pub(super) fn storage<S: SparseSchedule, X: Clone + Into<AnySet>, P: Penalty>(
         return Err(Error::Incompatible("a sparse learner needs a new engine at its usual start"));
     }
     let separable = |curvature, bounds| {
-        Ok(Storage::Separable(Separable::new(Rule { form, curvature, bounds, penalty, charge })))
+        Ok(Storage::Separable(CoordinateTable::new(Rule {
+            form,
+            curvature,
+            bounds,
+            penalty,
+            charge,
+        })))
     };
     let normalized = |rate: Rate, map: Map| {
         Ok(Storage::Normalized(Box::new(Normalized::new(form, charge, rate, map, anchor.len())?)))
@@ -112,15 +117,4 @@ pub(super) fn storage<S: SparseSchedule, X: Clone + Into<AnySet>, P: Penalty>(
         }
         _ => Err(NEEDS_DENSE_STEPS),
     }
-}
-
-/// Requires a saved form that an engine can have, and that storage with or without a curvature for
-/// each feature can hold.
-pub(super) fn check_form(form: Form, charge: Charge, is_diagonal: bool) -> Result<()> {
-    let holds = match form {
-        Form::MirrorDescent => charge == Charge::EachRound,
-        Form::Ftrl => true,
-        Form::FtrlProximal => is_diagonal,
-    };
-    require(holds, "the saved learner's settings contradict each other")
 }

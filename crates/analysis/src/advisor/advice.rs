@@ -5,9 +5,9 @@ use regretless_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Tuning;
+use super::candidate_bounds::CandidateBounds;
+use super::learner_spec::LearnerSpec;
 use super::lower::Instance;
-use super::recipe::Recipe;
-use super::survey::Survey;
 use super::{Advisable, AdvisedLearner, Family, Method, Regime};
 use crate::{Error, Result};
 
@@ -18,7 +18,8 @@ use crate::{Error, Result};
 #[serde(try_from = "Saved<X>", bound(deserialize = "X: Advisable + Deserialize<'de>"))]
 pub struct Advice<X> {
     set: X,
-    recipe: Recipe,
+    #[serde(rename = "recipe")]
+    spec: LearnerSpec,
     findings: Findings,
 }
 
@@ -38,18 +39,19 @@ struct Findings {
 #[derive(Deserialize)]
 struct Saved<X> {
     set: X,
-    recipe: Recipe,
+    #[serde(rename = "recipe")]
+    spec: LearnerSpec,
     findings: Findings,
 }
 
 impl<X: Advisable> TryFrom<Saved<X>> for Advice<X> {
     type Error = Error;
 
-    fn try_from(Saved { set, recipe, findings }: Saved<X>) -> Result<Self> {
+    fn try_from(Saved { set, spec, findings }: Saved<X>) -> Result<Self> {
         let Findings { upper, lower, gradient_descent, cost_of_adapting, .. } = findings;
         check::non_negative("the bounds", &[upper, lower, gradient_descent, cost_of_adapting])?;
-        recipe.build(&set)?;
-        Ok(Self { set, recipe, findings })
+        spec.build(&set)?;
+        Ok(Self { set, spec, findings })
     }
 }
 
@@ -73,14 +75,14 @@ fn reason(regime: Regime, is_optimal: bool, tuning: Tuning, cost: f64, gap: f64)
 }
 
 impl<X: Advisable> Advice<X> {
-    pub(super) fn new(set: X, survey: Survey, tuning: Tuning) -> Result<Self> {
+    pub(super) fn new(set: X, bounds: CandidateBounds, tuning: Tuning) -> Result<Self> {
         let Tuning { method, is_adaptive, step, upper } = tuning;
-        let (regime, fixed) = (survey.regime, survey.best_fixed().upper);
+        let (regime, fixed) = (bounds.regime, bounds.best_fixed().upper);
         // Where the bounds meet, as in a single round, rounding must not cross them.
-        let lower = survey.lower.regret;
+        let lower = bounds.lower.regret;
         let lower = if lower <= fixed * (1.0 + 1e-7) { lower.min(fixed) } else { lower };
         // Nor, after a tie, may it put descent ahead of the advice.
-        let descent = survey.descent.fixed(survey.rounds as f64).upper;
+        let descent = bounds.descent.fixed(bounds.rounds as f64).upper;
         let descent = if descent >= fixed * (1.0 - 1e-11) { descent.max(fixed) } else { descent };
         let is_optimal = regime.is_optimal_at(ratio(fixed, lower));
         let cost_of_adapting = ratio(upper, fixed);
@@ -89,24 +91,24 @@ impl<X: Advisable> Advice<X> {
 
         let findings = Findings {
             regime,
-            is_quadratically_convex: survey.is_quadratically_convex,
+            is_quadratically_convex: bounds.is_quadratically_convex,
             is_optimal,
             upper,
             lower,
             gradient_descent: if fixed == 0.0 { 0.0 } else { descent },
             cost_of_adapting,
             reason,
-            instance: survey.lower.instance,
+            instance: bounds.lower.instance,
         };
-        let dimension = survey.preconditioner.len();
-        let preconditioner = match (method, survey.adagrad) {
+        let dimension = bounds.preconditioner.len();
+        let preconditioner = match (method, bounds.adagrad) {
             (Method::GradientDescent | Method::AdaGradNorm, _) => vec![1.0; dimension],
             (Method::AdaGrad, Some((_, weights))) => weights,
             _ if method.family() == Family::Mirror => Vec::new(),
-            _ => survey.preconditioner,
+            _ => bounds.preconditioner,
         };
-        let recipe = Recipe { method, is_adaptive, dimension, step, preconditioner };
-        Saved { set, recipe, findings }.try_into()
+        let spec = LearnerSpec { method, is_adaptive, dimension, step, preconditioner };
+        Saved { set, spec, findings }.try_into()
     }
 
     /// A fresh learner that runs the method from the centre of the set.
@@ -115,7 +117,7 @@ impl<X: Advisable> Advice<X> {
         reason = "advice exists only once its learner has been built"
     )]
     pub fn learner(&self) -> AdvisedLearner<X> {
-        self.recipe.build(&self.set).expect("the same learner was built when the advice was made")
+        self.spec.build(&self.set).expect("the same learner was built when the advice was made")
     }
 }
 
@@ -127,7 +129,7 @@ impl<X> Advice<X> {
 
     /// The method, which for [`Method::PNorm`] holds the mirror map's exponent.
     pub fn method(&self) -> Method {
-        self.recipe.method
+        self.spec.method
     }
 
     /// The method's family.
@@ -143,13 +145,13 @@ impl<X> Advice<X> {
     /// The constant step. In adaptive advice it is the numerator: of `step/√Σ‖g‖²` in the method's
     /// own dual norm, or of AdaHedge's rule.
     pub fn step(&self) -> f64 {
-        self.recipe.step
+        self.spec.step
     }
 
     /// The preconditioner `λ` of a method in the diagonal family. Coordinate `j` moves by
     /// `step·g_j/λ_j`.
     pub fn preconditioner(&self) -> Option<&[f64]> {
-        (self.family() == Family::Diagonal).then_some(&self.recipe.preconditioner)
+        (self.family() == Family::Diagonal).then_some(&self.spec.preconditioner)
     }
 
     /// The learner's regret is at most this, on every sequence of losses that keeps the promise.

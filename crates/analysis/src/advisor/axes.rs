@@ -76,3 +76,12 @@ pub(super) fn relative_powers(values: &[f64], power: f64) -> Vec<f64> {
 pub(super) fn l1_like_exponent(dimension: usize) -> f64 {
     1.0 + (2.0 * dimension as f64).ln().recip()
 }
+
+pub(super) fn check_dimension(dimension: usize) -> Result<()> {
+    /// Advice holds a few dense vectors, which beyond this would exhaust memory.
+    const MAX_DIMENSION: usize = 100_000_000;
+
+    let holds = (1..=MAX_DIMENSION).contains(&dimension);
+    check::number("the dimension", "from 1 to 1e8", dimension as f64, holds)?;
+    Ok(())
+}

@@ -8,16 +8,20 @@ use regretless_numerics::{LEAST_RELATIVE_WEIGHT, reduce};
 
 use super::axes::{Axes, conjugate, embedding, holder_exponent, l1_like_exponent, relative_powers};
 use super::candidate::Candidate;
+use super::candidate_bounds::CandidateBounds;
 use super::gradients::GradientBall;
 use super::lower::LowerBound;
-use super::survey::Survey;
 use super::walks::Walks;
 use super::{Method, Regime};
 
 /// Numbers this close are taken as equal in naming the regime. No bound depends on it.
 const ROUNDING: f64 = 1e-9;
 
-pub(super) fn survey(axes: &Axes, gradients: &GradientBall, rounds: u64) -> Survey {
+pub(super) fn candidate_bounds(
+    axes: &Axes,
+    gradients: &GradientBall,
+    rounds: u64,
+) -> CandidateBounds {
     let (p, q, dimension) = (axes.p, gradients.q, axes.reach.len());
     let stakes = product(&axes.reach, &gradients.scales);
     let is_quadratically_convex = p >= 2.0 || dimension == 1 || axes.radius == 0.0;
@@ -42,7 +46,7 @@ pub(super) fn survey(axes: &Axes, gradients: &GradientBall, rounds: u64) -> Surv
     } else {
         regime(p, q, &stakes)
     };
-    Survey {
+    CandidateBounds {
         rounds,
         regime,
         is_quadratically_convex,

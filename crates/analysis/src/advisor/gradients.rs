@@ -5,7 +5,7 @@ use regretless_numerics::{Positive, check, reduce};
 use serde::{Deserialize, Serialize};
 
 use super::GradientSample;
-use super::axes::{check_size, embedding};
+use super::axes::{check_dimension, check_size, embedding};
 use crate::{Error, Result};
 
 /// The promise that every gradient has `‖β ⊙ g‖_p ≤ radius`.
@@ -83,7 +83,7 @@ impl Gradients {
     /// If `p` is below 1 or NaN, or the sample is all zeros or reaches beyond `dimension`.
     pub fn measured(p: f64, sample: &GradientSample, dimension: usize) -> Result<Self> {
         LpNorm::new(p)?;
-        super::survey::check_dimension(dimension)?;
+        check_dimension(dimension)?;
         sample.check_within(dimension)?;
         let mut scales = vec![0.0; dimension];
         for &(j, value) in sample.gradients().flatten() {

@@ -5,10 +5,10 @@ use regretless_numerics::reduce;
 
 use super::axes::{UNBOUNDED, conjugate, relative_powers};
 use super::candidate::Candidate;
+use super::candidate_bounds::CandidateBounds;
 use super::gradients::GradientBall;
 use super::hardest_point::Saddle;
 use super::lower::LowerBound;
-use super::survey::Survey;
 use super::{Method, Regime};
 use crate::{Error, Result};
 
@@ -17,13 +17,13 @@ const MAX_GAP: f64 = 1e-7;
 /// The bound for staying takes a linear program for each axis, so it is tried only up to this many.
 const MAX_PROBED_AXES: usize = 1024;
 
-pub(super) fn survey(
+pub(super) fn candidate_bounds(
     set: &dyn Bounded,
     squares: &dyn Bounded,
     is_quadratically_convex: bool,
     gradients: &GradientBall,
     rounds: u64,
-) -> Result<Survey> {
+) -> Result<CandidateBounds> {
     let (q, dimension) = (gradients.q, gradients.scales.len());
     if squares.diameter(dimension)?.is_infinite() {
         return Err(UNBOUNDED);
@@ -57,7 +57,7 @@ pub(super) fn survey(
             staying = rate.powf(blend) * largest_stake(squares, gradients)?.powf(1.0 - blend);
         }
     }
-    Ok(Survey {
+    Ok(CandidateBounds {
         rounds,
         regime: if is_quadratically_convex {
             Regime::quadratically_convex(q)

@@ -34,19 +34,19 @@ mod advice;
 mod axes;
 mod ball;
 mod candidate;
+mod candidate_bounds;
 mod choice;
 mod geometry;
 mod gradients;
 mod hardest_point;
 mod hull;
 mod learner;
+mod learner_spec;
 mod lower;
 mod method;
-mod recipe;
 mod regime;
 mod sample;
 mod simplex;
-mod survey;
 mod walks;
 
 pub use advice::Advice;
@@ -58,8 +58,13 @@ pub use method::{Family, Method};
 pub use regime::Regime;
 pub use sample::GradientSample;
 
+use regretless_geometry::AnySet;
+use regretless_numerics::check;
+
+use self::axes::{Axes, check_dimension};
+use self::candidate_bounds::CandidateBounds;
+use self::geometry::{UNKNOWN_SET, View};
 use crate::Result;
-use survey::Survey;
 
 /// The method with the least regret bound on `set`, for `rounds` convex losses whose subgradients
 /// lie in `gradients`. See the [module](self) for an example.
@@ -80,9 +85,9 @@ pub fn advise<X: Advisable>(
     dimension: usize,
     rounds: u64,
 ) -> Result<Advice<X>> {
-    let survey = Survey::new(set, gradients, dimension, rounds)?;
-    let tuning = survey.best_fixed();
-    Advice::new(set.clone(), survey, tuning)
+    let bounds = candidate_bounds(set, gradients, dimension, rounds)?;
+    let tuning = bounds.best_fixed();
+    Advice::new(set.clone(), bounds, tuning)
 }
 
 /// As [`advise`], with a learner that needs neither the number of rounds nor the gradients' radius.
@@ -113,7 +118,32 @@ pub fn advise_adaptive<X: Advisable>(
     dimension: usize,
     rounds: u64,
 ) -> Result<Advice<X>> {
-    let survey = Survey::new(set, gradients, dimension, rounds)?;
-    let tuning = survey.best_adaptive();
-    Advice::new(set.clone(), survey, tuning)
+    let bounds = candidate_bounds(set, gradients, dimension, rounds)?;
+    let tuning = bounds.best_adaptive();
+    Advice::new(set.clone(), bounds, tuning)
+}
+
+/// The bounds for a problem, from the module that knows its kind of set.
+fn candidate_bounds(
+    set: &impl Advisable,
+    gradients: &Gradients,
+    dimension: usize,
+    rounds: u64,
+) -> Result<CandidateBounds> {
+    check_dimension(dimension)?;
+    check::number("the number of rounds", "at least 1", rounds as f64, rounds > 0)?;
+    check::length("a point of the set", dimension, set.dimension().unwrap_or(dimension))?;
+    let gradients = gradients.in_dimension(dimension)?;
+    let of_axes = |axes| ball::candidate_bounds(&axes, &gradients, rounds);
+    match set.geometry()?.0 {
+        View::Named(AnySet::Ball(ball)) => Axes::of_ball(&ball, dimension).map(of_axes),
+        View::Named(AnySet::Box(sides)) => Axes::of_box(&sides, dimension).map(of_axes),
+        View::Named(AnySet::Simplex(simplex)) => {
+            simplex::candidate_bounds(simplex, &gradients, rounds)
+        }
+        View::Named(_) => Err(UNKNOWN_SET),
+        View::Hull { squares, is_quadratically_convex } => {
+            hull::candidate_bounds(set, &*squares, is_quadratically_convex, &gradients, rounds)
+        }
+    }
 }

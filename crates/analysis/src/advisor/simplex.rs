@@ -5,14 +5,18 @@ use regretless_numerics::reduce;
 
 use super::axes::{check_size, conjugate};
 use super::candidate::Candidate;
+use super::candidate_bounds::CandidateBounds;
 use super::gradients::GradientBall;
 use super::lower::LowerBound;
-use super::survey::Survey;
 use super::walks::Walks;
 use super::{Method, Regime};
 use crate::Result;
 
-pub(super) fn survey(simplex: Simplex, gradients: &GradientBall, rounds: u64) -> Result<Survey> {
+pub(super) fn candidate_bounds(
+    simplex: Simplex,
+    gradients: &GradientBall,
+    rounds: u64,
+) -> Result<CandidateBounds> {
     let (total, scales, q) = (simplex.total(), &gradients.scales, gradients.q);
     check_size("the simplex's total", &[total], false)?;
     let (dimension, share) = (scales.len(), (scales.len() as f64).recip());
@@ -37,7 +41,7 @@ pub(super) fn survey(simplex: Simplex, gradients: &GradientBall, rounds: u64) ->
             .or(LowerBound::on_many_lines(gradients, &stakes, &Walks::maximum(rounds)));
     let to_corner = |j: usize| if Some(j) == first { 1.0 - share } else { share };
     let is_max_norm = q.is_infinite() && reduce::min(scales) == reduce::max_size(scales);
-    Ok(Survey {
+    Ok(CandidateBounds {
         rounds,
         regime: if is_max_norm { Regime::Simplex } else { Regime::Unproved },
         is_quadratically_convex: false,

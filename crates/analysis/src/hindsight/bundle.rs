@@ -6,6 +6,7 @@
 use regretless_divergences::{Diagonal, ElasticNet, Function};
 use regretless_geometry::{Error, Result, Simplex, Vector};
 
+use super::cut::Cut;
 use super::region::{Place, Region};
 use super::search::{Search, memory};
 
@@ -13,27 +14,6 @@ use super::search::{Search, memory};
 const AMBITION: f64 = 0.3;
 /// The share of the gap that an inexact mixture may waste.
 const ACCURACY: f64 = 0.05;
-
-/// `x ↦ intercept + ⟨slope, x⟩`, which is nowhere above the loss.
-pub(super) struct Cut {
-    pub(super) intercept: f64,
-    pub(super) slope: Vec<f64>,
-}
-
-impl Cut {
-    fn at(&self, point: &[f64]) -> f64 {
-        self.intercept + self.slope.dot(point)
-    }
-
-    fn mix(cuts: &[Self], weights: &[f64]) -> Self {
-        let mut mixture = Self { intercept: 0.0, slope: cuts[0].slope.origin() };
-        for (cut, &weight) in cuts.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            mixture.intercept += weight * cut.intercept;
-            mixture.slope.add_scaled(weight, &cut.slope);
-        }
-        mixture
-    }
-}
 
 pub(super) struct Bundle {
     /// The size of the proximal step.

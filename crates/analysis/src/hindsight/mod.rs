@@ -1,6 +1,7 @@
 //! The best fixed point in hindsight, with a certified gap.
 
 mod bundle;
+mod cut;
 mod quasi_newton;
 mod region;
 mod search;
@@ -9,8 +10,13 @@ use regretless_divergences::{Diagonal, ElasticNet, Function};
 use regretless_geometry::{Bounded, Error, Result};
 use regretless_numerics::{NonNegative, Positive, check};
 
+use bundle::Bundle;
+use quasi_newton::QuasiNewton;
 use region::Region;
 use search::Search;
+
+/// The passes that a model may at first take to halve the gap.
+const FIRST_PATIENCE: u64 = 30;
 
 /// A search for the minimum of a convex total loss over a bounded set.
 ///
@@ -180,6 +186,17 @@ impl Hindsight {
         check::number("the set's diameter", "finite", diameter, diameter.is_finite())
             .map_err(Error::from)?;
         let region = Region { set: &set, metric: &self.metric, penalty: self.penalty };
-        Search::run(self, region, &mut evaluate)
+        let mut search = Search::start(self, region, &mut evaluate)?;
+        let size = region.crossing_size(&search.best().slope)?;
+        let (mut smooth, mut kinked) =
+            (QuasiNewton::new(size), Bundle::new(size, search.best().cut()));
+        // The two models take turns, each for as long as it makes progress, with growing patience.
+        let mut patience = FIRST_PATIENCE;
+        while search.is_progressing(u64::MAX) {
+            smooth.run(&mut search, patience)?;
+            kinked.run(&mut search, patience)?;
+            patience = patience.saturating_mul(2);
+        }
+        Ok(search.finish())
     }
 }

@@ -114,7 +114,7 @@ fn descends(region: Region<'_>, from: &Probe, to: &Probe) -> Result<bool> {
     let estimate = 0.5 * (from.slope.dot(&step) + to.slope.dot(&step));
     let (before, after) = (from.evaluation, to.evaluation);
     let scale = from.slope.length() * from.point.length() + region.penalty.value(&to.point)?;
-    let doubt = (before.value - before.floor) + 1e-12 * (before.value.abs() + scale);
+    let uncertainty = (before.value - before.floor) + 1e-12 * (before.value.abs() + scale);
     let certain_rise = after.floor - before.value + penalty_rise;
-    Ok(estimate + penalty_rise <= 1e-15 * scale && certain_rise <= doubt)
+    Ok(estimate + penalty_rise <= 1e-15 * scale && certain_rise <= uncertainty)
 }

@@ -4,14 +4,10 @@ use regretless_divergences::Function;
 use regretless_geometry::{Error, Result, Vector};
 use regretless_numerics::check;
 
-use super::bundle::{Bundle, Cut};
-use super::quasi_newton::QuasiNewton;
+use super::cut::Cut;
 use super::region::Region;
 use super::{Comparator, Evaluation, Hindsight};
 use crate::linear_minimum::least_value;
-
-/// The passes that a model may at first take to halve the gap.
-const FIRST_PATIENCE: u64 = 30;
 
 type Evaluate<'a, E> = &'a mut dyn FnMut(&[f64], f64, &mut [f64]) -> Result<Evaluation, E>;
 
@@ -54,12 +50,12 @@ pub(super) struct Search<'a, E> {
 }
 
 impl<'a, E: From<Error>> Search<'a, E> {
-    /// The two models take turns, each for as long as it makes progress, with growing patience.
-    pub(super) fn run(
+    /// A search that has evaluated the set's point nearest the origin.
+    pub(super) fn start(
         settings: &'a Hindsight,
         region: Region<'a>,
         evaluate: Evaluate<'a, E>,
-    ) -> Result<Comparator, E> {
+    ) -> Result<Self, E> {
         let mut start = region.metric.curvatures().origin();
         region.set.project(&mut start)?;
         let (loss, lower_bound) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -76,27 +72,22 @@ impl<'a, E: From<Error>> Search<'a, E> {
             scale: 0.0,
             milestone: (f64::INFINITY, 0),
         };
-        let start = search
+        search
             .probe(start)?
             .ok_or(Error::Incompatible("the loss is infinite at the centre of the set"))?;
-        let size = region.crossing_size(&start.slope)?;
-        let (mut smooth, mut kinked) = (QuasiNewton::new(size), Bundle::new(size, start.cut()));
-        let mut patience = FIRST_PATIENCE;
-        while search.is_progressing(u64::MAX) {
-            smooth.run(&mut search, patience)?;
-            kinked.run(&mut search, patience)?;
-            patience = patience.saturating_mul(2);
-        }
-        let gap = search.gap();
-        if gap > settings.tolerance {
+        Ok(search)
+    }
+
+    pub(super) fn best(&self) -> &Probe {
+        &self.best
+    }
+
+    pub(super) fn finish(self) -> Comparator {
+        let gap = self.gap();
+        if gap > self.settings.tolerance {
             tracing::info!(gap, "the search for the best point ran out of passes");
         }
-        Ok(Comparator {
-            point: search.best.point,
-            loss: search.best.loss,
-            gap,
-            passes: search.passes,
-        })
+        Comparator { point: self.best.point, loss: self.best.loss, gap, passes: self.passes }
     }
 
     pub(super) fn gap(&self) -> f64 {
@@ -155,7 +146,7 @@ impl<'a, E: From<Error>> Search<'a, E> {
         check::finite("the total loss's slope", &slope).map_err(Error::from)?;
         let loss = evaluation.value + self.region.penalty.value(&point)?;
         let probe = Probe { point, slope, evaluation, loss };
-        if loss < self.best.loss {
+        if loss < self.best.loss || self.passes == 1 {
             self.best.clone_from(&probe);
         }
         self.raise_lower_bound(&probe.cut())?;

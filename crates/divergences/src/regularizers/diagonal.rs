@@ -4,7 +4,9 @@ use regretless_geometry::{ConvexSet, Error, Result, Vector};
 use regretless_numerics::{Scratch, check, reduce};
 use serde::{Deserialize, Serialize};
 
-use super::{Minimize, Regularizer, Separable, Step, function_from_the_origin, quadratic_step};
+use super::{
+    CoordinateStep, Minimize, Regularizer, Step, function_from_the_origin, quadratic_step,
+};
 use crate::Penalty;
 
 /// `h(x) = Σ a_j·x_j²/2`, with curvatures `a_j ≥ 0`. See [`Regularizer`] for an example.
@@ -122,8 +124,8 @@ impl<X: ConvexSet, P: Penalty> Minimize<X, P> for Diagonal {
     }
 
     #[inline(always)]
-    fn separate<'a>(set: &'a X, step: &Step<'a, [f64], P>) -> Option<Separable<'a>> {
-        Separable::of(set, step)
+    fn separate<'a>(set: &'a X, step: &Step<'a, [f64], P>) -> Option<CoordinateStep<'a>> {
+        CoordinateStep::of(set, step)
     }
 }
 

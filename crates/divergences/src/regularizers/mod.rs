@@ -23,7 +23,7 @@ pub use euclidean::Euclidean;
 pub use full_matrix::FullMatrix;
 pub use mirror_point::MirrorPoint;
 use regretless_geometry::{Result, Vector};
-pub use separable::Separable;
+pub use separable::CoordinateStep;
 pub use signed_entropy::SignedEntropy;
 pub use squared_norm::SquaredNorm;
 pub use step::Step;
@@ -135,7 +135,7 @@ pub trait Minimize<X, P = NoPenalty>: Regularizer {
     /// The step, if it leaves each coordinate to itself. Not public API.
     #[doc(hidden)]
     #[inline(always)]
-    fn separate<'a>(_set: &'a X, _step: &Step<'a, Self::Point, P>) -> Option<Separable<'a>> {
+    fn separate<'a>(_set: &'a X, _step: &Step<'a, Self::Point, P>) -> Option<CoordinateStep<'a>> {
         None
     }
 }

@@ -6,7 +6,7 @@ use regretless_numerics::{
     LEAST_RELATIVE_WEIGHT, Scratch, check, larger, reduce, split, vectorized,
 };
 
-use super::{Separable, Step};
+use super::{CoordinateStep, Step};
 use crate::Penalty;
 
 /// Whether [`minimize`] takes a closed form.
@@ -29,7 +29,7 @@ pub(super) fn minimize<X: ConvexSet, P: Penalty>(
     let len = point.len();
     check::length("the linear term", len, step.linear().len())?;
     check::length("the point", set.dimension().unwrap_or(len), len)?;
-    match (Separable::of(set, step), curvatures) {
+    match (CoordinateStep::of(set, step), curvatures) {
         (Some(step), Some(curvatures)) => step.take(curvatures.iter().copied(), step_size, point),
         (Some(step), None) => step.take_uniform(point),
         (None, _) => return coupled(curvatures, set, step, point),
@@ -59,7 +59,7 @@ fn coupled<X: ConvexSet, P: Penalty>(
         _ => return by_splitting(&metric(0.0), set, step, point),
     };
     if curvatures.is_none() && shift == 0.0 {
-        Separable { bounds: &BoxSet::UNBOUNDED, linear, size: step.size(), l1, l2 }
+        CoordinateStep { bounds: &BoxSet::UNBOUNDED, linear, size: step.size(), l1, l2 }
             .take_uniform(point);
         return set.project(point);
     }

@@ -9,7 +9,7 @@ use crate::Penalty;
 
 /// A step over a box, with at most an elastic net for its penalty. Not public API.
 #[derive(Clone, Copy, Debug)]
-pub struct Separable<'a> {
+pub struct CoordinateStep<'a> {
     pub(super) bounds: &'a BoxSet,
     pub(super) linear: &'a [f64],
     pub(super) size: f64,
@@ -17,7 +17,7 @@ pub struct Separable<'a> {
     pub(super) l2: f64,
 }
 
-impl<'a> Separable<'a> {
+impl<'a> CoordinateStep<'a> {
     /// The step, unless the set or the penalty ties coordinates together.
     #[inline(always)]
     pub(super) fn of(

@@ -5,7 +5,7 @@ use regretless_geometry::Result;
 use regretless_numerics::check;
 
 use super::profiles::Profile;
-use super::separable::Separable;
+use super::separable::SeparableSum;
 use crate::random::Random;
 use crate::round::{Round, dimension_of, oracle_from_draws};
 use crate::{Oblivious, Quadratic, Stochastic};
@@ -29,7 +29,7 @@ pub struct NonConvexSum {
     mean: Quadratic,
     amplitude: f64,
     random: Random,
-    round: Round<Separable>,
+    round: Round<SeparableSum>,
 }
 
 impl NonConvexSum {
@@ -69,16 +69,16 @@ impl NonConvexSum {
 }
 
 impl Oblivious for NonConvexSum {
-    type Loss = Separable;
+    type Loss = SeparableSum;
 
-    fn draw(&mut self, spent: Option<Separable>) -> Result<Separable> {
+    fn draw(&mut self, spent: Option<SeparableSum>) -> Result<SeparableSum> {
         let mut terms = spent.map(|spent| spent.0).unwrap_or_default();
         terms.clear();
         for &centre in self.mean.centre() {
             let amplitude = self.random.sign() * self.amplitude;
             terms.push((Profile::Ripple { amplitude }, centre));
         }
-        Ok(Separable(terms))
+        Ok(SeparableSum(terms))
     }
 }
 

@@ -8,7 +8,7 @@ use regretless_geometry::Result;
 use regretless_numerics::check;
 
 use super::profiles::Profile;
-use super::separable::Separable;
+use super::separable::SeparableSum;
 use crate::round::{Round, dimension_of, oracle_from_draws};
 use crate::sources::Shared;
 use crate::{Oblivious, Quadratic, Stochastic};
@@ -64,7 +64,7 @@ impl Problem {
     ///
     /// If `minimizer` is empty, or has an entry that is NaN or above `1e100` in size.
     pub fn non_smooth(minimizer: Vec<f64>) -> Result<Self> {
-        Self::new(Separable::about(&minimizer, Profile::Absolute), minimizer, None)
+        Self::new(SeparableSum::about(&minimizer, Profile::Absolute), minimizer, None)
     }
 
     /// `Σ |r_j|(1 − e^(−|r_j|))`: star-convex, but concave in a coordinate where `|r_j| > 2`.
@@ -73,7 +73,7 @@ impl Problem {
     ///
     /// As [`Self::non_smooth`].
     pub fn star_convex(minimizer: Vec<f64>) -> Result<Self> {
-        Self::new(Separable::about(&minimizer, Profile::Star), minimizer, Some(2.0))
+        Self::new(SeparableSum::about(&minimizer, Profile::Star), minimizer, Some(2.0))
     }
 
     /// `Σ ((1 + r_j²)^(τ/2) − 1)/τ`. It grows like `|r_j|^τ`, so it is τ-star-convex for this `tau`
@@ -84,7 +84,7 @@ impl Problem {
     /// As [`Self::non_smooth`], or unless `0 < tau < 1`.
     pub fn tau_star_convex(minimizer: Vec<f64>, tau: f64) -> Result<Self> {
         check::number("τ", "above 0 and below 1", tau, tau > 0.0 && tau < 1.0)?;
-        let function = Separable::about(&minimizer, Profile::Root { tau });
+        let function = SeparableSum::about(&minimizer, Profile::Root { tau });
         Ok(Self { tau, ..Self::new(function, minimizer, Some(1.0))? })
     }
 

@@ -9,9 +9,9 @@ use crate::round::check_point;
 
 /// A sum over the coordinates, each with its own profile and centre.
 #[derive(Clone, Debug)]
-pub struct Separable(pub(super) Vec<(Profile, f64)>);
+pub struct SeparableSum(pub(super) Vec<(Profile, f64)>);
 
-impl Separable {
+impl SeparableSum {
     /// The same profile about each entry of `centre`.
     pub(super) fn about(centre: &[f64], profile: Profile) -> Self {
         Self(centre.iter().map(|&entry| (profile, entry)).collect())
@@ -24,7 +24,7 @@ impl Separable {
     }
 }
 
-impl Function for Separable {
+impl Function for SeparableSum {
     fn value(&self, point: &[f64]) -> Result<f64> {
         Ok(self.terms(point)?.map(|(profile, offset)| profile.value(offset)).sum())
     }

@@ -1,5 +1,6 @@
 //! Each crate depends only on the layers below it, and the mathematics does no I/O.
 
+mod circles;
 mod source;
 
 use std::collections::BTreeSet;

@@ -48,6 +48,15 @@ impl Source {
         let items = starts.iter().flat_map(|start| self.code.split(start).skip(1));
         items.flat_map(|item| expand(item.split(';').next().unwrap())).collect()
     }
+
+    /// Each path that starts at `crate` or `super`, up to the file's unit tests.
+    pub(crate) fn relative_paths(&self) -> Vec<Vec<String>> {
+        let code = self.code.split("\nmod tests {").next().unwrap().replace("(in crate::", "(");
+        code.split(|letter: char| !(letter.is_alphanumeric() || "_:".contains(letter)))
+            .filter(|word| word.starts_with("crate::") || word.starts_with("super::"))
+            .map(|word| word.split_terminator("::").map(String::from).collect())
+            .collect()
+    }
 }
 
 /// `a::{b, c::d}` becomes `a::b` and `a::c::d`.

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ExactSum, Header, Map, Normalized, SAFE_SUMS, Slot};
 use crate::saved::{STATE_LIMIT, check_rounds, require};
-use crate::sparse::plan::check_form;
-use crate::sparse::require_room;
+use crate::sparse::{check_form, require_room};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {

@@ -5,7 +5,7 @@
 
 use regretless_numerics::coordinate::{descend_penalized, step_size};
 
-use super::Separable;
+use super::CoordinateTable;
 use super::rule::{Curvature, Formula, Slot};
 
 /// A shared clock restarts once it is this many of its latest ticks long, to keep them accurate.
@@ -26,7 +26,7 @@ impl Formula {
     }
 }
 
-impl Separable {
+impl CoordinateTable {
     /// Brings the slots at `indices` up to date, and stamps them as of the end of this round.
     pub(super) fn catch_up(&mut self, curvature: Curvature, indices: impl Iterator<Item = usize>) {
         let formula = self.rule.formula(curvature, self.rounds + 1);
@@ -50,10 +50,10 @@ impl Separable {
 }
 
 /// Mirror descent's slot after `idle` of the clock's time with no gradient.
-pub(super) fn caught_up(formula: &Formula, Slot(weight, root): Slot, idle: f64) -> Slot {
+pub(super) fn caught_up(formula: &Formula, Slot { value: weight, root }: Slot, idle: f64) -> Slot {
     if idle <= 0.0 || weight == 0.0 {
-        return Slot(weight, root);
+        return Slot { value: weight, root };
     }
     let time = if formula.scale == 0.0 { idle } else { idle * formula.tick(root) };
-    Slot(formula.flow(weight, time), root)
+    Slot { value: formula.flow(weight, time), root }
 }

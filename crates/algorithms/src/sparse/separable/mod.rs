@@ -21,7 +21,7 @@ use super::{Move, along, require_room};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "saved::Saved")]
-pub(super) struct Separable {
+pub(super) struct CoordinateTable {
     rule: Rule,
     rounds: u64,
     /// Rounds if each feature has its own curvature, and otherwise the penalty's time.
@@ -35,7 +35,7 @@ pub(super) struct Separable {
     stage: Stage,
 }
 
-impl Separable {
+impl CoordinateTable {
     pub(super) fn new(rule: Rule) -> Self {
         let (slots, stamps, stage) = Default::default();
         Self { rule, rounds: 0, clock: 0.0, carry: 0.0, slots, stamps, stage }
@@ -134,7 +134,7 @@ impl Separable {
         let found = if after.l1 == 0.0 && self.rule.bounds == BoxSet::UNBOUNDED {
             // With nothing to clamp or threshold, the prediction is linear in the slope.
             let reach = slots_after(0.0)
-                .map(|(_, Slot(_, root), value)| value * value * after.size(root))
+                .map(|(_, Slot { root, .. }, value)| value * value * after.size(root))
                 .sum();
             loss.implicit_slope(predict(0.0), reach)?
         } else {

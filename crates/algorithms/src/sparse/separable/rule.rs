@@ -31,8 +31,24 @@ pub(in crate::sparse) struct Rule {
 /// One feature's state: mirror descent's weight or FTRL's linear term, and `√Σ g_j²`. The alignment
 /// keeps it within one cache line.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "(f64, f64)", into = "(f64, f64)")]
 #[repr(align(16))]
-pub(super) struct Slot(pub(super) f64, pub(super) f64);
+pub(super) struct Slot {
+    pub(super) value: f64,
+    pub(super) root: f64,
+}
+
+impl From<(f64, f64)> for Slot {
+    fn from((value, root): (f64, f64)) -> Self {
+        Self { value, root }
+    }
+}
+
+impl From<Slot> for (f64, f64) {
+    fn from(slot: Slot) -> Self {
+        (slot.value, slot.root)
+    }
+}
 
 /// The constants of one round, in the form that the loops use.
 #[derive(Clone, Copy)]
@@ -104,7 +120,7 @@ impl Formula {
 
     /// The weight that an up-to-date slot stands for.
     #[inline(always)]
-    pub(super) fn weight(&self, interval: (f64, f64), Slot(value, root): Slot) -> f64 {
+    pub(super) fn weight(&self, interval: (f64, f64), Slot { value, root }: Slot) -> f64 {
         match self.form {
             Form::MirrorDescent => clamp(value, interval),
             _ => self.minimizer(interval, 0.0, value, root),
@@ -116,7 +132,7 @@ impl Formula {
     pub(super) fn advance(
         &self,
         interval: (f64, f64),
-        Slot(value, root): Slot,
+        Slot { value, root }: Slot,
         weight: f64,
         surprise: f64,
         direction: f64,
@@ -127,6 +143,6 @@ impl Formula {
             Form::Ftrl => value + direction,
             Form::FtrlProximal => value + direction - self.scale * (grown - root) * weight,
         };
-        Slot(value, grown)
+        Slot { value, root: grown }
     }
 }

@@ -4,10 +4,10 @@ use regretless_geometry::{Error, Result};
 use regretless_numerics::check;
 use serde::Deserialize;
 
-use super::{Curvature, Rule, Separable, Slot, Stage};
+use super::{CoordinateTable, Curvature, Rule, Slot, Stage};
 use crate::limits::{check_reciprocal, checked_offset};
 use crate::saved::{ROOT_LIMIT, STATE_LIMIT, check_rounds, require};
-use crate::sparse::plan::check_form;
+use crate::sparse::check_form;
 
 #[derive(Deserialize)]
 pub(super) struct Saved {
@@ -19,7 +19,7 @@ pub(super) struct Saved {
     stamps: Vec<f64>,
 }
 
-impl TryFrom<Saved> for Separable {
+impl TryFrom<Saved> for CoordinateTable {
     type Error = Error;
 
     fn try_from(Saved { rule, rounds, clock, carry, slots, stamps }: Saved) -> Result<Self> {
@@ -29,7 +29,7 @@ impl TryFrom<Saved> for Separable {
             check_reciprocal("the saved step size", scale)?;
             checked_offset("the saved offset", offset)?;
         }
-        let is_valid = |&Slot(value, root): &Slot| {
+        let is_valid = |&Slot { value, root }: &Slot| {
             value.abs() <= STATE_LIMIT && (0.0..=ROOT_LIMIT).contains(&root)
         };
         require(slots.iter().all(is_valid), "the saved weights are not valid")?;

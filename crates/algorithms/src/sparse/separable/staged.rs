@@ -7,7 +7,7 @@ use regretless_divergences::ScalarLoss;
 use regretless_geometry::{Result, Row};
 use regretless_numerics::vectorized;
 
-use super::Separable;
+use super::CoordinateTable;
 use super::rule::{Formula, Slot};
 use crate::sparse::along;
 use crate::{Form, Outcome};
@@ -35,7 +35,7 @@ fn total(sums: [f64; LANES]) -> f64 {
     ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
-impl Separable {
+impl CoordinateTable {
     /// Predicts, and steps along the loss's gradient.
     pub(in crate::sparse) fn learn(
         &mut self,
@@ -111,7 +111,8 @@ impl Stage {
             staged.zip(row.indices().iter().zip(row.values()))
         {
             *feature = entry;
-            Slot(*value, *root) = slots.get(index as usize).copied().unwrap_or_default();
+            Slot { value: *value, root: *root } =
+                slots.get(index as usize).copied().unwrap_or_default();
         }
     }
 
@@ -119,7 +120,7 @@ impl Stage {
     fn scatter(&mut self, row: Row<'_>, slots: &mut [Slot]) {
         let [_, values, roots, _] = self.columns();
         for ((&index, &value), &root) in row.indices().iter().zip(&*values).zip(&*roots) {
-            slots[index as usize] = Slot(value, root);
+            slots[index as usize] = Slot { value, root };
         }
     }
 
@@ -127,7 +128,7 @@ impl Stage {
     fn predict(&mut self, formula: Formula, interval: (f64, f64)) -> f64 {
         let [features, values, roots, weights] = self.columns();
         for j in 0..features.len() {
-            weights[j] = formula.weight(interval, Slot(values[j], roots[j]));
+            weights[j] = formula.weight(interval, Slot { value: values[j], root: roots[j] });
         }
         let mut sums = [0.0; LANES];
         for (features, weights) in
@@ -144,8 +145,8 @@ impl Stage {
     fn advance(&mut self, formula: Formula, interval: (f64, f64), slope: f64) {
         let [features, values, roots, weights] = self.columns();
         for j in 0..features.len() {
-            let (slot, gradient) = (Slot(values[j], roots[j]), slope * features[j]);
-            Slot(values[j], roots[j]) =
+            let (slot, gradient) = (Slot { value: values[j], root: roots[j] }, slope * features[j]);
+            Slot { value: values[j], root: roots[j] } =
                 formula.advance(interval, slot, weights[j], gradient, gradient);
         }
     }

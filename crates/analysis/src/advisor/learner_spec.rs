@@ -6,15 +6,15 @@ use regretless_geometry::{AnySet, BoxSet, L1Ball, LpBall};
 use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
+use super::axes::check_dimension;
 use super::geometry::View;
 use super::learner::Inner;
-use super::survey::check_dimension;
 use super::{Advisable, AdvisedLearner, Family, Method};
 use crate::{Error, Result};
 
 /// All that decides a learner, beside its set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Recipe {
+pub(super) struct LearnerSpec {
     pub(super) method: Method,
     pub(super) is_adaptive: bool,
     pub(super) dimension: usize,
@@ -23,7 +23,7 @@ pub(super) struct Recipe {
     pub(super) preconditioner: Vec<f64>,
 }
 
-impl Recipe {
+impl LearnerSpec {
     pub(super) fn build<X: Advisable>(&self, set: &X) -> Result<AdvisedLearner<X>> {
         let Self { method, is_adaptive, dimension, step, ref preconditioner } = *self;
         check_dimension(dimension)?;

@@ -2,22 +2,16 @@
 
 use std::iter::once;
 
-use regretless_geometry::AnySet;
-use regretless_numerics::{check, reduce};
+use regretless_numerics::reduce;
 
-use super::axes::Axes;
 use super::candidate::{Candidate, Tuning, first_least};
-use super::geometry::{UNKNOWN_SET, View};
 use super::lower::LowerBound;
-use super::{Advisable, Gradients, Method, Regime, ball, hull, simplex};
-use crate::Result;
+use super::{Method, Regime};
 
-/// Advice holds a few dense vectors, which beyond this would exhaust memory.
-const MAX_DIMENSION: usize = 100_000_000;
 /// A `λ` with no entry below this is all ones, but for rounding.
 const UNIFORM: f64 = 1.0 - 1e-10;
 
-pub(super) struct Survey {
+pub(super) struct CandidateBounds {
     pub(super) rounds: u64,
     pub(super) regime: Regime,
     pub(super) is_quadratically_convex: bool,
@@ -33,35 +27,7 @@ pub(super) struct Survey {
     pub(super) lower: LowerBound,
 }
 
-pub(super) fn check_dimension(dimension: usize) -> Result<()> {
-    let holds = (1..=MAX_DIMENSION).contains(&dimension);
-    check::number("the dimension", "from 1 to 1e8", dimension as f64, holds)?;
-    Ok(())
-}
-
-impl Survey {
-    pub(super) fn new(
-        set: &impl Advisable,
-        gradients: &Gradients,
-        dimension: usize,
-        rounds: u64,
-    ) -> Result<Self> {
-        check_dimension(dimension)?;
-        check::number("the number of rounds", "at least 1", rounds as f64, rounds > 0)?;
-        check::length("a point of the set", dimension, set.dimension().unwrap_or(dimension))?;
-        let gradients = gradients.in_dimension(dimension)?;
-        let of_axes = |axes| ball::survey(&axes, &gradients, rounds);
-        match set.geometry()?.0 {
-            View::Named(AnySet::Ball(ball)) => Axes::of_ball(&ball, dimension).map(of_axes),
-            View::Named(AnySet::Box(sides)) => Axes::of_box(&sides, dimension).map(of_axes),
-            View::Named(AnySet::Simplex(simplex)) => simplex::survey(simplex, &gradients, rounds),
-            View::Named(_) => Err(UNKNOWN_SET),
-            View::Hull { squares, is_quadratically_convex } => {
-                hull::survey(set, &*squares, is_quadratically_convex, &gradients, rounds)
-            }
-        }
-    }
-
+impl CandidateBounds {
     /// The least bound at a constant step.
     pub(super) fn best_fixed(&self) -> Tuning {
         let rounds = self.rounds as f64;
