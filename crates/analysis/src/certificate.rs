@@ -41,11 +41,16 @@ impl<V> Certificate<V> {
         &self.gradient_sum
     }
 
+    /// Checked apart from [`Self::end_round`], so that a refused round changes nothing.
     #[inline]
-    fn pay(&mut self, amount: f64) -> Result<()> {
-        self.played = Finite::new("the sum of ⟨g, x⟩", self.played.get() + amount)?;
+    fn played_with(&self, amount: f64) -> Result<Finite> {
+        Ok(Finite::new("the sum of ⟨g, x⟩", self.played.get() + amount)?)
+    }
+
+    #[inline]
+    fn end_round(&mut self, played: Finite) {
+        self.played = played;
         self.rounds = self.rounds.saturating_add(1);
-        Ok(())
     }
 }
 
@@ -63,7 +68,7 @@ impl Certificate {
     pub fn record(&mut self, point: &[f64], gradient: &[f64]) -> Result<()> {
         self.gradient_sum.check("the point", point)?;
         self.gradient_sum.check("the gradient", gradient)?;
-        self.pay(gradient.dot(point))?;
+        self.end_round(self.played_with(gradient.dot(point))?);
         self.gradient_sum.add_scaled(1.0, gradient);
         Ok(())
     }
@@ -75,8 +80,9 @@ impl Certificate {
     /// If the sums overflow. Nothing is recorded then.
     #[inline]
     pub fn record_row(&mut self, row: Row<'_>, outcome: Outcome) -> Result<()> {
+        let played = self.played_with(outcome.slope() * outcome.prediction())?;
         table::grow(&mut self.gradient_sum, row.dimension(), 0.0)?;
-        self.pay(outcome.slope() * outcome.prediction())?;
+        self.end_round(played);
         let (sums, mut upcoming) = (&mut self.gradient_sum[..], row.upcoming().iter());
         // The loads are spread out, as a burst of them would hold up the additions.
         for (index, value) in row.entries() {
@@ -142,7 +148,7 @@ impl<V: Vector<Owned = V>> Certificate<V> {
     pub fn record_vectors(&mut self, point: &V, gradient: &V) -> Result<()> {
         self.gradient_sum.check("the point", point)?;
         self.gradient_sum.check("the gradient", gradient)?;
-        self.pay(gradient.dot(point))?;
+        self.end_round(self.played_with(gradient.dot(point))?);
         self.gradient_sum.add_scaled(1.0, gradient);
         Ok(())
     }
@@ -195,9 +201,10 @@ impl<L: Learner<Point = [f64]>> Learner for Certified<L> {
         let sum = &self.certificate.gradient_sum;
         sum.check("the point", self.learner.point())?;
         sum.check("the gradient", gradient)?;
-        let amount = gradient.dot(self.learner.point());
+        let played = self.certificate.played_with(gradient.dot(self.learner.point()))?;
         self.learner.update_delayed(gradient, delay)?;
         self.certificate.gradient_sum.add_scaled(1.0, gradient);
-        self.certificate.pay(amount)
+        self.certificate.end_round(played);
+        Ok(())
     }
 }

@@ -126,3 +126,12 @@ fn the_account_holds_in_a_kernel_space() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn a_row_that_overflows_the_sum_changes_nothing() -> Outcome {
+    let mut certificate = Certificate::new(1);
+    let overflowing = RowOutcome::new(1e300, &Loss::ABSOLUTE.at(0.0).weighted(1e50))?;
+    assert!(certificate.record_row(Row::new(&[7], &[1.0])?, overflowing).is_err());
+    assert_eq!(certificate, Certificate::new(1));
+    Ok(())
+}
