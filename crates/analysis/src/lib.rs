@@ -23,6 +23,7 @@
 //! | To learn | Use |
 //! | --- | --- |
 //! | which method is optimal for a set | [`advisor`] |
+//! | a bound on regret from predictions alone, for any set | [`FloorCertificate`] |
 //! | regret beside its theorem, term by term | [`Ledger`] |
 //! | the best fixed point in hindsight | [`Hindsight`] |
 //! | when a stochastic run may stop | [`StoppingRule`] |
@@ -31,6 +32,7 @@
 pub mod advisor;
 mod certificate;
 mod experiments;
+mod floors;
 mod hindsight;
 mod ledger;
 mod linear_minimum;
@@ -38,6 +40,7 @@ mod stopping;
 
 pub use certificate::{Certificate, Certified};
 pub use experiments::{PowerLaw, Summary, repeat};
+pub use floors::FloorCertificate;
 pub use hindsight::{Comparator, Evaluation, Hindsight};
 pub use ledger::{Assumption, Bound, Ledger, QuadraticRegularizer, Terms, Theorem, Violation};
 #[doc(no_inline)]

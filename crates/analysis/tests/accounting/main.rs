@@ -4,6 +4,7 @@ mod assumptions;
 mod certificate;
 mod experiments;
 mod faults;
+mod floors;
 mod hindsight;
 mod random_runs;
 mod rates;

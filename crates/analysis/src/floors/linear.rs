@@ -1,0 +1,121 @@
+//! The floor from the losses' tangents, at the best common scale of their slopes.
+
+use regretless_geometry::{Bounded, Error, Result, Row};
+use regretless_numerics::{Finite, NonNegative, increasing_root, table};
+use regretless_oracles::{Labelled, LossKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Intercept, Tangent};
+
+/// Each pair is for the rows whose slope is negative, and for the rest. A free intercept scales the
+/// two apart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LinearFloor {
+    sums: [Sums; 2],
+    /// `Σ s_t·z_t`, for each feature.
+    gradients: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Sums {
+    /// `Σ|s_t|`.
+    slopes: NonNegative,
+    /// `Σ(ℓ_t(a_t) − s_t·a_t)`.
+    heights: Finite,
+    /// `P`.
+    entropic: NonNegative,
+    /// `V`.
+    quadratic: NonNegative,
+}
+
+impl Sums {
+    const ZERO: Self = Self {
+        slopes: NonNegative::ZERO,
+        heights: Finite::ZERO,
+        entropic: NonNegative::ZERO,
+        quadratic: NonNegative::ZERO,
+    };
+
+    fn plus(self, Tangent { prediction, value, slope }: Tangent, loss: &Labelled) -> Result<Self> {
+        const NAME: &str = "a sum in the certificate";
+        let square = if slope == 0.0 { 0.0 } else { slope * (slope / loss.weight()) };
+        let (entropic, quadratic) = match loss.loss().kind() {
+            LossKind::Logistic => (slope.abs(), square),
+            LossKind::Squared | LossKind::Huber(_) => (0.0, square),
+            LossKind::Poisson if loss.label() == 0.0 => (slope, 0.0),
+            LossKind::Poisson => {
+                (0.0, square / loss.label().max((prediction + loss.offset()).exp()))
+            }
+            // This is right for any loss that is never negative.
+            _ => (0.0, 0.0),
+        };
+        Ok(Self {
+            slopes: NonNegative::new(NAME, self.slopes.get() + slope.abs())?,
+            heights: Finite::new(NAME, self.heights.get() + (value - slope * prediction))?,
+            entropic: NonNegative::new(NAME, self.entropic.get() + entropic)?,
+            quadratic: NonNegative::new(NAME, self.quadratic.get() + quadratic)?,
+        })
+    }
+
+    /// A floor under the sum of the tangents' heights once their slopes are scaled by `theta`, and
+    /// its derivative.
+    fn height(self, theta: f64) -> (f64, f64) {
+        let (entropic, quadratic) = (self.entropic.get(), self.quadratic.get());
+        let rest = self.heights.get() - entropic * theta.max(f64::MIN_POSITIVE).ln();
+        (
+            theta * (rest + 0.5 * quadratic * (1.0 - theta)),
+            rest - entropic + quadratic * (0.5 - theta),
+        )
+    }
+}
+
+impl LinearFloor {
+    pub(super) fn new(dimension: usize) -> Self {
+        Self { sums: [Sums::ZERO; 2], gradients: vec![[0.0; 2]; dimension] }
+    }
+
+    pub(super) fn dimension(&self) -> usize {
+        self.gradients.len()
+    }
+
+    pub(super) fn record(&mut self, row: Row<'_>, tangent: Tangent, loss: &Labelled) -> Result<()> {
+        let side = usize::from(tangent.slope >= 0.0);
+        let sums = self.sums[side].plus(tangent, loss)?;
+        table::grow(&mut self.gradients, row.dimension(), [0.0; 2])?;
+        self.sums[side] = sums;
+        table::prefetch_each(&self.gradients, row.upcoming());
+        for (index, value) in row.entries() {
+            self.gradients[index][side] += tangent.slope * value;
+        }
+        Ok(())
+    }
+
+    pub(super) fn floor(&self, set: &impl Bounded, intercept: Intercept) -> Result<f64> {
+        let slopes = self.sums.map(|sums| sums.slopes.get());
+        let shares = match intercept {
+            Intercept::Free => {
+                slopes.map(|own| if own > 0.0 { slopes[0].min(slopes[1]) / own } else { 0.0 })
+            }
+            Intercept::InTheSet => [1.0; 2],
+        };
+        let opposite: Vec<f64> = self
+            .gradients
+            .iter()
+            .map(|pair| -(shares[0] * pair[0] + shares[1] * pair[1]))
+            .collect();
+        let support = match set.support(&opposite) {
+            Ok(f64::INFINITY) | Err(Error::Unbounded) => return Ok(0.0),
+            support => support?,
+        };
+        let floor_and_derivative = |theta: f64| {
+            let [first, second] = [0, 1].map(|side| self.sums[side].height(shares[side] * theta));
+            (
+                first.0 + second.0 - theta * support,
+                shares[0] * first.1 + shares[1] * second.1 - support,
+            )
+        };
+        let best =
+            increasing_root(0.0, 1.0, |theta| Ok::<_, Error>(-floor_and_derivative(theta).1))?;
+        Ok(floor_and_derivative(best).0.max(0.0))
+    }
+}
