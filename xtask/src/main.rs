@@ -1,6 +1,7 @@
 //! Tasks for working on regretless, each in a module of its own. Run them as `cargo xtask`.
 
 mod bench;
+mod compat;
 mod figures;
 mod quality;
 mod tools;
@@ -12,6 +13,8 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Bench(bench::Bench),
+    /// Check the public API and the saved files against the release
+    Compat,
     /// Redraw the plots in docs/figures
     Figures,
     Quality(quality::Quality),
@@ -20,6 +23,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(task) => task.run(),
+        Task::Compat => compat::check(),
         Task::Figures => figures::redraw(),
         Task::Quality(task) => task.run(),
     }

@@ -19,9 +19,14 @@ pub(crate) fn target() -> Result<PathBuf> {
     Ok(metadata["target_directory"].as_str().context("Cargo named no build folder")?.into())
 }
 
+/// Cargo, with no arguments yet.
+pub(crate) fn cargo_alone() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
 /// A Cargo command on this workspace.
 pub(crate) fn cargo(subcommand: &str) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = cargo_alone();
     cargo.arg(subcommand).arg("--manifest-path").arg(root().join("Cargo.toml"));
     cargo
 }

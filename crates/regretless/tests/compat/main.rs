@@ -5,6 +5,8 @@
 mod fixtures;
 mod learners;
 mod models;
+mod moved;
+mod paths;
 mod reading;
 mod rounds;
 mod untuned;

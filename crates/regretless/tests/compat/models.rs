@@ -17,7 +17,12 @@ fn check(name: &str, has_untuned_part: bool) -> Outcome {
     };
     let tolerance = if has_untuned_part { SINGLE } else { DOUBLE };
     assert_within(tolerance, name, "opened", observe(&model));
-    assert_within(tolerance, name, "weights", (model.intercept(), Vec::from_iter(model.weights())));
+    assert_within(
+        tolerance,
+        name,
+        "weights",
+        (model.intercept(), model.weights().collect::<Vec<_>>()),
+    );
     assert_within(tolerance, name, "opened", observe(&Model::from_bytes(&model.to_bytes()?)?));
 
     let run = Training::resume(model, rows.clone())?.run()?;
