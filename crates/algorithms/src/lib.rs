@@ -35,6 +35,7 @@
 //! proportional to a row's non-zeros. The `matrix` feature adds the full-matrix methods.
 
 mod engine;
+mod feedback;
 mod learner;
 mod limits;
 pub mod methods;
@@ -43,7 +44,8 @@ mod schedules;
 mod sparse;
 mod wrappers;
 
-pub use engine::{Charge, Engine, Feedback, Form, Hints};
+pub use engine::{Charge, Engine, Form, Hints};
+pub use feedback::Feedback;
 pub use learner::{Learner, Outcome, RowLearner};
 pub use methods::step_size::{StepSize, Tuned};
 #[doc(no_inline)]

@@ -2,7 +2,6 @@
 
 mod buffers;
 mod bundle;
-mod feedback;
 mod form;
 mod hints;
 mod implicit;
@@ -16,18 +15,16 @@ mod trial;
 
 use std::borrow::Borrow;
 
-pub use feedback::Feedback;
 pub use form::{Charge, Form};
 pub use hints::Hints;
-use regretless_divergences::{NoPenalty, Regularizer};
+use regretless_divergences::NoPenalty;
 use regretless_geometry::{Vector, Whole};
 
 use self::buffers::Buffers;
 use self::state::StateOf;
-use crate::Schedule;
+use crate::schedules::{Iterate, Point};
+use crate::{Feedback, Schedule};
 
-pub(crate) type Point<S> = <<S as Schedule>::Regularizer as Regularizer>::Point;
-pub(crate) type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
 pub(crate) type Owned<S> = <Point<S> as ToOwned>::Owned;
 
 /// Ada-MD or Ada-FTRL, as its [`Form`] says, with the regularizers of the schedule `S`, on the set

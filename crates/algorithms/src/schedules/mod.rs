@@ -23,7 +23,9 @@ use regretless_geometry::Result;
 pub use scalar::ScalarSchedule;
 
 use crate::Feedback;
-use crate::engine::{Iterate, Point};
+
+pub(crate) type Point<S> = <<S as Schedule>::Regularizer as Regularizer>::Point;
+pub(crate) type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
 
 /// The sum `r_{0:t} = weight·h` of the regularizers so far, and how each round changes it. It may
 /// grow or shrink. The engine's [`Form`](crate::Form) says where each increment is centred.

@@ -26,7 +26,7 @@ use crate::{Error, Norm, Result, Vector};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Saved", into = "Saved")]
 pub struct MatrixMetric {
-    pub(super) matrix: Mat<f64>,
+    pub(crate) matrix: Mat<f64>,
     /// The lower triangular `L` with `A = LLᵀ`.
     factor: Mat<f64>,
 }
@@ -185,12 +185,12 @@ impl MatrixMetric {
         self.rows().enumerate().all(agrees)
     }
 
-    pub(super) fn check(&self, vector: &[f64]) -> Result<()> {
+    pub(crate) fn check(&self, vector: &[f64]) -> Result<()> {
         Ok(check::vector("the vector", Some(self.dimension()), vector)?)
     }
 }
 
-pub(super) fn column(vector: &mut [f64]) -> MatMut<'_, f64> {
+pub(crate) fn column(vector: &mut [f64]) -> MatMut<'_, f64> {
     MatMut::from_column_major_slice_mut(vector, vector.len(), 1)
 }
 

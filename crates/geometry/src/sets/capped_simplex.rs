@@ -124,7 +124,7 @@ impl ConvexSet for CappedSimplex {
 
     #[cfg(feature = "matrix")]
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
-        crate::matrix::project_with_fixed_sum(self, self.cap(), metric, point)
+        super::in_matrix::project_with_fixed_sum(self, self.cap(), metric, point)
     }
 
     fn shape(&self) -> Shape<'_> {

@@ -19,7 +19,7 @@ use crate::{LpNorm, Result};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct L2Ball {
-    pub(super) radius: NonNegative,
+    radius: NonNegative,
 }
 
 impl L2Ball {

@@ -78,7 +78,7 @@ impl LpBall {
         match (p, plain) {
             (1.0, _) => water_fill::weighted::<true>(point, radius, weights, metric),
             (2.0, true) => {
-                super::L2Ball { radius: self.radius }.project_vector(point);
+                Radius(self.radius()).project_vector(point);
                 Ok(())
             }
             (2.0, false) => ellipsoid::project(point, radius, weights, metric),
@@ -88,6 +88,15 @@ impl LpBall {
 
     fn is_round(&self) -> bool {
         self.norm == LpNorm::L2
+    }
+}
+
+/// The Euclidean ball of a radius that has been checked.
+struct Radius(f64);
+
+impl Radial for Radius {
+    fn radius(&self) -> f64 {
+        self.0
     }
 }
 
@@ -107,9 +116,9 @@ impl ConvexSet for LpBall {
     #[cfg(feature = "matrix")]
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
         if self.is_round() {
-            crate::matrix::project_on_round_ball(self.radius(), metric, point)
+            super::in_matrix::project_on_round_ball(self.radius(), metric, point)
         } else {
-            crate::matrix::project_by_splitting(self, metric, point)
+            super::traits::project_by_splitting(self, metric, point)
         }
     }
 

@@ -4,6 +4,8 @@ mod any_set;
 mod box_set;
 mod capped_simplex;
 mod half_space;
+#[cfg(feature = "matrix")]
+mod in_matrix;
 mod intersection;
 mod l1_ball;
 mod l2_ball;

@@ -80,7 +80,7 @@ impl ConvexSet for Simplex {
 
     #[cfg(feature = "matrix")]
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
-        crate::matrix::project_with_fixed_sum(self, f64::INFINITY, metric, point)
+        super::in_matrix::project_with_fixed_sum(self, f64::INFINITY, metric, point)
     }
 
     fn shape(&self) -> Shape<'_> {

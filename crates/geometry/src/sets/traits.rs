@@ -3,9 +3,9 @@
 use regretless_numerics::{Scratch, check, reduce, split};
 
 use super::BoxSet;
-#[cfg(feature = "matrix")]
-use crate::MatrixMetric;
 use crate::projections::normalized_metric;
+#[cfg(feature = "matrix")]
+use crate::{MatrixMetric, MatrixQuadratic};
 use crate::{Result, Vector};
 
 /// A closed convex set of dense points.
@@ -80,7 +80,7 @@ pub trait ConvexSet {
     /// As [`Self::project`], or if `metric` is of another dimension.
     #[cfg(feature = "matrix")]
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
-        crate::matrix::project_by_splitting(self, metric, point)
+        project_by_splitting(self, metric, point)
     }
 
     /// The length that points must have, if the set fixes one.
@@ -199,6 +199,27 @@ pub trait Radial {
             point.scale(radius / length);
         }
     }
+}
+
+/// Alternates between the quadratic and the set's Euclidean projection.
+#[cfg(feature = "matrix")]
+pub(super) fn project_by_splitting<X: ConvexSet + ?Sized>(
+    set: &X,
+    metric: &MatrixMetric,
+    point: &mut [f64],
+) -> Result<()> {
+    metric.check(point)?;
+    if set.contains(point) {
+        return set.project(point);
+    }
+    let mut distance = MatrixQuadratic::new(metric, point, &Scratch::filled(point.len(), 0.0))?;
+    split(
+        "a projection in a matrix metric",
+        distance.least_curvature(),
+        point,
+        |stiffness, guess| distance.prox(stiffness, guess),
+        |_, guess| set.project(guess),
+    )
 }
 
 macro_rules! forward_through_pointer {

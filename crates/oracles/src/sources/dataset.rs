@@ -6,7 +6,6 @@ use regretless_divergences::Function;
 use regretless_geometry::Result;
 use regretless_numerics::check;
 
-use super::{Epochs, Sampled};
 use crate::Loss;
 use crate::losses::{Example, Mean, function_through};
 use crate::round::{check_count, dimension_of};
@@ -36,7 +35,7 @@ impl Dataset {
     /// # Errors
     ///
     /// If there is no row or no feature, the rows differ in length, there is not one label for each,
-    /// a number is NaN or above `1e100` in size, or a class label is not `±1`.
+    /// a number is NaN or above `1e100` in size, a class label is not `±1`, or a count is negative.
     pub fn new(
         rows: impl IntoIterator<Item: AsRef<[f64]>>,
         labels: &[f64],
@@ -65,21 +64,6 @@ impl Dataset {
     /// The number of features in a row.
     pub fn dimension(&self) -> usize {
         self.examples.0[0].features.len()
-    }
-
-    /// Plays the rows from first to last, and then again.
-    pub fn in_order(&self) -> Epochs {
-        Epochs::new(self.clone(), None)
-    }
-
-    /// Plays every row once an epoch, in a fresh random order each time.
-    pub fn shuffled(&self, seed: u64) -> Epochs {
-        Epochs::new(self.clone(), Some(seed))
-    }
-
-    /// Plays rows drawn uniformly, with replacement.
-    pub fn sampled(&self, seed: u64) -> Sampled {
-        Sampled::new(self.clone(), seed)
     }
 
     /// A copy of one row, in the storage of `spent`.

@@ -27,8 +27,20 @@ pub struct Epochs {
     round: Round<Example>,
 }
 
+impl Dataset {
+    /// Plays the rows from first to last, and then again.
+    pub fn in_order(&self) -> Epochs {
+        Epochs::new(self.clone(), None)
+    }
+
+    /// Plays every row once an epoch, in a fresh random order each time.
+    pub fn shuffled(&self, seed: u64) -> Epochs {
+        Epochs::new(self.clone(), Some(seed))
+    }
+}
+
 impl Epochs {
-    pub(super) fn new(data: Dataset, seed: Option<u64>) -> Self {
+    fn new(data: Dataset, seed: Option<u64>) -> Self {
         Self {
             order: (0..data.rows()).collect(),
             position: 0,

@@ -24,8 +24,15 @@ pub struct Sampled {
     round: Round<Example>,
 }
 
+impl Dataset {
+    /// Plays rows drawn uniformly, with replacement.
+    pub fn sampled(&self, seed: u64) -> Sampled {
+        Sampled::new(self.clone(), seed)
+    }
+}
+
 impl Sampled {
-    pub(super) fn new(data: Dataset, seed: u64) -> Self {
+    fn new(data: Dataset, seed: u64) -> Self {
         Self { random: Random::new(*b"sampling", seed), round: Round::new(data.dimension()), data }
     }
 }

@@ -9,8 +9,7 @@ use faer::linalg::solvers::Solve;
 use faer::{Mat, Side};
 use regretless_numerics::{Scratch, check, reduce};
 
-use super::MatrixMetric;
-use super::metric::column;
+use crate::matrix::{MatrixMetric, column};
 use crate::{BoxSet, ConvexSet, Error, Result, Vector};
 
 impl MatrixMetric {

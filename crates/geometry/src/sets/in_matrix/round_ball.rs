@@ -1,15 +1,15 @@
-//! Projection in a matrix metric onto the Euclidean ball, and onto any set.
+//! Projection in a matrix metric onto the Euclidean ball.
 
-use regretless_numerics::{Scratch, split};
+use regretless_numerics::Scratch;
 
-use super::{MatrixMetric, MatrixQuadratic};
-use crate::{ConvexSet, Error, Norm, Result, Vector};
+use crate::matrix::MatrixMetric;
+use crate::{Error, Norm, Result, Vector};
 
 const MAX_STEPS: usize = 100;
 
 /// The answer is `(A + μI)⁻¹Ay`, at the `μ` that puts it on the sphere. Newton's method on the
 /// reciprocal of its length rises to that `μ` without passing it (Moré and Sorensen).
-pub(crate) fn project_on_round_ball(
+pub(in crate::sets) fn project_on_round_ball(
     radius: f64,
     metric: &MatrixMetric,
     point: &mut [f64],
@@ -48,24 +48,4 @@ pub(crate) fn project_on_round_ball(
         "the projection onto a ball in a matrix metric",
         guess.length() / radius - 1.0,
     ))
-}
-
-/// Alternates between the quadratic and the set's Euclidean projection.
-pub(crate) fn project_by_splitting<X: ConvexSet + ?Sized>(
-    set: &X,
-    metric: &MatrixMetric,
-    point: &mut [f64],
-) -> Result<()> {
-    metric.check(point)?;
-    if set.contains(point) {
-        return set.project(point);
-    }
-    let mut distance = MatrixQuadratic::new(metric, point, &Scratch::filled(point.len(), 0.0))?;
-    split(
-        "a projection in a matrix metric",
-        distance.least_curvature(),
-        point,
-        |stiffness, guess| distance.prox(stiffness, guess),
-        |_, guess| set.project(guess),
-    )
 }

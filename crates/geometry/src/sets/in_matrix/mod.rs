@@ -1,0 +1,7 @@
+//! Projections in a matrix metric.
+
+mod active_set;
+mod round_ball;
+
+pub(super) use active_set::project_with_fixed_sum;
+pub(super) use round_ball::project_on_round_ball;
