@@ -92,12 +92,17 @@ impl LinearFloor {
 
     pub(super) fn floor(&self, set: &impl Bounded, intercept: Intercept) -> Result<f64> {
         let slopes = self.sums.map(|sums| sums.slopes.get());
-        let shares = match intercept {
-            Intercept::Free => {
-                slopes.map(|own| if own > 0.0 { slopes[0].min(slopes[1]) / own } else { 0.0 })
-            }
-            Intercept::InTheSet => [1.0; 2],
-        };
+        let balanced =
+            slopes.map(|own| if own > 0.0 { slopes[0].min(slopes[1]) / own } else { 0.0 });
+        let with_any_intercept = self.floor_along(set, balanced)?;
+        Ok(match intercept {
+            Intercept::Free => with_any_intercept,
+            Intercept::InTheSet => with_any_intercept.max(self.floor_along(set, [1.0; 2])?),
+        })
+    }
+
+    /// The best floor with the negative slopes and the rest scaled in the ratio of `shares`.
+    fn floor_along(&self, set: &impl Bounded, shares: [f64; 2]) -> Result<f64> {
         let opposite: Vec<f64> = self
             .gradients
             .iter()
