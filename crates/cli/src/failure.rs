@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use regretless::{data, geometry, models};
 
+use crate::flags::spelled;
+
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +45,11 @@ pub(crate) fn warn(message: impl Display) {
     tell("warning", message);
 }
 
+/// Passes on the library's warnings.
+pub(crate) fn warn_of(messages: &[data::Message]) {
+    messages.iter().map(spelled).for_each(warn);
+}
+
 /// Unlike `eprintln!`, this does not panic when standard error is closed.
 fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
@@ -50,13 +57,13 @@ fn tell(kind: &str, message: impl Display) {
 
 impl From<models::Error> for Failure {
     fn from(error: models::Error) -> Self {
-        Self::of(error.is_setting(), error)
+        Self::of(error.is_setting(), spelled(&error.message()))
     }
 }
 
 impl From<data::Error> for Failure {
     fn from(error: data::Error) -> Self {
-        Self::of(error.is_setting(), error)
+        Self::of(error.is_setting(), spelled(&error.message()))
     }
 }
 

@@ -4,6 +4,7 @@ mod advise;
 mod demo;
 mod failure;
 mod fit;
+mod flags;
 mod inspect;
 mod predict;
 mod report;

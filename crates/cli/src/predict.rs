@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use regretless::models::{Model, Predictions};
 
-use crate::failure::{Result, warn};
+use crate::failure::{Result, warn, warn_of};
 use crate::report::{Report, shortest};
 use crate::source::Source;
 
@@ -35,7 +35,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     } else {
         stream(&mut predictions, json)?;
     }
-    predictions.warnings().iter().for_each(warn);
+    warn_of(predictions.warning_messages());
     Ok(())
 }
 

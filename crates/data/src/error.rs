@@ -1,58 +1,87 @@
 //! The public error: a cause and where it arose.
 
-use std::{fmt, io};
+use std::{error, fmt, io};
 
-use crate::fault::{Fault, Setting};
+use crate::{
+    Message,
+    fault::{Fault, Setting},
+};
 
 /// A bad setting, bad data or a failed read. It prints as `file, line 3: cause`.
-#[derive(Debug, thiserror::Error)]
-#[error("{place}{cause}")]
+#[derive(Debug)]
 pub struct Error {
-    place: Place,
+    file: Option<String>,
+    line: Option<u64>,
     cause: Box<Cause>,
 }
 
-#[derive(Debug, thiserror::Error)]
+/// What an [`Error`] blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A setting is out of range, or does not go with the others or with the input.
+    Setting,
+    /// A row or a header is malformed.
+    Data,
+    /// The input is past one of the [`limits`](crate::limits) on its size.
+    Limit,
+    /// Reading failed. The error's source is the [`io::Error`].
+    Io,
+}
+
+#[derive(Debug)]
 enum Cause {
-    #[error(transparent)]
     Setting(Setting),
-    #[error(transparent)]
     Data(Fault),
-    #[error("cannot read: {0}")]
     Read(io::Error),
 }
 
-#[derive(Debug, Default)]
-struct Place {
-    file: Option<String>,
-    line: Option<u64>,
-}
-
 impl Error {
+    /// What is to blame.
+    pub fn kind(&self) -> ErrorKind {
+        match &*self.cause {
+            Cause::Setting(_) => ErrorKind::Setting,
+            Cause::Data(fault) if fault.is_limit() => ErrorKind::Limit,
+            Cause::Data(_) => ErrorKind::Data,
+            Cause::Read(_) => ErrorKind::Io,
+        }
+    }
+
     /// Whether the settings are at fault, rather than the data or the device.
     pub fn is_setting(&self) -> bool {
-        matches!(*self.cause, Cause::Setting(_))
+        self.kind() == ErrorKind::Setting
     }
 
     /// The name of the source, unless the error arose before there was one.
     pub fn file(&self) -> Option<&str> {
-        self.place.file.as_deref()
+        self.file.as_deref()
     }
 
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<u64> {
-        self.place.line
+        self.line
     }
 
-    pub(crate) fn in_file(mut self, file: &str) -> Self {
-        self.place.file = Some(file.to_owned());
-        self
+    /// What the error prints, with the settings that it names marked.
+    pub fn message(&self) -> Message {
+        let cause = match &*self.cause {
+            Cause::Setting(setting) => setting.to_string(),
+            Cause::Data(fault) => fault.to_string(),
+            Cause::Read(error) => format!("cannot read: {}", Message::escape(error)),
+        };
+        Message::new(match (self.file().map(Message::escape), self.line) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: {cause}"),
+            (Some(file), None) => format!("{file}: {cause}"),
+            (None, _) => cause,
+        })
+    }
+
+    pub(crate) fn in_file(self, file: &str) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
     }
 
     pub(crate) fn on_line(line: u64, fault: Fault) -> Self {
-        let mut error = Self::from(fault);
-        error.place.line = Some(line);
-        error
+        Self { line: Some(line), ..fault.into() }
     }
 
     pub(crate) fn read(error: io::Error) -> Self {
@@ -60,7 +89,22 @@ impl Error {
     }
 
     fn new(cause: Cause) -> Self {
-        Self { place: Place::default(), cause: Box::new(cause) }
+        Self { file: None, line: None, cause: Box::new(cause) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        match &*self.cause {
+            Cause::Read(error) => Some(error),
+            Cause::Setting(_) | Cause::Data(_) => None,
+        }
     }
 }
 
@@ -73,15 +117,5 @@ impl From<Setting> for Error {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         Self::new(Cause::Data(fault))
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => write!(formatter, "{file}, line {line}: "),
-            (Some(file), None) => write!(formatter, "{file}: "),
-            (None, _) => Ok(()),
-        }
     }
 }

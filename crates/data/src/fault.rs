@@ -1,34 +1,36 @@
 //! Everything that can be wrong with settings or data, and the words for it.
+//!
+//! The words are the marked text of a [`Message`].
 
 use std::fmt;
 
-use crate::{Format, limits};
+use crate::{Format, Message, limits};
 
 /// What is wrong with the settings.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Setting {
     #[error("the format must be libsvm, csv or vw, not {0}")]
     Format(Excerpt),
-    #[error("--bits must be from 1 to {most}, not {0}", most = limits::BITS)]
+    #[error("⟦bits⟧ must be from 1 to {most}, not {0}", most = limits::BITS)]
     Bits(u32),
-    #[error("--cross takes the first letters of two namespaces, as in `ui`, not {0}")]
+    #[error("⟦crosses⟧ takes the first letters of two namespaces, as in `ui`, not {0}")]
     Cross(Excerpt),
-    #[error("--delimiter must be a tab, a space or a punctuation mark other than `\"`, not {0:?}")]
-    Delimiter(char),
-    #[error("--encoding {0} is unknown; try windows-1252 or utf-16le")]
+    #[error("⟦delimiter⟧ must be a tab, a space or a punctuation mark other than `\"`, not {0}")]
+    Delimiter(Excerpt),
+    #[error("⟦encoding⟧ {0} is unknown; try windows-1252 or utf-16le")]
     Encoding(Excerpt),
-    #[error("{flag} applies only to --format {needs}, and this is read as {format}")]
-    NotForFormat { flag: &'static str, needs: Format, format: Format },
+    #[error("⟦{setting}⟧ applies only to ⟦format {needs}⟧, and this is read as {format}")]
+    NotForFormat { setting: &'static str, needs: Format, format: Format },
     #[error(
         "the model's features come from {trained} data, and this is read as {given}; \
-         convert it, or pass --format {trained} if that is what it holds"
+         convert it, or pass ⟦format {trained}⟧ if that is what it holds"
     )]
     OtherFormat { trained: Format, given: Format },
-    #[error("{flag} names {name}, which is not among the columns: {columns}")]
-    UnknownColumn { flag: &'static str, name: Excerpt, columns: String },
-    #[error("{first} and {second} both name the column {name}")]
+    #[error("⟦{setting}⟧ names {name}, which is not among the columns: {columns}")]
+    UnknownColumn { setting: &'static str, name: Excerpt, columns: String },
+    #[error("⟦{first}⟧ and ⟦{second}⟧ both name the column {name}")]
     TwoRoles { first: &'static str, second: &'static str, name: Excerpt },
-    #[error("no column is left to be the label; name one with --label")]
+    #[error("no column is left to be the label; name one with ⟦label_column⟧")]
     NoLabelColumn,
 }
 
@@ -44,8 +46,8 @@ pub(crate) enum Fault {
     #[error("the row has no label")]
     NoLabel,
     #[error(
-        "the label {0} is not 1, 0 or -1; name the positive class with --positive, or predict a \
-         number with --loss squared"
+        "the label {0} is not 1, 0 or -1; name the positive class with ⟦positive⟧, or predict a \
+         number with ⟦loss squared⟧"
     )]
     NotBinary(Excerpt),
     #[error("the label {0} is not a number")]
@@ -55,33 +57,33 @@ pub(crate) enum Fault {
 
     #[error("expected index:value, found {0}")]
     NotPair(Excerpt),
-    #[error("the index {0} does not fit in 64 bits; hash the indices with --bits")]
+    #[error("the index {0} does not fit in 64 bits; hash the indices with ⟦bits⟧")]
     HugeIndex(Excerpt),
     #[error("expected a name or name:value, found {0}")]
     NotFeature(Excerpt),
     #[error("expected `|` before {0}")]
     NoBar(Excerpt),
-    #[error("{0}; this looks like {1} data, so try --format {1}")]
+    #[error("{0}; this looks like {1} data, so try ⟦format {1}⟧")]
     LooksLike(Box<Fault>, Format),
 
     #[error("column {0}: {1}")]
     InColumn(Excerpt, Box<Fault>),
-    #[error("{0} (the last column holds the labels unless --label names another)")]
+    #[error("{0} (the last column holds the labels unless ⟦label_column⟧ names another)")]
     InDefaultLabel(Box<Fault>),
     #[error("the cell has no value")]
     MissingCell,
     #[error(
         "{0} is not a plain number, and the column is numeric; \
-         correct the cell, or name the column in --categorical or --ignore"
+         correct the cell, or name the column in ⟦categorical⟧ or ⟦ignored⟧"
     )]
     TextAmongNumbers(Excerpt),
     #[error(
-        "the mark in {0} may set off decimals or thousands; pass --decimal-comma or --decimal-point"
+        "the mark in {0} may set off decimals or thousands; pass ⟦decimal_comma true⟧ or ⟦decimal_comma false⟧"
     )]
     AmbiguousNumber(Excerpt),
     #[error(
         "{0} has another decimal mark than the file is read with; \
-         correct the cell, or pass --decimal-comma, --decimal-point or --categorical"
+         correct the cell, or pass ⟦decimal_comma true⟧, ⟦decimal_comma false⟧ or ⟦categorical⟧"
     )]
     OtherDecimalMark(Excerpt),
     #[error("expected {expected} cells in the row, found {found}")]
@@ -91,15 +93,15 @@ pub(crate) enum Fault {
     #[error("{0} follows a closing quote; a quote inside a quoted cell is written twice")]
     AfterQuote(Excerpt),
     #[error(
-        "the first row, {0}, looks like data; pass --no-header if it is, \
-         or --header if it names the columns"
+        "the first row, {0}, looks like data; pass ⟦header false⟧ if it is, \
+         or ⟦header true⟧ if it names the columns"
     )]
     NoHeader(Excerpt),
     #[error("several columns are named {0}")]
     RepeatedColumn(Excerpt),
     #[error("the model needs the column {name}, which is not among the columns: {columns}")]
     MissingColumn { name: Excerpt, columns: String },
-    #[error("the only column is {0}; name what separates cells with --delimiter")]
+    #[error("the only column is {0}; name what separates cells with ⟦delimiter⟧")]
     OneColumn(Excerpt),
     #[error("the file starts with too many blank rows to find its header")]
     BlankStart,
@@ -108,26 +110,30 @@ pub(crate) enum Fault {
 
     #[error(
         "{0} is not UTF-8; save the file as UTF-8, or name its encoding, \
-         as in --encoding windows-1252"
+         as in ⟦encoding windows-1252⟧"
     )]
     NotUtf8(Excerpt),
     #[error(
         "a zero byte shows that this is not text, or is UTF-16 without a byte-order mark; \
-         export it as text, or pass --encoding utf-16le"
+         export it as text, or pass ⟦encoding utf-16le⟧"
     )]
     NotText,
 
     #[error("the row is longer than the limit of {} MiB", limits::LINE_BYTES >> 20)]
     LongLine,
-    #[error("there are more than {} features; hash them with --bits", limits::FEATURES)]
+    #[error("there are more than {} features; hash them with ⟦bits⟧", limits::FEATURES)]
     ManyFeatures,
-    #[error("--cross makes more than {} features of this row", limits::CROSSED_FEATURES)]
+    #[error("⟦crosses⟧ makes more than {} features of this row", limits::CROSSED_FEATURES)]
     ManyCrosses,
     #[error("there are more than {} columns", limits::COLUMNS)]
     ManyColumns,
 }
 
 impl Fault {
+    pub(crate) fn is_limit(&self) -> bool {
+        matches!(self, Self::LongLine | Self::ManyFeatures | Self::ManyCrosses | Self::ManyColumns)
+    }
+
     pub(crate) fn in_column(self, name: &str) -> Self {
         Self::InColumn(Excerpt::of(name), Box::new(self))
     }
@@ -164,7 +170,7 @@ impl Excerpt {
                 _ => shown.extend(character.escape_debug()),
             }
         }
-        Self(shown.into())
+        Self(Message::escape(shown).into())
     }
 
     /// The first few of `names`, between commas.

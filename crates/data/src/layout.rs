@@ -195,17 +195,17 @@ impl Layout {
     /// Refuses settings that would have no effect on `format`.
     pub(crate) fn check(&self, format: Format) -> Result<(), Setting> {
         let settings = [
-            ("--cross", Format::Vw, !self.crosses.is_empty()),
-            ("--label", Format::Csv, self.label_column.is_some()),
-            ("--weight", Format::Csv, self.weight_column.is_some()),
-            ("--ignore", Format::Csv, !self.ignored.is_empty()),
-            ("--categorical", Format::Csv, !self.categorical.is_empty()),
-            ("--delimiter", Format::Csv, self.delimiter.is_some()),
-            ("--decimal-comma", Format::Csv, self.decimal_comma == Some(true)),
-            ("--header", Format::Csv, self.header == Some(true)),
+            ("crosses", Format::Vw, !self.crosses.is_empty()),
+            ("label_column", Format::Csv, self.label_column.is_some()),
+            ("weight_column", Format::Csv, self.weight_column.is_some()),
+            ("ignored", Format::Csv, !self.ignored.is_empty()),
+            ("categorical", Format::Csv, !self.categorical.is_empty()),
+            ("delimiter", Format::Csv, self.delimiter.is_some()),
+            ("decimal_comma true", Format::Csv, self.decimal_comma == Some(true)),
+            ("header true", Format::Csv, self.header == Some(true)),
         ];
         match settings.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {
-            Some((flag, needs, _)) => Err(Setting::NotForFormat { flag, needs, format }),
+            Some((setting, needs, _)) => Err(Setting::NotForFormat { setting, needs, format }),
             None => Ok(()),
         }
     }
@@ -228,17 +228,17 @@ fn valid_crosses(crosses: Vec<String>) -> Result<Vec<String>, Setting> {
 
 fn valid_delimiter(mark: char) -> Result<char, Setting> {
     let usable = matches!(mark, '\t' | ' ') || mark.is_ascii_punctuation() && mark != '"';
-    usable.then_some(mark).ok_or(Setting::Delimiter(mark))
+    usable.then_some(mark).ok_or_else(|| Setting::Delimiter(Excerpt::of(mark.to_string())))
 }
 
 fn saved_bits<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<u32>, D::Error> {
-    Option::deserialize(saved)?.map(valid_bits).transpose().map_err(de::Error::custom)
+    Option::deserialize(saved)?.map(valid_bits).transpose().map_err(|it| de::Error::custom(Error::from(it)))
 }
 
 fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::Error> {
-    valid_crosses(Vec::deserialize(saved)?).map_err(de::Error::custom)
+    valid_crosses(Vec::deserialize(saved)?).map_err(|it| de::Error::custom(Error::from(it)))
 }
 
 fn saved_delimiter<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<char>, D::Error> {
-    Option::deserialize(saved)?.map(valid_delimiter).transpose().map_err(de::Error::custom)
+    Option::deserialize(saved)?.map(valid_delimiter).transpose().map_err(|it| de::Error::custom(Error::from(it)))
 }

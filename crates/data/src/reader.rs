@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    Batch, Error, Format, Labels, Mode, Options, Schema, Source,
+    Batch, Error, Format, Labels, Message, Mode, Options, Schema, Source,
     fault::Excerpt,
     input::Progress,
     parse::Parsed,
@@ -32,6 +32,8 @@ pub struct Reader {
     skipped: u64,
     first_skipped: Option<Error>,
     seen: Seen,
+    messages: Vec<Message>,
+    /// The messages in the library's words.
     warnings: Vec<String>,
 }
 
@@ -85,6 +87,7 @@ impl Reader {
             skipped: 0,
             first_skipped: None,
             seen: Seen::Nothing,
+            messages: Vec::new(),
             warnings: Vec::new(),
         })
     }
@@ -106,7 +109,7 @@ impl Reader {
                 Event::Idle => {}
                 Event::Columns { columns, warnings } => {
                     self.schema.columns = columns;
-                    self.warnings.extend(warnings);
+                    warnings.into_iter().for_each(|warning| self.warn(warning));
                 }
                 Event::Rows(rows) => self.deliver(rows),
                 Event::Failed(error) => self.fail(error),
@@ -161,6 +164,11 @@ impl Reader {
         &self.warnings
     }
 
+    /// The [warnings](Self::warnings), with the settings that they name marked.
+    pub fn warning_messages(&self) -> &[Message] {
+        &self.messages
+    }
+
     /// The bytes taken from the source so far, before decompression. It runs a little ahead of the
     /// rows delivered.
     pub fn bytes_read(&self) -> u64 {
@@ -206,11 +214,17 @@ impl Reader {
                 "no row has a label; a word that touches the first `|` is a tag".to_owned()
             }
             (Mode::Train, Seen::Label, Labels::Positive(positive)) => {
-                format!("no row has the label {} that --positive names", Excerpt::of(positive))
+                format!("no row has the label {} that ⟦positive⟧ names", Excerpt::of(positive))
             }
             _ => return,
         };
-        self.warnings.push(warning);
+        self.warn(warning);
+    }
+
+    fn warn(&mut self, marked: String) {
+        let message = Message::new(marked);
+        self.warnings.push(message.to_string());
+        self.messages.push(message);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A finished run.
 
-use regretless_data::{Reader, Schema};
+use regretless_data::{Message, Reader, Schema};
 
 use crate::training::Run;
 use crate::{Input, Model, Result, Score, Settings, TracePoint, Training};
@@ -23,6 +23,8 @@ pub struct Fit {
     model: Model,
     score: Score,
     skipped: u64,
+    messages: Vec<Message>,
+    /// The messages in the library's words.
     warnings: Vec<String>,
     trace: Vec<TracePoint>,
     pub(crate) input: Input,
@@ -38,8 +40,9 @@ impl Fit {
         input: Input,
         whole_passes: Option<u32>,
     ) -> Self {
-        let mut warnings = reader.warnings().to_vec();
-        if let Some(first) = reader.first_skipped() {
+        let mut warnings = Vec::new();
+        if let Some(first) = reader.first_skipped().map(regretless_data::Error::message) {
+let first = first.marked();
             warnings.push(format!("bad rows skipped: {}; the first: {first}", reader.skipped()));
         }
         if run.unlabelled > 0 && run.score.rows() > 0 {
@@ -48,15 +51,18 @@ impl Fit {
         if run.idle_loss > 0.0 && run.score.total_loss() > OVERSHOOT * run.idle_loss {
             warnings.push(format!(
                 "the loss is {:.1e} times that of always predicting 0; if the steps overshoot, \
-                 lower --step or add --implicit",
+                 lower ⟦step⟧ or add ⟦implicit⟧",
                 run.score.total_loss() / run.idle_loss
             ));
         }
+        let mut messages = reader.warning_messages().to_vec();
+        messages.extend(warnings.into_iter().map(Message::new));
         Self {
             model: Model { state: run.state, schema },
             score: run.score,
             skipped: reader.skipped(),
-            warnings,
+            warnings: messages.iter().map(Message::to_string).collect(),
+            messages,
             trace: run.trace.unwrap_or_default(),
             input,
             whole_passes,
@@ -87,6 +93,11 @@ impl Fit {
     /// What the user should know about the input and the run.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The [warnings](Self::warnings), with the settings that they name marked.
+    pub fn warning_messages(&self) -> &[Message] {
+        &self.messages
     }
 
     /// The run's course, if [`Training::with_trace`] asked for it.

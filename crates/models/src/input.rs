@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use regretless_data::{Example, Format, Mode, Options, Reader, Schema, Source};
+use regretless_data::{Example, Format, Message, Mode, Options, Reader, Schema, Source};
 
 use regretless_geometry::Row;
 use regretless_oracles::{Labelled, Loss};
@@ -85,7 +85,8 @@ impl Input {
     }
 
     pub(crate) fn require_repeatable(&self, purpose: &str) -> Result<()> {
-        let reason = || format!("{purpose} needs a file: {} can be read only once", self.name);
+        let name = Message::escape(&self.name);
+        let reason = || format!("{purpose} needs a file: {name} can be read only once");
         if self.is_repeatable() { Ok(()) } else { Err(Error::setting(reason())) }
     }
 

@@ -39,7 +39,7 @@ mod trace;
 mod training;
 
 pub use auto::AutoLearner;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use file::OutputFile;
 pub use fit::{Fit, fit};
 pub use input::Input;

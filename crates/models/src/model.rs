@@ -40,7 +40,7 @@ fn constant() -> regretless_geometry::Result<Row<'static>> {
 impl State {
     pub(crate) fn new(settings: Settings, plan: Plan) -> Result<Self> {
         let core = Core::new(&settings, &plan)
-            .map_err(|error| Error::setting(format!("--method {}: {error}", plan.method)))?;
+            .map_err(|error| Error::setting(format!("⟦method {}⟧: {error}", plan.method)).caused_by(error))?;
         let free = settings.has_separate_intercept();
         // On the simplex, a feature that has not yet occurred is a comparator too.
         let dimension = plan.dimension.unwrap_or(0);
@@ -149,24 +149,22 @@ impl Model {
     ///
     /// The first setting that disagrees.
     pub fn require_settings(&self, settings: &Settings) -> Result<()> {
-        let (own, given) = (self.settings().flags(), settings.clone().completed().flags());
-        let is_implied = |flag: &str, value: &str| match flag {
-            "--label" => {
+        let (own, given) = (self.settings().listed(), settings.clone().completed().listed());
+        let is_implied = |setting: &str, value: &str| match setting {
+            "label_column" => {
                 self.schema.label_column().is_some_and(|it| it.eq_ignore_ascii_case(value))
             }
-            "--bits" => self.schema.bits().is_some_and(|bits| bits.to_string() == value),
+            "bits" => self.schema.bits().is_some_and(|bits| bits.to_string() == value),
             _ => false,
         };
-        let spelled =
-            |(flag, value): &(&str, String)| format!("{flag} {value}").trim_end().to_owned();
-        let extra = given.iter().find(|it| !own.contains(it) && !is_implied(it.0, &it.1));
-        let missing = own.iter().find(|it| given.iter().all(|other| other.0 != it.0));
+        let extra = given.iter().find(|it| !own.contains(it) && !is_implied(it.mark, &it.value));
+        let missing = own.iter().find(|it| given.iter().all(|other| other.mark != it.mark));
         let reason = match (extra, missing) {
-            (Some(extra), _) => match own.iter().find(|it| it.0 == extra.0) {
-                Some(own) => format!("{} disagrees with its {}", spelled(extra), spelled(own)),
-                None => format!("it was trained without {}", spelled(extra)),
+            (Some(extra), _) => match own.iter().find(|it| it.mark == extra.mark) {
+                Some(own) => format!("{extra} disagrees with its {own}"),
+                None => format!("it was trained without {extra}"),
             },
-            (None, Some(missing)) => format!("it was trained with {}", spelled(missing)),
+            (None, Some(missing)) => format!("it was trained with {missing}"),
             (None, None) => return Ok(()),
         };
         Err(Error::setting(format!("a resumed model keeps its settings: {reason}")))

@@ -1,9 +1,9 @@
 //! Streaming rows past a fixed model.
 
-use regretless_data::{Mode, Reader};
+use regretless_data::{Message, Mode, Reader};
 
 use crate::input::{features_of, loss_of};
-use crate::{Error, Input, Model, Result, Score};
+use crate::{Error, ErrorKind, Input, Model, Result, Score};
 
 /// A model's predictions on an input, a batch at a time and in order.
 ///
@@ -72,7 +72,8 @@ impl Predictions<'_> {
         for example in batch.iter() {
             let prediction = self.model.state.predict(features_of(&example)?);
             if !prediction.is_finite() {
-                return Err(Error::on_line(&self.name, example.line(), "the prediction overflows"));
+                let error = Error::new(ErrorKind::Numerical, "the prediction overflows");
+return Err(error.on_line(&self.name, example.line()));
             }
             if let Some(loss) = loss_of(&example, loss) {
                 self.score.record(prediction, &loss);
@@ -90,5 +91,10 @@ impl Predictions<'_> {
     /// What the user should know about how the input was read.
     pub fn warnings(&self) -> &[String] {
         self.reader.warnings()
+    }
+
+    /// The [warnings](Self::warnings), with the settings that they name marked.
+    pub fn warning_messages(&self) -> &[Message] {
+        self.reader.warning_messages()
     }
 }

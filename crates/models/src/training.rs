@@ -1,6 +1,6 @@
 //! Streaming rows through a model.
 
-use regretless_data::{Example, Mode, Reader, Schema};
+use regretless_data::{Example, Message, Mode, Reader, Schema};
 use regretless_divergences::ScalarLoss;
 
 use regretless_oracles::Labelled;
@@ -8,7 +8,7 @@ use regretless_oracles::Labelled;
 use crate::input::{features_of, loss_of};
 use crate::learner::Plan;
 use crate::model::State;
-use crate::{Error, Fit, Input, Method, Model, Result, Score, Settings, TracePoint, trace};
+use crate::{Error, ErrorKind, Fit, Input, Method, Model, Result, Score, Settings, TracePoint, trace};
 
 /// A row's state starts to load this many rows before it is needed.
 const PREFETCH_DISTANCE: usize = 4;
@@ -94,9 +94,9 @@ impl Training {
     /// If `passes` is 0, or is above 1 and the input is a pipe.
     pub fn with_passes(self, passes: u32) -> Result<Self> {
         match passes {
-            0 => return Err(Error::setting("--passes must be at least 1")),
+            0 => return Err(Error::setting("⟦passes⟧ must be at least 1")),
             1 => {}
-            _ => self.input.require_repeatable("--passes")?,
+            _ => self.input.require_repeatable("⟦passes⟧")?,
         }
         Ok(Self { passes, ..self })
     }
@@ -135,10 +135,10 @@ impl Training {
     fn end_pass(&mut self) -> Result<()> {
         if self.run.score.rows() + self.run.unlabelled == 0 {
             let reason = match self.reader.first_skipped() {
-                Some(first) => format!("every row is bad; the first: {first}"),
+                Some(first) => format!("every row is bad; the first: {}", first.message().marked()),
                 None => "there is no row to learn from".into(),
             };
-            return Err(Error::in_file(self.input.name(), reason));
+            return Err(Error::new(ErrorKind::Data, reason).at(self.input.name()));
         }
         self.is_over = self.pass >= self.passes;
         if !self.is_over {
@@ -161,6 +161,11 @@ impl Training {
 
     /// Why each row takes long, if the method's step is dense and the features are many.
     pub fn slowness(&self) -> Option<String> {
+        self.slowness_message().as_ref().map(Message::to_string)
+    }
+
+    /// [`Self::slowness`], with the settings that it names marked.
+    pub fn slowness_message(&self) -> Option<Message> {
         let state = &self.run.state;
         state.core.slowness(state.plan.method, state.dimension(self.reader.schema().features()))
     }
@@ -200,14 +205,14 @@ impl Run {
             self.unlabelled += 1;
             return Ok(());
         };
-        let on_line = |reason| Error::on_line(input.name(), example.line(), reason);
-        let row = features_of(example).map_err(|error| on_line(error.to_string()))?;
+        let on_line = |error: Error| error.on_line(input.name(), example.line());
+        let row = features_of(example).map_err(|error| on_line(error.into()))?;
         let row = row.with_upcoming(upcoming);
         if row.dimension() > self.capacity {
-            return Err(on_line(self.lack_of_room()));
+            return Err(on_line(Error::new(ErrorKind::Limit, self.lack_of_room())));
         }
         let prediction =
-            self.state.learn(row, &loss).map_err(|error| on_line(self.explain(&error)))?;
+            self.state.learn(row, &loss).map_err(|error| on_line(Error::new(ErrorKind::Numerical, self.explain(&error)).caused_by(error)))?;
         self.unscored.push((prediction, loss));
         if self.trace.is_some() { self.mark(false) } else { Ok(()) }
     }
@@ -240,7 +245,7 @@ impl Run {
         let room = self.capacity.saturating_sub(self.state.settings.layout().intercept().into());
         format!(
             "this row brings a new feature, but {} was set up for {room}; start a model with a \
-             larger --dim",
+             larger ⟦dimension⟧",
             self.state.plan.method
         )
     }
@@ -250,7 +255,7 @@ impl Run {
         let is_overflow = !matches!(error, regretless_geometry::Error::NotConverged { .. });
         if is_overflow && self.state.plan.method != Method::Auto {
             format!(
-                "the steps diverged ({error}); lower --step, add --implicit, or use --method auto"
+                "the steps diverged ({error}); lower ⟦step⟧, add ⟦implicit⟧, or use ⟦method auto⟧"
             )
         } else {
             format!("the step failed: {error}")

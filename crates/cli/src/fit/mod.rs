@@ -17,7 +17,7 @@ use self::outputs::Outputs;
 use self::progress::Progress;
 use self::settings::SettingFlags;
 use self::signals::Signals;
-use crate::failure::{Failure, Result, warn};
+use crate::failure::{Failure, Result, warn, warn_of};
 use crate::report::Report;
 use crate::source::Source;
 
@@ -75,7 +75,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
         outputs.save(fit.model())?;
     }
     signals.release();
-    progress.pause(|| fit.warnings().iter().for_each(warn));
+    progress.pause(|| warn_of(fit.warning_messages()));
 
     let regret = (arguments.regret && signal.is_none())
         .then(|| fit.regret_with_progress(|pass| progress.show_search(pass)))
@@ -130,8 +130,8 @@ fn train(
             outputs.save(&training.checkpoint())?;
             next_save = next_save.saturating_add(period);
         }
-        if let Some(slowness) = (stride > 1).then(|| training.slowness()).flatten() {
-            progress.pause(|| warn(slowness));
+        if let Some(slowness) = (stride > 1).then(|| training.slowness_message()).flatten() {
+            progress.pause(|| warn_of(&[slowness]));
             stride = 1;
         }
         progress.show(training);

@@ -27,6 +27,27 @@ fn bad_arguments_exit_with_2() {
 }
 
 #[test]
+fn messages_name_flags_and_leave_users_text_alone() {
+    let folder = Folder::new();
+    folder.write("⟦step⟧.csv", "⟦dim⟧,y\n1,1\n2,0\n⟦l1⟧,1\n");
+    folder.write("bare.csv", "1,1\n2,0\n");
+    folder.write("comma.csv", "x;y\n1,234;1\n");
+    folder.output("fit rows.svm --save model");
+    for (line, status, phrase) in [
+        ("fit ⟦step⟧.csv", 1, "⟦step⟧.csv, line 4: column `⟦dim⟧`: `⟦l1⟧` is not"),
+        ("fit ⟦step⟧.csv", 1, "in --categorical or --ignore"),
+        ("fit bare.csv", 1, "pass --no-header if it is, or --header if"),
+        ("fit comma.csv", 1, "pass --decimal-comma or --decimal-point"),
+        ("fit rows.svm --label y", 2, "--label applies only to --format csv,"),
+        ("fit rows.svm --method sgd --dim 0", 2, "--dim must be"),
+        ("fit rows.svm --resume model --no-intercept", 2, "without --no-intercept"),
+        ("fit rows.svm --resume model --loss hinge", 2, "--loss hinge disagrees"),
+    ] {
+        folder.assert_fails(line, status, phrase);
+    }
+}
+
+#[test]
 fn bad_data_exits_with_1_and_leaves_the_saved_model() {
     let folder = Folder::new();
     folder.output("fit rows.svm --save model");

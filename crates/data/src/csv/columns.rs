@@ -92,23 +92,23 @@ fn declared_roles(
     width: usize,
     layout: &Layout,
 ) -> Result<Vec<Option<Role>>, Error> {
-    let label = layout.label_column().map(|name| ("--label", Role::Label, name));
-    let weight = layout.weight_column().map(|name| ("--weight", Role::Weight, name));
-    let ignored = layout.ignored().iter().map(|name| ("--ignore", Role::Ignored, &name[..]));
+    let label = layout.label_column().map(|name| ("label_column", Role::Label, name));
+    let weight = layout.weight_column().map(|name| ("weight_column", Role::Weight, name));
+    let ignored = layout.ignored().iter().map(|name| ("ignored", Role::Ignored, &name[..]));
     let categorical =
-        layout.categorical().iter().map(|name| ("--categorical", Role::Categorical, &name[..]));
+        layout.categorical().iter().map(|name| ("categorical", Role::Categorical, &name[..]));
 
     let mut declared = vec![None; width];
-    for (flag, role, name) in label.into_iter().chain(weight).chain(ignored).chain(categorical) {
+    for (setting, role, name) in label.into_iter().chain(weight).chain(ignored).chain(categorical) {
         let position = names.find(name)?.ok_or_else(|| Setting::UnknownColumn {
-            flag,
+            setting,
             name: Excerpt::of(name),
             columns: names.listed(),
         })?;
         if let Some((first, _)) =
-            declared[position].replace((flag, role)).filter(|old| old.1 != role)
+            declared[position].replace((setting, role)).filter(|old| old.1 != role)
         {
-            return Err(Setting::TwoRoles { first, second: flag, name: Excerpt::of(name) }.into());
+            return Err(Setting::TwoRoles { first, second: setting, name: Excerpt::of(name) }.into());
         }
     }
     Ok(declared.into_iter().map(|entry| entry.map(|(_, role)| role)).collect())

@@ -35,13 +35,13 @@ fn the_default_label_is_the_last_column_without_a_role() {
 
 #[test]
 fn a_last_column_of_remarks_suggests_naming_the_label() {
-    read(Layout::new(), "x,y,remark\n1,2,checked").assert_refused(2, "--label");
+    read(Layout::new(), "x,y,remark\n1,2,checked").assert_refused(2, "`label_column`");
 }
 
 #[test]
 fn wrong_column_names_are_bad_settings() {
     for (layout, words) in [
-        (Layout::new().with_label_column("z"), "--label names `z`"),
+        (Layout::new().with_label_column("z"), "`label_column` names `z`"),
         (Layout::new().with_weight_column("x").with_ignored(["X"]), "both name"),
         (Layout::new().with_ignored(["x", "y"]), "no column is left"),
     ] {
@@ -71,8 +71,8 @@ fn hex_ids_stay_categories() {
 fn strays_among_numbers_are_refused_wherever_they_are() {
     for rows_before in [1, 30, 3000] {
         for (stray, cause) in [
-            ("oops", "--categorical"),
-            ("12%", "--categorical"),
+            ("oops", "`categorical`"),
+            ("12%", "`categorical`"),
             ("nan", "not a finite"),
             ("inf", "not a finite"),
             ("1e200", "not a finite"),

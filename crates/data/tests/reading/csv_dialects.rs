@@ -49,7 +49,7 @@ fn encodings_are_marked_or_named() {
     let utf16: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
     let windows: Vec<u8> = CLEAN.chars().map(|letter| letter as u8).collect();
     for (bytes, line, encoding) in [(utf16, 1, "utf-16le"), (windows, 2, "windows-1252")] {
-        read(&bytes).assert_refused(line, &format!("--encoding {encoding}"));
+        read(&bytes).assert_refused(line, &format!("`encoding = {encoding}`"));
         let named = source(bytes).with_encoding(encoding).unwrap();
         Pass::of(open(named, Format::Csv, Layout::new(), Options::new())).assert_same(&read(CLEAN));
     }
@@ -67,7 +67,7 @@ fn ambiguous_numbers_need_a_flag() {
     for (text, with_comma, with_point) in
         [("x;y\n1.234;1", "1 x:1234", "1 x:1.234"), ("x,y\n\"1,234\",1", "1 x:1.234", "1 x:1234")]
     {
-        read(text).assert_refused(2, "--decimal-comma or --decimal-point");
+        read(text).assert_refused(2, "`decimal_comma = true` or `decimal_comma = false`");
         let settled = |comma| train(Format::Csv, Layout::new().with_decimal_comma(comma), text);
         assert_eq!(settled(true).shown(), [with_comma]);
         assert_eq!(settled(false).shown(), [with_point]);
@@ -77,8 +77,8 @@ fn ambiguous_numbers_need_a_flag() {
 
 #[test]
 fn a_first_row_of_data_needs_a_flag() {
-    read("1.5,red,1\n2,blue,0").assert_refused(1, "--no-header");
-    read("a,red,no\nb,red,yes").assert_refused(1, "--no-header");
+    read("1.5,red,1\n2,blue,0").assert_refused(1, "`header = false`");
+    read("a,red,no\nb,red,yes").assert_refused(1, "`header = false`");
     let years = train(Format::Csv, Layout::new().with_header(true), "2023,2024\n5,6");
     assert_eq!(years.shown(), ["6 2023:5"]);
 
@@ -92,7 +92,7 @@ fn a_first_row_of_data_needs_a_flag() {
 #[test]
 fn another_delimiter_needs_a_flag() {
     let text = "x y\n1 2";
-    read(text).assert_refused(1, "--delimiter");
+    read(text).assert_refused(1, "`delimiter`");
     let spaced = Layout::new().with_delimiter(' ').unwrap();
     assert_eq!(train(Format::Csv, spaced, text).shown(), ["2 x:1"]);
 }

@@ -52,7 +52,7 @@ fn prediction_keeps_indices_ignores_unseen_ones_and_needs_no_label() {
 fn huge_indices_never_wrap() {
     let text = "1 1:1 16777215:2 16777216:3 4294967297:4 18446744073709551615:5";
     assert_eq!(read(text).shown(), [text]);
-    read("1 18446744073709551617:1").assert_refused(1, "--bits");
+    read("1 18446744073709551617:1").assert_refused(1, "`bits`");
     let hashed = Layout::new().with_bits(4).unwrap();
     assert_eq!(train(Format::Libsvm, hashed, "1 18446744073709551617:1 17:2").shown(), ["1 1:3"]);
 }
@@ -62,8 +62,8 @@ fn binary_labels_have_two_codings() {
     let signs = labelled(Labels::Binary, "+1\n-1\n1.0\n-1");
     assert_eq!(signs.shown(), ["1", "-1", "1", "-1"]);
     labelled(Labels::Binary, "1\n0\nTRUE\nfalse").assert_same(&signs);
-    labelled(Labels::Binary, "1\n2").assert_refused(2, "--positive");
-    labelled(Labels::Binary, "spam 1:1").assert_refused(1, "--positive");
+    labelled(Labels::Binary, "1\n2").assert_refused(2, "`positive`");
+    labelled(Labels::Binary, "spam 1:1").assert_refused(1, "`positive`");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn the_positive_label_matches_by_number_or_text() {
     assert_eq!(positive("2", "1\n2.0\n+2").shown(), ["-1", "1", "1"]);
     assert_eq!(positive("Été", "hiver\nÉTÉ").shown(), ["-1", "1"]);
     assert!(positive("2", "1\n2").reader.warnings().is_empty());
-    positive("3", "1\n2").assert_warns("--positive");
+    positive("3", "1\n2").assert_warns("`positive`");
 }
 
 #[test]
@@ -89,9 +89,9 @@ fn a_bad_line_comes_after_the_rows_before_it() {
         ("1 2: 3", "expected index:value"),
         ("1:1 2:1", "no label"),
         ("1 1:\u{1b}[0m", "\\u{1b}[0m"),
-        ("1 |f a", "--format vw"),
-        ("1,2,3", "--format csv"),
-        ("1\t2\t3", "--format csv"),
+        ("1 |f a", "`format = vw`"),
+        ("1,2,3", "`format = csv`"),
+        ("1\t2\t3", "`format = csv`"),
     ] {
         let pass = read(&format!("1 1:1\n\n{bad}\n1 2:1 3:1 4:1 5:1 6:1\n"));
         pass.assert_refused(3, cause);

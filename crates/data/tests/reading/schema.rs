@@ -66,14 +66,14 @@ fn bad_settings_are_told_from_bad_data() {
     let crossed = Schema::new(Layout::new().with_crosses(["ab"]).unwrap());
     let weighted = Schema::new(Layout::new().with_weight_column("w"));
     for (error, words) in [
-        (start(Format::Vw, trained).err(), "--format libsvm"),
-        (start(Format::Csv, crossed).err(), "--cross"),
-        (start(Format::Vw, weighted).err(), "--weight"),
-        (Layout::new().with_bits(0).err(), "--bits"),
-        (Layout::new().with_bits(33).err(), "--bits"),
-        (Layout::new().with_crosses(["é"]).err(), "--cross"),
-        (Layout::new().with_delimiter('"').err(), "--delimiter"),
-        (source("").with_encoding("morse").err(), "--encoding"),
+        (start(Format::Vw, trained).err(), "`format = libsvm`"),
+        (start(Format::Csv, crossed).err(), "`crosses`"),
+        (start(Format::Vw, weighted).err(), "`weight_column`"),
+        (Layout::new().with_bits(0).err(), "`bits`"),
+        (Layout::new().with_bits(33).err(), "`bits`"),
+        (Layout::new().with_crosses(["é"]).err(), "`crosses`"),
+        (Layout::new().with_delimiter('"').err(), "`delimiter`"),
+        (source("").with_encoding("morse").err(), "`encoding`"),
         ("xml".parse::<Format>().err(), "libsvm, csv or vw"),
     ] {
         let error = error.unwrap();

@@ -1,4 +1,4 @@
-//! The slots here are those that Vowpal Wabbit 9.11 prints with `--audit`.
+//! The slots here are those that Vowpal Wabbit 9.11 prints with ``audit``.
 
 use regretless_data::{Format, Layout, Mode};
 
@@ -101,8 +101,8 @@ fn malformed_lines_are_refused() {
         ("1 | :2", "name:value"),
         ("1 -2 | a", "the weight `-2`"),
         ("1 1 0 extra | a", "expected `|`"),
-        ("1 3:1 4:1", "--format libsvm"),
-        ("1,2,3", "--format csv"),
+        ("1 3:1 4:1", "`format = libsvm`"),
+        ("1,2,3", "`format = csv`"),
     ] {
         read(line).assert_refused(1, cause);
     }

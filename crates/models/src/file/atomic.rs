@@ -39,7 +39,7 @@ impl OutputFile {
             Ok(existing) if !existing.is_file() => Ok(()),
             _ => file.temporary().map(drop),
         };
-        outcome.map_err(|error| Error::io("write", &file.path, &error))?;
+        outcome.map_err(|error| Error::io("write", &file.path, error))?;
         Ok(file)
     }
 
@@ -49,7 +49,7 @@ impl OutputFile {
     ///
     /// If the write fails. A file is then as it was.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        self.replace(contents).map_err(|error| Error::io("write", &self.path, &error))
+        self.replace(contents).map_err(|error| Error::io("write", &self.path, error))
     }
 
     fn replace(&self, contents: &[u8]) -> io::Result<()> {

@@ -8,11 +8,11 @@ use std::io::Read;
 use std::path::Path;
 
 pub use atomic::OutputFile;
-use regretless_data::Schema;
+use regretless_data::{Message, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::model::State;
-use crate::{Error, Model, Result};
+use crate::{Error, ErrorKind, Model, Result};
 
 const MAGIC: [u8; 8] = *b"RGRTLESS";
 const VERSION: u32 = 1;
@@ -53,8 +53,8 @@ impl Model {
             }
             Ok(bytes)
         };
-        let bytes = read().map_err(|error| Error::io("read", path, &error))?;
-        decode(&bytes).map_err(|reason| Error::in_file(&path.display().to_string(), reason))
+        let bytes = read().map_err(|error| Error::io("read", path, error))?;
+        decode(&bytes).map_err(|reason| Error::new(ErrorKind::SavedModel, Message::escape(reason)).at(path.display()))
     }
 
     /// The contents of the model's file. Equal runs give equal bytes.
@@ -66,7 +66,7 @@ impl Model {
         let body = Body { model: Cow::Borrowed(&self.state), schema: Cow::Borrowed(&self.schema) };
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
         ciborium::into_writer(&body, &mut bytes)
-            .map_err(|error| Error::in_file("the model", format!("cannot encode: {error}")))?;
+            .map_err(|error| Error::new(ErrorKind::SavedModel, "cannot encode the model").caused_by(error))?;
         let length = (bytes.len() - HEADER) as u64;
         bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -79,7 +79,7 @@ impl Model {
     ///
     /// As [`Self::load`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        decode(bytes).map_err(|reason| Error::in_file("the model", reason))
+        decode(bytes).map_err(|reason| Error::new(ErrorKind::SavedModel, Message::escape(reason)).at("the model"))
     }
 }
 

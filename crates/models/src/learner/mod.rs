@@ -6,6 +6,7 @@ mod plan;
 pub(crate) use dense::{Dense, with_engine};
 pub(crate) use plan::Plan;
 use regretless_algorithms::{Outcome, RowLearner, SparseLearner};
+use regretless_data::Message;
 use regretless_geometry::{Result, Row};
 use regretless_oracles::Labelled;
 use serde::{Deserialize, Serialize};
@@ -74,17 +75,17 @@ impl Core {
     }
 
     /// A warning, if a step in `dimension` dimensions takes about a hundred sparse ones or more.
-    pub(crate) fn slowness(&self, method: Method, dimension: usize) -> Option<String> {
+    pub(crate) fn slowness(&self, method: Method, dimension: usize) -> Option<Message> {
         let (cost, threshold) = match method {
             Method::AdagradFull => ("d³", 100),
             Method::Ons | Method::Rls => ("d²", 300),
             _ => ("d", 10_000),
         };
         (matches!(self, Self::Dense(_)) && dimension >= threshold).then(|| {
-            format!(
+            Message::new(format!(
                 "with these settings each step of {method} costs O({cost}), and d is at least \
-                 {dimension}; --method auto or a smaller --bits would be faster"
-            )
+                 {dimension}; ⟦method auto⟧ or a smaller ⟦bits⟧ would be faster"
+            ))
         })
     }
 }

@@ -43,8 +43,8 @@ impl Plan {
         match dimension {
             Some(count) if method.has_matrix() && count > MatrixMetric::MAX_DIMENSION => {
                 Err(Error::setting(format!(
-                    "--method {method} keeps a matrix, and takes at most {} features, not {count}; \
-                     lower them with --bits, or use adagrad",
+                    "⟦method {method}⟧ keeps a matrix, and takes at most {} features, not {count}; \
+                     lower them with ⟦bits⟧, or use adagrad",
                     MatrixMetric::MAX_DIMENSION
                 )))
             }
@@ -71,7 +71,7 @@ fn needs_dimension(settings: &Settings, method: Method) -> bool {
 
 /// Counts the features, and samples the first rows. A row stands for the gradients along it.
 fn survey(settings: &Settings, input: &Input, sample: &mut GradientSample) -> Result<usize> {
-    input.require_repeatable("without --dim, counting the features for this method and set")?;
+    input.require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
 
     let schema = input.for_each_row(Schema::new(settings.layout()), settings.loss, |row, _| {
         if sample.len() < SAMPLE_ROWS {

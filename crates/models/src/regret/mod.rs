@@ -8,7 +8,7 @@ use regretless_divergences::ElasticNet;
 use regretless_geometry::{AnySet, Row};
 use regretless_oracles::Labelled;
 
-use crate::{Error, Fit, Input, Result, Settings, TracePoint};
+use crate::{Error, ErrorKind, Fit, Input, Result, Settings, TracePoint};
 
 /// A run's regret against the best fixed weights in its set. Every figure is a total over the run,
 /// and counts row weights and per-row penalties as part of the loss.
@@ -41,14 +41,14 @@ impl Regret {
     /// If there is no set, the intercept is free, or the input is a pipe.
     pub fn check(settings: &Settings, input: &Input) -> Result<()> {
         if settings.set.is_none() {
-            return Err(Error::setting("--regret needs --set, to find the best weights in"));
+            return Err(Error::setting("⟦regret⟧ needs ⟦set⟧, to find the best weights in"));
         }
         if settings.has_separate_intercept() {
             return Err(Error::setting(
-                "--regret needs a bounded intercept: drop --free-intercept",
+                "⟦regret⟧ needs a bounded intercept: drop ⟦intercept free⟧",
             ));
         }
-        input.require_repeatable("--regret")
+        input.require_repeatable("⟦regret⟧")
     }
 
     /// The run's loss less [`Self::comparator_loss`].
@@ -115,7 +115,7 @@ impl Fit {
         let is_whole = model.rows() == self.score().rows() && model.rows() > 0;
         let (Some(passes), Some(set), true) = (self.whole_passes, model.settings().set(), is_whole)
         else {
-            return Err(Error::setting("--regret needs a new model, and a whole run with labels"));
+            return Err(Error::setting("⟦regret⟧ needs a new model, and a whole run with labels"));
         };
         let dimension = model.state.dimension(model.schema.features()).max(1);
         let mut count = 0;
@@ -148,7 +148,7 @@ impl Rows<'_> {
     fn for_each(&mut self, mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>) -> Result<()> {
         (self.on_pass)();
         let (model, input) = (self.fit.model(), &self.fit.input);
-        let changed = || Error::in_file(input.name(), "it has changed since the model read it");
+        let changed = || Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name());
         let mut rows = 0;
         input.for_each_row(model.schema.clone(), model.settings().loss, |row, loss| {
             rows += u64::from(self.passes);

@@ -40,7 +40,7 @@ impl Constraint {
         } else {
             LpBall::new(p, radius).map(AnySet::Ball)
         };
-        set.map(Self).map_err(|error| Error::setting(error.to_string()))
+        set.map(Self).map_err(|error| Error::setting(error.to_string()).caused_by(error))
     }
 
     /// The set itself.

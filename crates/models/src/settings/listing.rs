@@ -1,8 +1,27 @@
-//! Settings as the command line spells them.
+//! The settings that are in use, as a list.
 
-use regretless_data::Labels;
+use std::fmt;
+
+use regretless_data::{Labels, Message};
 
 use super::{Intercept, Settings};
+
+/// A setting that is in use.
+#[derive(PartialEq)]
+pub(crate) struct Listed {
+    /// How a [`Message`] marks it.
+    pub(crate) mark: &'static str,
+    flag: &'static str,
+    pub(crate) value: String,
+}
+
+/// The marked text of a [`Message`].
+impl fmt::Display for Listed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let space = if self.value.is_empty() { "" } else { " " };
+        write!(formatter, "⟦{}⟧{space}{}", self.mark, Message::escape(&self.value))
+    }
+}
 
 impl Settings {
     /// Each setting that is in use, as its flag and its value. A switch has an empty value.
@@ -12,6 +31,11 @@ impl Settings {
     /// assert_eq!(settings.flags()[2], ("--l1", "0.5".to_owned()));
     /// ```
     pub fn flags(&self) -> Vec<(&'static str, String)> {
+        self.listed().into_iter().map(|it| (it.flag, it.value)).collect()
+    }
+
+    /// Each setting that is in use.
+    pub(crate) fn listed(&self) -> Vec<Listed> {
         fn shown(value: Option<impl ToString>) -> Option<String> {
             value.map(|value| value.to_string())
         }
@@ -27,35 +51,35 @@ impl Settings {
             _ => None,
         };
         [
-            ("--loss", shown(Some(self.loss))),
-            ("--method", shown(Some(self.method))),
-            ("--step", shown(self.step)),
-            ("--offset", shown(self.offset)),
-            ("--exponent", shown(self.exponent)),
-            ("--l1", shown((self.l1 != 0.0).then_some(self.l1))),
-            ("--l2", shown((self.l2 != 0.0).then_some(self.l2))),
-            ("--per-row", switch(self.per_row)),
-            ("--set", shown(self.set.as_ref())),
-            ("--dim", shown(self.features)),
-            ("--implicit", switch(self.implicit)),
-            ("--optimistic", switch(self.optimistic)),
-            ("--no-intercept", switch(self.intercept == Intercept::None)),
-            ("--free-intercept", switch(self.intercept == Intercept::Free)),
-            ("--positive", shown(positive)),
-            ("--label", shown(layout.label_column())),
-            ("--weight", shown(layout.weight_column())),
-            ("--ignore", list(layout.ignored())),
-            ("--categorical", list(layout.categorical())),
-            ("--bits", shown(layout.bits())),
-            ("--cross", list(layout.crosses())),
-            ("--delimiter", shown(layout.delimiter().map(char::escape_default))),
-            ("--decimal-comma", switch(layout.decimal_comma() == Some(true))),
-            ("--decimal-point", switch(layout.decimal_comma() == Some(false))),
-            ("--header", switch(layout.header() == Some(true))),
-            ("--no-header", switch(layout.header() == Some(false))),
+            ("loss", "--loss", shown(Some(self.loss))),
+            ("method", "--method", shown(Some(self.method))),
+            ("step", "--step", shown(self.step)),
+            ("offset", "--offset", shown(self.offset)),
+            ("exponent", "--exponent", shown(self.exponent)),
+            ("l1", "--l1", shown((self.l1 != 0.0).then_some(self.l1))),
+            ("l2", "--l2", shown((self.l2 != 0.0).then_some(self.l2))),
+            ("per_row_penalty", "--per-row", switch(self.per_row)),
+            ("set", "--set", shown(self.set.as_ref())),
+            ("dimension", "--dim", shown(self.features)),
+            ("implicit", "--implicit", switch(self.implicit)),
+            ("optimistic", "--optimistic", switch(self.optimistic)),
+            ("intercept none", "--no-intercept", switch(self.intercept == Intercept::None)),
+            ("intercept free", "--free-intercept", switch(self.intercept == Intercept::Free)),
+            ("positive", "--positive", shown(positive)),
+            ("label_column", "--label", shown(layout.label_column())),
+            ("weight_column", "--weight", shown(layout.weight_column())),
+            ("ignored", "--ignore", list(layout.ignored())),
+            ("categorical", "--categorical", list(layout.categorical())),
+            ("bits", "--bits", shown(layout.bits())),
+            ("crosses", "--cross", list(layout.crosses())),
+            ("delimiter", "--delimiter", shown(layout.delimiter().map(char::escape_default))),
+            ("decimal_comma true", "--decimal-comma", switch(layout.decimal_comma() == Some(true))),
+            ("decimal_comma false", "--decimal-point", switch(layout.decimal_comma() == Some(false))),
+            ("header true", "--header", switch(layout.header() == Some(true))),
+            ("header false", "--no-header", switch(layout.header() == Some(false))),
         ]
         .into_iter()
-        .filter_map(|(flag, value)| Some((flag, value?)))
+        .filter_map(|(mark, flag, value)| Some(Listed { mark, flag, value: value? }))
         .collect()
     }
 }

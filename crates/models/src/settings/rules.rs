@@ -27,21 +27,21 @@ impl Settings {
     }
 
     fn check_ranges(&self) -> Result<()> {
-        let require = |flag: &str, value: Option<f64>, rule: &str, holds: fn(f64) -> bool| {
+        let require = |setting: &str, value: Option<f64>, rule: &str, holds: fn(f64) -> bool| {
             value.filter(|&value| !holds(value)).map_or(Ok(()), |value| {
-                Err(Error::setting(format!("{flag} must be {rule}, but is {value:?}")))
+                Err(Error::setting(format!("⟦{setting}⟧ must be {rule}, but is {value:?}")))
             })
         };
         let moderate = |value: f64| value == 0.0 || STEPS.contains(&value);
-        for (flag, value) in
-            [("--offset", self.offset), ("--l1", Some(self.l1)), ("--l2", Some(self.l2))]
+        for (setting, value) in
+            [("offset", self.offset), ("l1", Some(self.l1)), ("l2", Some(self.l2))]
         {
-            require(flag, value, "0, or between 1e-50 and 1e50", moderate)?;
+            require(setting, value, "0, or between 1e-50 and 1e50", moderate)?;
         }
-        require("--step", self.step, "between 1e-50 and 1e50", |step| STEPS.contains(&step))?;
-        require("--exponent", self.exponent, "above 1 and at most 2", |a| a > 1.0 && a <= 2.0)?;
+        require("step", self.step, "between 1e-50 and 1e50", |step| STEPS.contains(&step))?;
+        require("exponent", self.exponent, "above 1 and at most 2", |a| a > 1.0 && a <= 2.0)?;
         let features = self.features.map(|count| count as f64);
-        require("--dim", features, "at least 1 and below 2^28", |count| {
+        require("dimension", features, "at least 1 and below 2^28", |count| {
             (1.0..limits::FEATURES as f64).contains(&count)
         })
     }
@@ -51,34 +51,34 @@ impl Settings {
         let given = |value: Option<f64>, default: Option<f64>| value.is_some() && default.is_none();
         let reason = match method {
             Method::Auto if self.step.or(self.offset).is_some() => {
-                "chooses its own steps; for --step or --offset, name a method such as adagrad"
+                "chooses its own steps; for ⟦step⟧ or ⟦offset⟧, name a method such as adagrad"
             }
-            _ if given(self.step, method.default_step()) => "has no --step",
-            _ if given(self.offset, method.default_offset()) => "has no --offset",
+            _ if given(self.step, method.default_step()) => "has no ⟦step⟧",
+            _ if given(self.offset, method.default_offset()) => "has no ⟦offset⟧",
             _ if self.exponent.is_some() && method != Method::PNorm => {
-                "has no --exponent; p-norm has"
+                "has no ⟦exponent⟧; p-norm has"
             }
-            Method::Ons | Method::Rls if self.offset == Some(0.0) => "needs an --offset above 0",
+            Method::Ons | Method::Rls if self.offset == Some(0.0) => "needs an ⟦offset⟧ above 0",
             Method::StronglyConvex if self.step.is_none() && self.l2 == 0.0 => {
-                "needs the losses' curvature: give --l2 with --per-row, or its reciprocal as --step"
+                "needs the losses' curvature: give ⟦l2⟧ with ⟦per_row_penalty⟧, or its reciprocal as ⟦step⟧"
             }
             Method::Eg if !on_simplex && self.ball_exponent() != Some(1.0) => {
-                "needs --set l1:RADIUS or --set simplex"
+                "needs ⟦set l1:RADIUS⟧ or ⟦set simplex⟧"
             }
-            Method::Hedge | Method::AdaHedge if !on_simplex => "needs --set simplex",
+            Method::Hedge | Method::AdaHedge if !on_simplex => "needs ⟦set simplex⟧",
             Method::PNorm if on_simplex => "does not work on the simplex; hedge does",
             _ if self.l2 > 0.0 && (method == Method::PNorm || method.is_entropic()) => {
-                "takes --l1, but not --l2"
+                "takes ⟦l1⟧, but not ⟦l2⟧"
             }
             _ if self.has_penalty() && !self.per_row && method.is_mirror_descent() => {
-                "is mirror descent, which charges a penalty every round: add --per-row, or use \
+                "is mirror descent, which charges a penalty every round: add ⟦per_row_penalty⟧, or use \
                  ftrl-proximal to charge it once"
             }
             _ if self.per_row && !self.has_penalty() => {
-                return Some("--per-row needs --l1 or --l2".into());
+                return Some("⟦per_row_penalty⟧ needs ⟦l1⟧ or ⟦l2⟧".into());
             }
             _ => return None,
         };
-        Some(format!("--method {method} {reason}"))
+        Some(format!("⟦method {method}⟧ {reason}"))
     }
 }

@@ -48,9 +48,9 @@ fn indices_are_never_shifted_or_wrapped() {
 }
 
 #[test]
-fn other_labels_name_the_positive_flag() {
+fn other_labels_name_the_positive_setting() {
     let error = fit(Settings::new(), typed("rows", "1 1:1 / 2 1:1")).unwrap_err();
-    assert!(error.line() == Some(2) && error.to_string().contains("--positive"), "{error}");
+    assert!(error.line() == Some(2) && error.to_string().contains("`positive`"), "{error}");
 }
 
 #[test]

@@ -6,33 +6,33 @@ use regretless_models::{Constraint, Input, Method, Settings, Training};
 use crate::support::*;
 
 #[test]
-fn each_refusal_names_its_flag() {
-    for (settings, flag) in [
-        (Settings::new().with_step(0.1), "--step"),
-        (by(Method::Sgd).with_step(-1.0), "--step"),
-        (by(Method::Sgd).with_step(f64::NAN), "--step"),
-        (by(Method::Sgd).with_offset(1.0), "--offset"),
-        (by(Method::Rls).with_step(1.0), "--step"),
-        (by(Method::Adagrad).with_l1(0.1), "--per-row"),
-        (by(Method::Adagrad).with_per_row_penalty(true), "--l1"),
-        (by(Method::FtrlProximal).with_l2(-1.0), "--l2"),
-        (by(Method::PNorm).with_exponent(3.0), "--exponent"),
-        (by(Method::PNorm).with_l2(1.0), "--l2"),
-        (on("l2:1", Method::Eg), "--set"),
-        (by(Method::Hedge), "--set"),
-        (by(Method::Ons).with_dimension(1 << 20), "--bits"),
-        (by(Method::Sgd).with_dimension(0), "--dim"),
-        (Settings::new().with_layout(Layout::new().with_label_column("y")), "--label"),
+fn each_refusal_names_its_setting() {
+    for (settings, setting) in [
+        (Settings::new().with_step(0.1), "`step`"),
+        (by(Method::Sgd).with_step(-1.0), "`step`"),
+        (by(Method::Sgd).with_step(f64::NAN), "`step`"),
+        (by(Method::Sgd).with_offset(1.0), "`offset`"),
+        (by(Method::Rls).with_step(1.0), "`step`"),
+        (by(Method::Adagrad).with_l1(0.1), "`per_row_penalty`"),
+        (by(Method::Adagrad).with_per_row_penalty(true), "`l1`"),
+        (by(Method::FtrlProximal).with_l2(-1.0), "`l2`"),
+        (by(Method::PNorm).with_exponent(3.0), "`exponent`"),
+        (by(Method::PNorm).with_l2(1.0), "`l2`"),
+        (on("l2:1", Method::Eg), "`set = l1:RADIUS`"),
+        (by(Method::Hedge), "`set = simplex`"),
+        (by(Method::Ons).with_dimension(1 << 20), "`bits`"),
+        (by(Method::Sgd).with_dimension(0), "`dimension`"),
+        (Settings::new().with_layout(Layout::new().with_label_column("y")), "`label_column`"),
     ] {
         let error = Training::new(settings, typed("rows", "1 1:1")).unwrap_err();
-        assert!(error.is_setting() && error.to_string().contains(flag), "{flag}: {error}");
+        assert!(error.is_setting() && error.to_string().contains(setting), "{setting}: {error}");
     }
 }
 
 #[test]
 fn a_pipe_cannot_be_read_twice() {
     let error = Training::new(by(Method::Ons), Input::stdin()).unwrap_err();
-    assert!(error.is_setting() && error.to_string().contains("--dim"), "{error}");
+    assert!(error.is_setting() && error.to_string().contains("`dimension`"), "{error}");
 }
 
 #[test]
@@ -56,13 +56,13 @@ fn a_model_accepts_its_own_defaults_and_no_other_settings() {
     for same in [by(Method::Adagrad), own.clone().with_step(0.1), labelled("y")] {
         model.require_settings(&same).unwrap();
     }
-    for (other, flag) in [
-        (own.clone().with_step(0.2), "--step"),
-        (own.clone().with_method(Method::Sgd), "--method"),
-        (own.clone().with_implicit(true), "--implicit"),
-        (labelled("x"), "--label"),
+    for (other, setting) in [
+        (own.clone().with_step(0.2), "`step`"),
+        (own.clone().with_method(Method::Sgd), "`method`"),
+        (own.clone().with_implicit(true), "`implicit`"),
+        (labelled("x"), "`label_column`"),
     ] {
         let error = model.require_settings(&other).unwrap_err();
-        assert!(error.is_setting() && error.to_string().contains(flag), "{error}");
+        assert!(error.is_setting() && error.to_string().contains(setting), "{error}");
     }
 }

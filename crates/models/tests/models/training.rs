@@ -141,12 +141,12 @@ fn a_row_weight_of_two_doubles_the_gradient() {
 fn diverging_steps_name_their_line_and_the_cure() {
     let settings = by(Method::Sgd).with_loss(Loss::SQUARED);
     let error = fit(settings, Input::bytes("rows", "1 1:1e6\n".repeat(50))).unwrap_err();
-    assert!(error.line().is_some() && error.to_string().contains("--step"), "{error}");
+    assert!(error.line().is_some() && error.to_string().contains("`step`"), "{error}");
 }
 
 #[test]
 fn a_feature_beyond_a_fixed_dimension_names_dim() {
     let settings = on("simplex", Method::Hedge).with_dimension(2);
     let error = fit(settings, typed("rows", "1 1:1 2:1 / 1 3:1")).unwrap_err();
-    assert!(error.line() == Some(2) && error.to_string().contains("--dim"), "{error}");
+    assert!(error.line() == Some(2) && error.to_string().contains("`dimension`"), "{error}");
 }
