@@ -80,8 +80,12 @@ impl Error {
         Self { file: Some(file.to_owned()), ..self }
     }
 
+    pub(crate) fn at_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
     pub(crate) fn on_line(line: u64, fault: Fault) -> Self {
-        Self { line: Some(line), ..fault.into() }
+        Self::from(fault).at_line(line)
     }
 
     pub(crate) fn read(error: io::Error) -> Self {

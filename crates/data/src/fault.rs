@@ -32,6 +32,14 @@ pub(crate) enum Setting {
     TwoRoles { first: &'static str, second: &'static str, name: Excerpt },
     #[error("no column is left to be the label; name one with ⟦label_column⟧")]
     NoLabelColumn,
+    #[error("the model has no column of labels yet; put them last in the file, under a new name")]
+    NoLastLabel,
+    #[error("⟦{0}⟧ applies only to ⟦format {1}⟧, and not to these rows")]
+    NotForRows(&'static str, Format),
+    #[error("the model's features come from {0} data, which has no columns; give it sparse rows")]
+    NoColumns(Format),
+    #[error("the model has ⟦crosses⟧ of namespaces, so it reads only ⟦format vw⟧")]
+    NoNamespaces,
 }
 
 /// What is wrong with the data.
@@ -59,6 +67,10 @@ pub(crate) enum Fault {
     NotPair(Excerpt),
     #[error("the index {0} does not fit in 64 bits; hash the indices with ⟦bits⟧")]
     HugeIndex(Excerpt),
+    #[error("the row has {indices} indices and {values} values")]
+    Unpaired { indices: usize, values: usize },
+    #[error("the index {index} is past the model's {columns} columns, which count from 0")]
+    NoSuchColumn { index: u32, columns: usize },
     #[error("expected a name or name:value, found {0}")]
     NotFeature(Excerpt),
     #[error("expected `|` before {0}")]
@@ -134,6 +146,7 @@ impl Fault {
         matches!(self, Self::LongLine | Self::ManyFeatures | Self::ManyCrosses | Self::ManyColumns)
     }
 
+    #[cold]
     pub(crate) fn in_column(self, name: &str) -> Self {
         Self::InColumn(Excerpt::of(name), Box::new(self))
     }
@@ -171,6 +184,12 @@ impl Excerpt {
             }
         }
         Self(Message::escape(shown).into())
+    }
+
+    #[cold]
+    pub(crate) fn of_number(number: f64) -> Self {
+        let text = format!("{number:?}");
+        Self::of(text.strip_suffix(".0").unwrap_or(&text))
     }
 
     /// The first few of `names`, between commas.

@@ -39,6 +39,16 @@ impl Labels {
         }
     }
 
+    /// The label that a program gives as a number.
+    pub(crate) fn read_number(&self, number: f64) -> Result<f64, Fault> {
+        match (self, number::checked(number)?) {
+            (Self::Real, _) => Ok(number),
+            (Self::Binary, 1.0 | 0.0 | -1.0) => Ok(sign(number == 1.0)),
+            (Self::Binary, _) => Err(Fault::NotBinary(Excerpt::of_number(number))),
+            (Self::Positive(positive), _) => Ok(sign(spelled(positive.trim().as_bytes()) == Some(number))),
+        }
+    }
+
     /// The label written as `word` in a format with plain numbers.
     pub(crate) fn read_word(&self, word: &[u8]) -> Result<f64, Fault> {
         self.read(word, spelled(word))
@@ -49,7 +59,7 @@ fn spelled(text: &[u8]) -> Option<f64> {
     number::float(text).or_else(|| number::boolean(text))
 }
 
-fn lowercase(text: &str) -> impl Iterator<Item = char> {
+pub(crate) fn lowercase(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(char::to_lowercase)
 }
 

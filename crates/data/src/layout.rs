@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{
-    Error, Format, Labels,
+    Error, Format, Labels, Missing,
     fault::{Excerpt, Setting},
     limits,
     parse::cross,
@@ -42,6 +42,8 @@ pub struct Layout {
     delimiter: Option<char>,
     decimal_comma: Option<bool>,
     header: Option<bool>,
+    #[serde(default)]
+    missing: Option<Missing>,
 }
 
 impl Layout {
@@ -130,6 +132,12 @@ impl Layout {
         Self { header: Some(header), ..self }
     }
 
+    /// Sets what a missing number counts as. Unless it is set, that is 0.
+    #[must_use]
+    pub fn with_missing(self, missing: Missing) -> Self {
+        Self { missing: Some(missing), ..self }
+    }
+
     /// How labels are read.
     pub fn labels(&self) -> &Labels {
         &self.labels
@@ -183,6 +191,11 @@ impl Layout {
     /// Whether there is a header, if that was set.
     pub fn header(&self) -> Option<bool> {
         self.header
+    }
+
+    /// What a missing number counts as, if that was set.
+    pub fn missing(&self) -> Option<Missing> {
+        self.missing
     }
 
     /// The largest key that a feature can have in `format`: all ones, so it serves as a mask.

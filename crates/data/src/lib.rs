@@ -1,4 +1,4 @@
-//! Streaming readers for LIBSVM, CSV and Vowpal Wabbit files.
+//! Sparse rows from LIBSVM, CSV and Vowpal Wabbit files, and from values in memory.
 //!
 //! A [`Reader`] parses a [`Source`] on other threads and hands over its rows in order, a [`Batch`]
 //! at a time. Whatever the format, a row is a sparse vector over compact ids, given out in order of
@@ -35,11 +35,21 @@
 //! # Ok::<(), regretless_data::Error>(())
 //! ```
 //!
+//! An [`Encoder`] gives the same rows from [`Record`]s in memory, one at a time and with no thread.
+//!
 //! [`Table`] loads a small numeric CSV file whole, and [`limits`] states what is refused as too
 //! large.
 
 mod batch;
+mod batches;
+mod cells;
+mod columns;
 mod csv;
+mod encoder;
+mod missing;
+mod record;
+mod record_reader;
+mod value;
 mod error;
 mod fault;
 mod format;
@@ -56,7 +66,13 @@ mod schema;
 mod table;
 mod vocabulary;
 
-pub use batch::{Batch, Example};
+pub use batch::{Batch, Example, Skipped};
+pub use batches::Batches;
+pub use encoder::{Encoder, RowBuffer};
+pub use missing::Missing;
+pub use record::Record;
+pub use record_reader::{RecordReader, Records};
+pub use value::Value;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use input::Source;

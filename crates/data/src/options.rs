@@ -2,7 +2,10 @@
 
 use std::{num::NonZero, thread};
 
-use crate::fault::Fault;
+use crate::{
+    Format,
+    fault::{Fault, Setting},
+};
 
 /// What the rows are read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +34,8 @@ impl Mode {
 pub struct Options {
     pub(crate) skip_bad_rows: bool,
     threads: usize,
+    pub(crate) id_column: Option<String>,
+    pub(crate) tags: bool,
 }
 
 impl Options {
@@ -52,6 +57,31 @@ impl Options {
     pub fn with_threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
+    }
+
+    /// Gives each row its cell of this CSV column as its [tag](crate::Example::tag). The column
+    /// need not be one of the schema's.
+    #[must_use]
+    pub fn with_id_column(mut self, name: impl Into<String>) -> Self {
+        self.id_column = Some(name.into());
+        self
+    }
+
+    /// Gives each row its Vowpal Wabbit [tag](crate::Example::tag).
+    #[must_use]
+    pub fn with_tags(mut self, tags: bool) -> Self {
+        self.tags = tags;
+        self
+    }
+
+    /// Refuses options that would have no effect on `format`.
+    pub(crate) fn check(&self, format: Format) -> Result<(), Setting> {
+        let options =
+            [("id_column", Format::Csv, self.id_column.is_some()), ("tags", Format::Vw, self.tags)];
+        match options.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {
+            Some((setting, needs, _)) => Err(Setting::NotForFormat { setting, needs, format }),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn thread_count(&self) -> usize {

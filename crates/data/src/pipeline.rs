@@ -19,7 +19,8 @@ use std::{
 
 use crate::{
     Error, Format, Layout, Mode, Options, Source,
-    csv::{self, Column},
+    columns::{Column, Rules},
+    csv,
     input::{Chunk, Chunker, Progress},
     parse::{Libsvm, Parsed, Parser, Vw},
     vocabulary::SharedIds,
@@ -34,6 +35,7 @@ pub(crate) struct Job {
     pub(crate) layout: Layout,
     /// The CSV columns, if an earlier file has settled them.
     pub(crate) columns: Vec<Column>,
+    pub(crate) rules: Rules,
     pub(crate) ids: SharedIds,
     pub(crate) mode: Mode,
     pub(crate) options: Options,
@@ -47,7 +49,7 @@ pub(crate) enum Event {
         columns: Vec<Column>,
         warnings: Vec<String>,
     },
-    Rows(Parsed),
+    Rows(Box<Parsed>),
     Failed(Error),
     End,
 }
@@ -142,16 +144,16 @@ fn lead(
 ) -> Result<(), Error> {
     let mut chunker = Chunker::new(source.open(&job.progress)?);
     let layout = Arc::new(job.layout.clone());
-    let crew =
-        |chunker| Crew { job, queue, chunker: Mutex::new(chunker), spares: Mutex::new(spares) };
+    let workers =
+        |chunker| Workers { job, queue, chunker: Mutex::new(chunker), spares: Mutex::new(spares) };
     match job.format {
-        Format::Libsvm => crew(chunker).run(Libsvm::new(layout, job.mode), calls),
-        Format::Vw => crew(chunker).run(Vw::new(layout, job.mode), calls),
+        Format::Libsvm => workers(chunker).run(Libsvm::new(layout, job.mode), calls),
+        Format::Vw => workers(chunker).run(Vw::new(layout, job.mode, job.options.tags), calls),
         Format::Csv => {
             let mut warnings = Vec::new();
             if let Some(parser) = csv::prepare(&mut chunker, job, &mut warnings)? {
                 announce(queue, Event::Columns { columns: parser.columns().to_vec(), warnings });
-                crew(chunker).run(parser, calls);
+                workers(chunker).run(parser, calls);
             }
         }
     }
@@ -159,14 +161,14 @@ fn lead(
 }
 
 /// What the workers share.
-struct Crew<'a> {
+struct Workers<'a> {
     job: &'a Job,
     queue: &'a Queue,
     chunker: Mutex<Chunker>,
     spares: Mutex<Receiver<Parsed>>,
 }
 
-impl Crew<'_> {
+impl Workers<'_> {
     fn run(&self, parser: impl Parser, calls: Receiver<()>) {
         let mut calls = Some(calls);
         thread::scope(|scope| {
@@ -184,7 +186,7 @@ impl Crew<'_> {
         let (mut chunk, intercept) = (Chunk::default(), self.job.layout.intercept());
         let finished = |mut rows: Parsed| {
             rows.identify(rows.rows.len(), &self.job.ids, intercept);
-            Event::Rows(rows)
+            Event::Rows(Box::new(rows))
         };
         loop {
             calls.map_or(Ok(()), Receiver::recv).ok()?;
@@ -195,10 +197,13 @@ impl Crew<'_> {
                 if rows.is_full() {
                     events.send(finished(mem::replace(&mut rows, self.spare_rows()))).ok()?;
                 }
-                match rows.parse(&mut parser, record, self.job.mode, intercept) {
+                let outcome = rows.append(record.line, self.job.mode, intercept, |rows| parser.parse(record, rows));
+                match outcome.map_err(|fault| Error::on_line(record.line, fault)) {
                     Ok(()) => rows.identify_earlier(&self.job.ids, intercept),
                     Err(error) if self.job.options.skip_bad_rows => rows.skip(error),
                     Err(error) => {
+                        // The row ends the pass, and is not skipped.
+                        rows.gaps.pop();
                         events.send(finished(rows)).ok()?;
                         return events.send(Event::Failed(error)).ok();
                     }

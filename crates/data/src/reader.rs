@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    Batch, Error, Format, Labels, Message, Mode, Options, Schema, Source,
+    Batch, Batches, Error, Format, Labels, Message, Mode, Options, Schema, Source,
     fault::Excerpt,
     input::Progress,
     parse::Parsed,
@@ -61,14 +61,16 @@ impl Reader {
         options: Options,
     ) -> Result<Self, Error> {
         let name = source.name().to_owned();
-        schema.adopt(format).map_err(|setting| Error::from(setting).in_file(&name))?;
+        let checked = schema.adopt(format).and_then(|()| options.check(format));
+        checked.map_err(|setting| Error::from(setting).in_file(&name))?;
         let progress = source.progress().map_err(|error| error.in_file(&name))?;
-        let vocabulary = Vocabulary::of(&schema);
+        let vocabulary = Vocabulary::for_file(&schema);
         let job = Job {
             ids: vocabulary.shared().clone(),
             format,
             layout: schema.layout().clone(),
             columns: schema.columns.clone(),
+            rules: schema.rules(),
             mode,
             options,
             progress: progress.clone(),
@@ -111,7 +113,7 @@ impl Reader {
                     self.schema.columns = columns;
                     warnings.into_iter().for_each(|warning| self.warn(warning));
                 }
-                Event::Rows(rows) => self.deliver(rows),
+                Event::Rows(rows) => self.deliver(*rows),
                 Event::Failed(error) => self.fail(error),
                 Event::End => self.finish(),
             }
@@ -181,7 +183,13 @@ impl Reader {
     }
 
     fn deliver(&mut self, mut rows: Parsed) {
-        let outcome = self.batch.take(&mut rows, &mut self.schema, &mut self.vocabulary, self.mode);
+        let outcome = match self.mode {
+            Mode::Train => self.batch.take_new(&mut rows, &mut self.schema, &mut self.vocabulary),
+            Mode::Predict => {
+                self.batch.take_known(&mut rows, &self.schema, &self.vocabulary);
+                Ok(())
+            }
+        };
         self.skipped += rows.skipped;
         if self.first_skipped.is_none() {
             self.first_skipped = rows.first_skipped.take().map(|error| error.in_file(&self.name));
@@ -225,6 +233,40 @@ impl Reader {
         let message = Message::new(marked);
         self.warnings.push(message.to_string());
         self.messages.push(message);
+    }
+}
+
+impl Batches for Reader {
+    fn next_batch(&mut self) -> Result<Option<&Batch>, Error> {
+        self.next_batch()
+    }
+
+    fn batch(&self) -> &Batch {
+        self.batch()
+    }
+
+    fn schema(&self) -> &Schema {
+        self.schema()
+    }
+
+    fn schema_after(&self, rows: usize) -> Schema {
+        self.schema_after(rows)
+    }
+
+    fn skipped(&self) -> u64 {
+        self.skipped()
+    }
+
+    fn first_skipped(&self) -> Option<&Error> {
+        self.first_skipped()
+    }
+
+    fn warning_messages(&self) -> &[Message] {
+        self.warning_messages()
+    }
+
+    fn progress(&self) -> Option<f64> {
+        Some((self.bytes_read() as f64 / self.total_bytes()?.max(1) as f64).min(1.0))
     }
 }
 

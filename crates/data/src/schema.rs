@@ -3,14 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Format, Layout,
-    csv::{Cells, Column},
+    Format, Layout, Missing,
+    cells::Cells,
+    columns::{Column, ColumnKind, Role, Rules, Spelling},
     fault::Setting,
     limits,
+    vocabulary::Key,
 };
 
-/// A [`Layout`] together with what reading has found out: the format, the types of CSV columns,
-/// and the id of every feature.
+/// A [`Layout`] together with what rows have shown: the columns with their kinds and plans, and the
+/// id of every feature.
 ///
 /// Equal schemas serialize to equal bytes, and deserialization refuses an inconsistent one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,12 +23,21 @@ pub struct Schema {
     pub(crate) columns: Vec<Column>,
     /// The index or slot of each feature but the intercept, in order of id.
     pub(crate) keys: Vec<u64>,
-    /// Takes the place of `keys` for CSV that is not hashed.
+    /// Takes the place of `keys` for a table that is not hashed.
     pub(crate) cells: Cells,
+    spelling: Spelling,
+}
+
+/// How far a schema had grown at some time.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    format: Option<Format>,
+    pub(crate) columns: usize,
+    pub(crate) features: usize,
 }
 
 impl Schema {
-    /// A schema that has seen no file.
+    /// A schema that has seen no row.
     pub fn new(layout: Layout) -> Self {
         Self {
             layout,
@@ -34,6 +45,7 @@ impl Schema {
             columns: Vec::new(),
             keys: Vec::new(),
             cells: Cells::default(),
+            spelling: Spelling::Canonical,
         }
     }
 
@@ -42,7 +54,8 @@ impl Schema {
         &self.layout
     }
 
-    /// The format of the files read so far. No other format can be read with this schema.
+    /// The one text format that can be read with this schema, once it has seen a row. That is CSV
+    /// for any table, wherever its rows came from, and LIBSVM after sparse rows in memory.
     pub fn format(&self) -> Option<Format> {
         self.format
     }
@@ -55,7 +68,13 @@ impl Schema {
 
     /// The CSV column of labels, whether it was named or taken by default.
     pub fn label_column(&self) -> Option<&str> {
-        self.columns.iter().find(|column| column.is_label()).map(|column| column.name.as_str())
+        Role::Label.position_in(&self.columns).map(|position| self.columns[position].name.as_str())
+    }
+
+    /// The names of a table's columns in the order of a [dense row](crate::Record::dense): all but
+    /// the label and the weight.
+    pub fn input_columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter(|it| !it.role.is_target()).map(|column| column.name.as_str())
     }
 
     /// The number of features, counting the intercept. Every id is below it.
@@ -70,9 +89,22 @@ impl Schema {
         if let Some(key) = self.keys.get(position) {
             return Some(key.to_string());
         }
-        let (column, category) = self.cells.get(position)?;
-        let name = &self.columns[column].name;
-        Some(if category.is_empty() { name.clone() } else { format!("{name}={category}") })
+        let (column, part) = self.cell(id)?;
+        let column = &self.columns[column];
+        Some(column.role.kind()?.name(&column.name, part))
+    }
+
+    /// The column and the part of a feature, if the table is not hashed.
+    pub(crate) fn cell(&self, id: u32) -> Option<(usize, &str)> {
+        self.cells.get(id.checked_sub(self.layout.intercept().into())? as usize)
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        Rules {
+            mask: self.layout.bits().map(|_| self.layout.key_mask(Format::Csv)),
+            missing: self.layout.missing().unwrap_or(Missing::Zero),
+            spelling: self.spelling,
+        }
     }
 
     /// Commits the schema to `format`.
@@ -85,15 +117,50 @@ impl Schema {
         Ok(())
     }
 
+    /// As [`Self::adopt`], for rows in memory that `format` could hold.
+    pub(crate) fn adopt_rows(&mut self, format: Format) -> Result<(), Setting> {
+        self.adopt(format).map_err(|refusal| match refusal {
+            Setting::NotForFormat { setting, needs, .. } => Setting::NotForRows(setting, needs),
+            other => other,
+        })
+    }
+
+    /// Whether rows have columns, rather than indices.
+    pub(crate) fn is_table(&self) -> bool {
+        self.format == Some(Format::Csv)
+    }
+
     /// Whether features are remembered in `cells` rather than `keys`.
-    pub(crate) fn names_cells(&self) -> bool {
-        self.format == Some(Format::Csv) && self.layout.bits().is_none()
+    fn names_cells(&self) -> bool {
+        self.is_table() && self.layout.bits().is_none()
     }
 
     /// The key of each feature but the intercept, in order of id.
-    pub(crate) fn all_keys(&self) -> impl Iterator<Item = u64> {
-        let cells = self.cells.iter().map(|(column, category)| Cells::key(column, category));
-        self.keys.iter().copied().chain(cells)
+    pub(crate) fn all_keys(&self) -> impl Iterator<Item = Key<'_>> {
+        let cells = self.cells.iter().map(|(column, part)| Key::of_cell(column, part));
+        self.keys.iter().copied().map(Key::Plain).chain(cells)
+    }
+
+    /// Gives the next id to a new feature.
+    pub(crate) fn admit(&mut self, key: Key<'_>) -> u32 {
+        let id = self.features() as u32;
+        match key {
+            Key::Named { column, part, .. } => self.cells.push(column, part),
+            Key::Plain(column) if self.names_cells() => self.cells.push(column as usize, ""),
+            Key::Plain(key) => self.keys.push(key),
+        }
+        id
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent { format: self.format, columns: self.columns.len(), features: self.features() }
+    }
+
+    /// Forgets all that came after `extent`.
+    pub(crate) fn rewind(&mut self, extent: Extent) {
+        self.format = extent.format;
+        self.columns.truncate(extent.columns);
+        self.truncate(extent.features);
     }
 
     /// Forgets all but the first `features` features. The intercept stays.
@@ -121,9 +188,10 @@ impl Schema {
     }
 
     fn has_repeats(&self) -> bool {
-        let mut keys: Vec<u64> = self.all_keys().collect();
+        let (mut keys, mut cells) = (self.keys.clone(), foldhash::HashSet::default());
         keys.sort_unstable();
-        keys.windows(2).any(|pair| pair[0] == pair[1])
+        cells.reserve(self.cells.len());
+        keys.windows(2).any(|pair| pair[0] == pair[1]) || !self.cells.iter().all(|it| cells.insert(it))
     }
 }
 
@@ -135,14 +203,16 @@ struct Unchecked {
     columns: Vec<Column>,
     keys: Vec<u64>,
     cells: Cells,
+    #[serde(default)]
+    spelling: Spelling,
 }
 
 impl TryFrom<Unchecked> for Schema {
     type Error = &'static str;
 
     fn try_from(saved: Unchecked) -> Result<Self, Self::Error> {
-        let Unchecked { layout, format, columns, keys, cells } = saved;
-        let schema = Self { layout, format, columns, keys, cells };
+        let Unchecked { layout, format, columns, keys, cells, spelling } = saved;
+        let schema = Self { layout, format, columns, keys, cells, spelling };
         if !schema.is_consistent() {
             Err("the schema's features, columns and settings disagree")
         } else if schema.has_repeats() {

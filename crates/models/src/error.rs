@@ -57,7 +57,7 @@ impl Error {
         self.kind() == ErrorKind::Setting
     }
 
-    /// The line of the input that is at fault, counted from 1.
+    /// The line of a file that is at fault, or the row of a batch, counted from 1.
     pub fn line(&self) -> Option<u64> {
         self.0.line
     }
@@ -97,6 +97,11 @@ impl Error {
     pub(crate) fn on_line(mut self, file: &str, line: u64) -> Self {
         self.0.line = Some(line);
         self.at(format_args!("{file}, line {line}"))
+    }
+
+    pub(crate) fn on_row(mut self, number: u64) -> Self {
+        self.0.line = Some(number);
+        self.at(format_args!("row {number}"))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A finished run.
 
-use regretless_data::{Message, Reader, Schema};
+use regretless_data::{Batches, Encoder, Message, Schema};
 
 use crate::training::Run;
+use crate::warnings::Warnings;
 use crate::{Input, Model, Result, Score, Settings, TracePoint, Training};
 
 /// A mean loss this many times that of predicting 0 means that the steps are too long.
@@ -23,9 +24,7 @@ pub struct Fit {
     model: Model,
     score: Score,
     skipped: u64,
-    messages: Vec<Message>,
-    /// The messages in the library's words.
-    warnings: Vec<String>,
+    warnings: Warnings,
     trace: Vec<TracePoint>,
     pub(crate) input: Input,
     /// `None` if the run was stopped early.
@@ -36,15 +35,11 @@ impl Fit {
     pub(crate) fn new(
         run: Run,
         schema: Schema,
-        reader: &Reader,
+        reader: &dyn Batches,
         input: Input,
         whole_passes: Option<u32>,
     ) -> Self {
-        let mut warnings = Vec::new();
-        if let Some(first) = reader.first_skipped().map(regretless_data::Error::message) {
-let first = first.marked();
-            warnings.push(format!("bad rows skipped: {}; the first: {first}", reader.skipped()));
-        }
+        let mut warnings = Warnings::of(reader);
         if run.unlabelled > 0 && run.score.rows() > 0 {
             warnings.push(format!("rows with no label, not learned from: {}", run.unlabelled));
         }
@@ -55,14 +50,11 @@ let first = first.marked();
                 run.score.total_loss() / run.idle_loss
             ));
         }
-        let mut messages = reader.warning_messages().to_vec();
-        messages.extend(warnings.into_iter().map(Message::new));
         Self {
-            model: Model { state: run.state, schema },
+            model: Model { state: run.state, encoder: Encoder::new(schema) },
             score: run.score,
             skipped: reader.skipped(),
-            warnings: messages.iter().map(Message::to_string).collect(),
-            messages,
+            warnings,
             trace: run.trace.unwrap_or_default(),
             input,
             whole_passes,
@@ -92,12 +84,12 @@ let first = first.marked();
 
     /// What the user should know about the input and the run.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.warnings.texts
     }
 
     /// The [warnings](Self::warnings), with the settings that they name marked.
     pub fn warning_messages(&self) -> &[Message] {
-        &self.messages
+        &self.warnings.messages
     }
 
     /// The run's course, if [`Training::with_trace`] asked for it.

@@ -20,12 +20,20 @@
 //! | To | Use |
 //! | --- | --- |
 //! | choose a loss, a method, a set or a penalty | [`Settings`] |
+//! | learn and predict rows in memory | [`Model::learn_one`], [`Model::predict_one`] |
+//! | serve from many threads | [`Predictor`] |
 //! | make several passes, resume, or save along the way | [`Training`] |
 //! | see regret beside its bound | [`Fit::regret`] |
 //! | run the untuned default on rows of your own | [`AutoLearner`] |
 
 mod auto;
 mod error;
+mod example;
+mod prediction;
+mod predictor;
+mod rows;
+mod state;
+mod warnings;
 mod file;
 mod fit;
 mod input;
@@ -42,7 +50,11 @@ pub use auto::AutoLearner;
 pub use error::{Error, ErrorKind, Result};
 pub use file::OutputFile;
 pub use fit::{Fit, fit};
-pub use input::Input;
+pub use input::{Input, RowSource};
+pub use prediction::Prediction;
+pub use predictor::Predictor;
+#[doc(no_inline)]
+pub use regretless_data::{Record, Records, Value};
 pub use model::Model;
 pub use predictions::Predictions;
 pub use regret::Regret;

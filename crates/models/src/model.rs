@@ -1,104 +1,39 @@
-//! A trained linear model.
+//! A linear model.
 
-use regretless_analysis::Certificate;
-use regretless_data::Schema;
-use regretless_geometry::Row;
-use regretless_oracles::Labelled;
-use serde::{Deserialize, Serialize};
+use regretless_data::{Encoder, Schema};
 
-use crate::learner::{Core, Plan};
-use crate::{AutoLearner, Error, Method, Result, Settings};
+use crate::learner::Plan;
+use crate::state::{State, constant};
+use crate::{Error, Input, Method, Result, Settings};
 
 /// A linear model with its settings, its features' names and all of its learner's state.
 ///
-/// [`Training`](crate::Training) makes one, and resumes one. See the [front page](crate) for an
-/// example.
+/// It takes rows [one at a time](Self::learn_one), or from an input through
+/// [`Training`](crate::Training). See the [front page](crate) for an example.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) state: State,
-    pub(crate) schema: Schema,
-}
-
-/// A model without its schema, which the reader holds while it trains.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct State {
-    pub(crate) settings: Settings,
-    pub(crate) plan: Plan,
-    pub(crate) rows: u64,
-    pub(crate) core: Core,
-    /// The learner of an intercept that is outside the set and the penalty.
-    free_intercept: Option<AutoLearner>,
-    pub(crate) certificate: Option<Certificate>,
-}
-
-/// The only feature of a free intercept.
-fn constant() -> regretless_geometry::Result<Row<'static>> {
-    Row::from_distinct(&[0], &[1.0])
-}
-
-impl State {
-    pub(crate) fn new(settings: Settings, plan: Plan) -> Result<Self> {
-        let core = Core::new(&settings, &plan)
-            .map_err(|error| Error::setting(format!("⟦method {}⟧: {error}", plan.method)).caused_by(error))?;
-        let free = settings.has_separate_intercept();
-        // On the simplex, a feature that has not yet occurred is a comparator too.
-        let dimension = plan.dimension.unwrap_or(0);
-        Ok(Self {
-            free_intercept: free.then(|| AutoLearner::new(settings.loss)),
-            certificate: (settings.set.is_some() && !free).then(|| Certificate::new(dimension)),
-            settings,
-            plan,
-            rows: 0,
-            core,
-        })
-    }
-
-    /// The most features that the learner can take.
-    pub(crate) fn capacity(&self) -> usize {
-        let fixed = self.plan.dimension.filter(|_| !self.core.grows(&self.settings, &self.plan));
-        fixed.unwrap_or(usize::MAX)
-    }
-
-    /// The learner's dimension, once the schema has `features`.
-    pub(crate) fn dimension(&self, features: usize) -> usize {
-        features.max(self.plan.dimension.unwrap_or(0)).min(self.capacity())
-    }
-
-    fn free_intercept(&self) -> Option<f64> {
-        Some(self.free_intercept.as_ref()?.predict(constant().ok()?))
-    }
-
-    pub(crate) fn predict(&self, row: Row<'_>) -> f64 {
-        self.core.predict(row) + self.free_intercept().unwrap_or(0.0)
-    }
-
-    /// Takes a step, and returns what [`Self::predict`] gave before it.
-    #[inline]
-    pub(crate) fn learn(
-        &mut self,
-        row: Row<'_>,
-        loss: &Labelled,
-    ) -> regretless_geometry::Result<f64> {
-        let intercept = self.free_intercept().unwrap_or(0.0);
-        let outcome = self.core.learn(row, &loss.shifted(intercept), self.settings.implicit)?;
-        if let Some(learner) = &mut self.free_intercept {
-            learner.learn(constant()?, &loss.shifted(outcome.prediction()))?;
-        }
-        if let Some(certificate) = &mut self.certificate {
-            certificate.record_row(row, outcome)?;
-        }
-        self.rows = self.rows.saturating_add(1);
-        Ok(outcome.prediction() + intercept)
-    }
-
-    pub(crate) fn certificate_value(&self) -> Result<Option<f64>> {
-        let parts = self.certificate.as_ref().zip(self.settings.set());
-        Ok(parts.map(|(certificate, set)| certificate.value(set.set())).transpose()?)
-    }
+    pub(crate) encoder: Encoder,
 }
 
 impl Model {
+    /// A model that has seen no row, and has no columns yet.
+    ///
+    /// # Errors
+    ///
+    /// If the settings contradict each other, or their method needs a dimension that they lack.
+    pub fn new(settings: Settings) -> Result<Self> {
+        Self::planned(settings, None)
+    }
+
+    /// A new model, which may read `input` to settle what the settings leave open.
+    pub(crate) fn planned(settings: Settings, input: Option<&Input>) -> Result<Self> {
+        settings.check()?;
+        let settings = settings.completed();
+        let (plan, schema) = (Plan::new(&settings, input)?, Schema::new(settings.layout()));
+        Ok(Self { state: State::new(settings, plan)?, encoder: Encoder::new(schema) })
+    }
+
     /// The settings, with the method's defaults written out.
     pub fn settings(&self) -> &Settings {
         &self.state.settings
@@ -117,12 +52,12 @@ impl Model {
 
     /// The format, the columns and the features that the model has met.
     pub fn schema(&self) -> &Schema {
-        &self.schema
+        self.encoder.schema()
     }
 
     /// The constant term, which is 0 if the model has none.
     pub fn intercept(&self) -> f64 {
-        let as_feature = constant().ok().filter(|_| self.schema.layout().intercept());
+        let as_feature = constant().ok().filter(|_| self.schema().layout().intercept());
         let weight = as_feature.map(|row| self.state.core.predict(row));
         weight.or(self.state.free_intercept()).unwrap_or(0.0)
     }
@@ -130,7 +65,7 @@ impl Model {
     /// Each feature's name and weight, in order of first appearance and leaving out zeros.
     pub fn weights(&self) -> impl Iterator<Item = (String, f64)> + use<'_> {
         let weights = (0..).zip(self.state.core.weights()).filter(|&(_, weight)| weight != 0.0);
-        weights.filter_map(|(id, weight)| Some((self.schema.name(id)?, weight)))
+        weights.filter_map(|(id, weight)| Some((self.schema().name(id)?, weight)))
     }
 
     /// A bound on the total regret of all rows so far against any fixed weights in the set. It
@@ -152,9 +87,9 @@ impl Model {
         let (own, given) = (self.settings().listed(), settings.clone().completed().listed());
         let is_implied = |setting: &str, value: &str| match setting {
             "label_column" => {
-                self.schema.label_column().is_some_and(|it| it.eq_ignore_ascii_case(value))
+                self.schema().label_column().is_some_and(|it| it.eq_ignore_ascii_case(value))
             }
-            "bits" => self.schema.bits().is_some_and(|bits| bits.to_string() == value),
+            "bits" => self.schema().bits().is_some_and(|bits| bits.to_string() == value),
             _ => false,
         };
         let extra = given.iter().find(|it| !own.contains(it) && !is_implied(it.mark, &it.value));

@@ -1,9 +1,14 @@
 //! Streaming rows past a fixed model.
 
-use regretless_data::{Message, Mode, Reader};
+use std::borrow::Cow;
 
-use crate::input::{features_of, loss_of};
-use crate::{Error, ErrorKind, Input, Model, Result, Score};
+use regretless_data::{Batches, Message, Mode, Schema};
+
+use crate::example::loss_of;
+use crate::prediction::in_order;
+use crate::predictor::Linear;
+use crate::warnings::Warnings;
+use crate::{Input, Model, Prediction, Predictor, Result, Score};
 
 /// A model's predictions on an input, a batch at a time and in order.
 ///
@@ -21,11 +26,14 @@ use crate::{Error, ErrorKind, Input, Model, Result, Score};
 /// ```
 #[derive(Debug)]
 pub struct Predictions<'a> {
-    model: &'a Model,
+    linear: Cow<'a, Linear>,
     name: String,
-    reader: Reader,
+    reader: Box<dyn Batches>,
+    /// The margins of the last batch, without their offsets.
+    margins: Vec<f64>,
     values: Vec<f64>,
     score: Score,
+    warnings: Warnings,
 }
 
 impl Model {
@@ -36,11 +44,7 @@ impl Model {
     ///
     /// On a bad row or a failed read.
     pub fn predict(&self, input: &Input) -> Result<Vec<f64>> {
-        let (mut predictions, mut all) = (self.predictions(input)?, Vec::new());
-        while let Some(batch) = predictions.next_batch()? {
-            all.extend_from_slice(batch);
-        }
-        Ok(all)
+        self.predictions(input)?.collect()
     }
 
     /// As [`Self::predict`], in constant memory, and with a score if the rows have labels.
@@ -49,38 +53,67 @@ impl Model {
     ///
     /// If the input is missing, or not of the model's format.
     pub fn predictions(&self, input: &Input) -> Result<Predictions<'_>> {
-        Ok(Predictions {
-            model: self,
-            name: input.name().into(),
-            reader: input.open(self.schema.clone(), Mode::Predict)?,
-            values: Vec::new(),
-            score: Score::new(self.settings().loss),
-        })
+        Predictions::new(Cow::Owned(Linear::of(&self.state)), self.schema(), input)
     }
 }
 
-impl Predictions<'_> {
-    /// The next predictions, or `None` at the end. A batch is empty while a pipe is idle.
+impl Predictor {
+    /// As [`Model::predict`].
+    ///
+    /// # Errors
+    ///
+    /// On a bad row or a failed read.
+    pub fn predict(&self, input: &Input) -> Result<Vec<f64>> {
+        self.predictions(input)?.collect()
+    }
+
+    /// As [`Model::predictions`].
+    ///
+    /// # Errors
+    ///
+    /// If the input is missing, or not of the model's format.
+    pub fn predictions(&self, input: &Input) -> Result<Predictions<'_>> {
+        Predictions::new(Cow::Borrowed(&self.linear), self.schema(), input)
+    }
+}
+
+impl<'a> Predictions<'a> {
+    fn new(linear: Cow<'a, Linear>, schema: &Schema, input: &Input) -> Result<Self> {
+        Ok(Self {
+            score: Score::new(linear.loss),
+            linear,
+            name: input.name().into(),
+            reader: input.open(schema.clone(), Mode::Predict, 0)?,
+            margins: Vec::new(),
+            values: Vec::new(),
+            warnings: Warnings::default(),
+        })
+    }
+
+    /// The next predictions, or `None` at the end. A batch is empty while a pipe is idle. A bad row
+    /// that is skipped has no entry here; [`Self::next_rows`] keeps its place.
     ///
     /// # Errors
     ///
     /// On a bad row or a failed read.
     pub fn next_batch(&mut self) -> Result<Option<&[f64]>> {
-        let Some(batch) = self.reader.next_batch()? else { return Ok(None) };
-        let loss = self.model.settings().loss;
-        self.values.clear();
-        for example in batch.iter() {
-            let prediction = self.model.state.predict(features_of(&example)?);
-            if !prediction.is_finite() {
-                let error = Error::new(ErrorKind::Numerical, "the prediction overflows");
-return Err(error.on_line(&self.name, example.line()));
-            }
-            if let Some(loss) = loss_of(&example, loss) {
-                self.score.record(prediction, &loss);
-            }
-            self.values.push(loss.response(prediction + example.offset()));
+        if !self.advance()? {
+            return Ok(None);
         }
+        let (rows, loss) = (self.reader.batch().iter().zip(&self.margins), self.linear.loss);
+        self.values.clear();
+        self.values.extend(rows.map(|(row, margin)| loss.response(margin + row.offset())));
         Ok(Some(&self.values))
+    }
+
+    /// As [`Self::next_batch`], with each row's margin, line and tag, and with the skipped rows.
+    ///
+    /// # Errors
+    ///
+    /// On a bad row or a failed read.
+    pub fn next_rows(&mut self) -> Result<Option<impl Iterator<Item = Prediction<'_>>>> {
+        let goes_on = self.advance()?;
+        Ok(goes_on.then(|| in_order(self.reader.batch(), (0, true), &self.margins, self.linear.loss)))
     }
 
     /// The score on the rows so far that have a label.
@@ -88,13 +121,42 @@ return Err(error.on_line(&self.name, example.line()));
         &self.score
     }
 
+    /// The number of bad rows skipped so far.
+    pub fn skipped(&self) -> u64 {
+        self.reader.skipped()
+    }
+
     /// What the user should know about how the input was read.
     pub fn warnings(&self) -> &[String] {
-        self.reader.warnings()
+        &self.warnings.texts
     }
 
     /// The [warnings](Self::warnings), with the settings that they name marked.
     pub fn warning_messages(&self) -> &[Message] {
-        self.reader.warning_messages()
+        &self.warnings.messages
+    }
+
+    /// Scores the next batch, if there is one.
+    fn advance(&mut self) -> Result<bool> {
+        let goes_on = self.reader.next_batch()?.is_some();
+        self.warnings = Warnings::of(&*self.reader);
+        self.margins.clear();
+        for example in self.reader.batch().iter() {
+            let margin = self.linear.margin(&example);
+            let margin = margin.map_err(|error| error.on_line(&self.name, example.line()))?;
+            if let Some(loss) = loss_of(&example, self.linear.loss) {
+                self.score.record(margin, &loss);
+            }
+            self.margins.push(margin);
+        }
+        Ok(goes_on)
+    }
+
+    fn collect(mut self) -> Result<Vec<f64>> {
+        let mut all = Vec::new();
+        while let Some(batch) = self.next_batch()? {
+            all.extend_from_slice(batch);
+        }
+        Ok(all)
     }
 }

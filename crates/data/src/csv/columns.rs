@@ -2,48 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Kind, Sample, names::Names};
 use crate::{
     Error, Format, Layout, Mode,
     fault::{Excerpt, Fault, Setting},
-    limits,
+    columns::{Column, Role},
+    labels::lowercase,
 };
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Column {
-    pub(crate) name: String,
-    pub(super) role: Role,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Role {
-    Label,
-    Weight,
-    Ignored,
-    Numeric,
-    Categorical,
-}
-
-impl Column {
-    pub(crate) fn is_label(&self) -> bool {
-        self.role == Role::Label
-    }
-
-    /// Whether saved columns are ones that [`infer`] could give.
-    pub(crate) fn are_consistent(columns: &[Self]) -> bool {
-        let count = |role| columns.iter().filter(|column| column.role == role).count();
-        let mut names = HashSet::new();
-        let mut used = columns.iter().filter(|column| column.role != Role::Ignored);
-        columns.len() <= limits::COLUMNS
-            && count(Role::Label) == 1
-            && count(Role::Weight) <= 1
-            && used.all(|column| names.insert(&column.name))
-    }
-}
 
 /// Gives each column of a schema's first file its role.
 pub(super) fn infer(
@@ -71,19 +36,54 @@ pub(super) fn infer(
                 }
                 Role::Ignored
             }
-            Kind::Numbers => Role::Numeric,
-            Kind::Text => Role::Categorical,
+            Kind::Numbers => Role::NUMERIC,
+            Kind::Text => Role::CATEGORICAL,
             Kind::Mixed => {
                 let name = Excerpt::of(name);
                 warnings.push(format!(
                     "column {name} mixes numbers and text, and is read as categories"
                 ));
-                Role::Categorical
+                Role::CATEGORICAL
             }
         });
-        columns.push(Column { name: name.clone(), role });
+        columns.push(Column::new(name, role));
     }
     Ok(columns)
+}
+
+/// `known`, with the columns of the label and the weight if it lacks them, as when it comes from
+/// rows in memory. Unless the layout names it, the label is the file's last column, if that is new.
+pub(super) fn with_targets(
+    known: &[Column],
+    names: &[String],
+    layout: &Layout,
+    mode: Mode,
+) -> Result<Vec<Column>, Error> {
+    let mut columns = known.to_vec();
+    let last = names.last().map(String::as_str);
+    for (role, name) in [(Role::Weight, layout.weight_column()), (Role::Label, layout.label_column().or(last))] {
+        let is_new = |name: &&str| {
+            columns.iter().all(|column| !lowercase(&column.name).eq(lowercase(name.trim())))
+        };
+        if role.position_in(&columns).is_none() && let Some(name) = name.filter(is_new) {
+            columns.push(Column::new(name.trim(), role));
+        }
+    }
+    if mode == Mode::Train && Role::Label.position_in(&columns).is_none() {
+        return Err(Setting::NoLastLabel.into());
+    }
+    Ok(columns)
+}
+
+/// Where a file has the column that identifies its rows.
+pub(super) fn locate_id(name: &str, names: &[String]) -> Result<usize, Error> {
+    let names = Names::new(names);
+    let unknown = || Setting::UnknownColumn {
+        setting: "id_column",
+        name: Excerpt::of(name),
+        columns: names.listed(),
+    };
+    Ok(names.find(name)?.ok_or_else(unknown)?)
 }
 
 /// The roles that the user has given to columns.
@@ -96,7 +96,7 @@ fn declared_roles(
     let weight = layout.weight_column().map(|name| ("weight_column", Role::Weight, name));
     let ignored = layout.ignored().iter().map(|name| ("ignored", Role::Ignored, &name[..]));
     let categorical =
-        layout.categorical().iter().map(|name| ("categorical", Role::Categorical, &name[..]));
+        layout.categorical().iter().map(|name| ("categorical", Role::CATEGORICAL, &name[..]));
 
     let mut declared = vec![None; width];
     for (setting, role, name) in label.into_iter().chain(weight).chain(ignored).chain(categorical) {
@@ -106,7 +106,7 @@ fn declared_roles(
             columns: names.listed(),
         })?;
         if let Some((first, _)) =
-            declared[position].replace((setting, role)).filter(|old| old.1 != role)
+            declared[position].replace((setting, role.clone())).filter(|old| old.1 != role)
         {
             return Err(Setting::TwoRoles { first, second: setting, name: Excerpt::of(name) }.into());
         }
@@ -133,8 +133,7 @@ pub(super) fn locate_by_name(
             (name == column.name || !exact.contains(name))
                 && !std::mem::replace(&mut taken[position], true)
         });
-        let is_optional =
-            mode == Mode::Predict && matches!(column.role, Role::Label | Role::Weight);
+        let is_optional = mode == Mode::Predict && column.role.is_target();
         if found.is_none() && !is_optional {
             return Err(Fault::MissingColumn {
                 name: Excerpt::of(&column.name),

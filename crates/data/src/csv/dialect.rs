@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::Split;
-use crate::input::{Framing, Records};
+use crate::input::{Framing, RawRecords};
 
 /// In order of preference: `1,5;2,5` splits evenly at commas too.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -22,7 +22,7 @@ pub(super) fn declared_delimiter(line: &[u8]) -> Option<u8> {
 pub(super) fn infer_delimiter(text: &[u8]) -> u8 {
     let agreeing = |delimiter: u8| {
         let mut split = Split::default();
-        let widths = Records::new(text, 1, Framing::csv(delimiter)).filter_map(|record| {
+        let widths = RawRecords::new(text, 1, Framing::csv(delimiter)).filter_map(|record| {
             split.read(record.text, delimiter).ok().map(|()| split.len()).filter(|&width| width > 1)
         });
         commonest(widths).map(|(_, count)| (Reverse(count), delimiter))

@@ -3,7 +3,6 @@
 //! A sample of the first lines settles how a file is written (`dialect`), where its table starts
 //! (`sample`) and, for a schema's first file, what its columns hold (`columns`, `kind`).
 
-mod cells;
 mod columns;
 mod dialect;
 mod kind;
@@ -13,10 +12,8 @@ mod parser;
 mod sample;
 mod split;
 
-pub(crate) use cells::Cells;
-pub(crate) use columns::Column;
 pub(crate) use kind::Kind;
 pub(crate) use numeral::{Decimal, is_missing};
 pub(crate) use parser::prepare;
 pub(crate) use sample::Sample;
-pub(crate) use split::Split;
+pub(crate) use split::{Split, trim};

@@ -30,6 +30,11 @@ pub(crate) enum Decimal {
 }
 
 impl Decimal {
+    /// The mark that a setting names.
+    pub(crate) fn named(is_comma: bool) -> Self {
+        if is_comma { Self::Comma } else { Self::Point }
+    }
+
     /// The mark that most of `cells` need in order to be numbers.
     pub(super) fn infer<'a>(cells: impl Iterator<Item = &'a [u8]>, delimiter: u8) -> Self {
         let lead_of_point: isize = cells

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    Cells, Column, Sample, Split,
-    columns::{self, Role},
+    Sample, Split, columns,
     numeral::{Decimal, is_missing},
 };
 use crate::{
-    Error, Format, Labels, Layout, Mode,
-    fault::{Excerpt, Fault},
-    input::{Chunker, Record},
-    parse::{Entry, Parsed, Parser, Target, hash, number},
+    Error, Layout, Mode, Value,
+    columns::{Column, ColumnKind, Fields, Role, Rules, encode, read_label, read_number},
+    fault::Fault,
+    input::{Chunker, RawRecord},
+    parse::{Parsed, Parser, Target, number},
     pipeline::Job,
 };
 
@@ -59,29 +59,67 @@ impl Csv {
 }
 
 impl Parser for Csv {
-    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn parse(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         let plan = &*self.plan;
         self.cells.read(record.text, plan.delimiter)?;
+        if let Some(position) = plan.id {
+            rows.tag(self.cells.get(position));
+        }
         if !self.cells.is_row_of(plan.width)? {
             return Ok(None);
         }
-        let start = rows.entries.len();
-        if plan.layout.bits().is_none() && plan.layout.intercept() {
-            // This keeps each cell at its entry's position.
-            rows.cells.push(0, "");
-        }
-        let mut target = Target::new(None);
         // Going by the schema's columns makes the order of the file's irrelevant.
-        for (index, position) in plan.positions.iter().enumerate() {
-            if let Some(position) = *position {
-                let outcome = plan.read(index, self.cells.get(position), &mut target, rows);
-                outcome.map_err(|fault| fault.in_column(&plan.columns[index].name))?;
-            }
+        let row = Row { plan, cells: &self.cells };
+        encode(&plan.columns, plan.rules, &row, rows)?;
+        row.target().map(Some)
+    }
+}
+
+/// A record's cells, by the schema's columns.
+struct Row<'a> {
+    plan: &'a Plan,
+    cells: &'a Split,
+}
+
+impl Row<'_> {
+    #[inline]
+    fn cell(&self, column: usize) -> &[u8] {
+        self.plan.positions[column].map_or(&[], |position| self.cells.get(position))
+    }
+
+    fn target(&self) -> Result<Target, Fault> {
+        let Plan { layout, mode, decimal, columns, .. } = self.plan;
+        let demand = |column: usize, part: Result<f64, Fault>| {
+            mode.demand(part).map_err(|fault| fault.in_column(&columns[column].name))
+        };
+        let mut target = Target::new(None);
+        if let Some(column) = self.plan.label {
+            let label = read_label(self.cell(column), *decimal, layout.labels());
+            let label = label.map_err(|fault| match layout.label_column() {
+                Some(_) => fault,
+                None => Fault::InDefaultLabel(Box::new(fault)),
+            });
+            target.label = demand(column, label)?;
         }
-        if plan.layout.bits().is_some() {
-            rows.normalize(start)?;
+        if let Some(column) = self.plan.weight {
+            let cell = self.cell(column);
+            let weight = decimal.read(cell).and_then(|weight| number::weight(cell, weight));
+            target.weight = demand(column, weight)?.unwrap_or(1.0);
         }
-        Ok(Some(target))
+        Ok(target)
+    }
+}
+
+impl Fields for Row<'_> {
+    #[inline]
+    fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
+        let cell = self.cell(column);
+        if is_missing(cell) { Ok(Value::Missing) } else { number::utf8(cell).map(Value::Text) }
+    }
+
+    #[inline]
+    fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
+        read_number(self.cell(column), self.plan.decimal)
     }
 }
 
@@ -95,66 +133,15 @@ struct Plan {
     columns: Vec<Column>,
     /// Where the file has each column.
     positions: Vec<Option<usize>>,
-    /// The hash of each column's name.
-    hashes: Vec<u32>,
+    rules: Rules,
+    /// The columns of the label and the weight, if the file has them.
+    label: Option<usize>,
+    weight: Option<usize>,
+    /// Where the file has the rows' ids, if they are wanted.
+    id: Option<usize>,
 }
 
 impl Plan {
-    fn read(
-        &self,
-        index: usize,
-        cell: &[u8],
-        target: &mut Target,
-        rows: &mut Parsed,
-    ) -> Result<(), Fault> {
-        match self.columns[index].role {
-            Role::Label => {
-                let label = self.label(cell).map_err(|fault| match self.layout.label_column() {
-                    Some(_) => fault,
-                    None => Fault::InDefaultLabel(Box::new(fault)),
-                });
-                target.label = self.mode.demand(label)?;
-            }
-            Role::Weight => {
-                let weight =
-                    self.decimal.read(cell).and_then(|weight| number::weight(cell, weight));
-                target.weight = self.mode.demand(weight)?.unwrap_or(1.0);
-            }
-            Role::Ignored => {}
-            _ if is_missing(cell) => {}
-            Role::Numeric => match self.decimal.read(cell)? {
-                Some(0.0) => {}
-                Some(value) => self.push(index, "", number::in_range(value, cell)?, rows),
-                None => return Err(Fault::TextAmongNumbers(Excerpt::of(cell))),
-            },
-            Role::Categorical => self.push(index, number::utf8(cell)?, 1.0, rows),
-        }
-        Ok(())
-    }
-
-    fn label(&self, cell: &[u8]) -> Result<f64, Fault> {
-        let labels = self.layout.labels();
-        let is_named =
-            matches!(labels, Labels::Positive(name) if cell.eq_ignore_ascii_case(name.as_bytes()));
-        if is_missing(cell) && !is_named {
-            return Err(Fault::NoLabel);
-        }
-        labels.read(cell, self.decimal.read(cell)?)
-    }
-
-    fn push(&self, column: usize, category: &str, value: f64, rows: &mut Parsed) {
-        let key = if self.layout.bits().is_some() {
-            let name = self.hashes[column];
-            let hash =
-                if category.is_empty() { name } else { hash::name(category.as_bytes(), name) };
-            u64::from(hash) & self.layout.key_mask(Format::Csv)
-        } else {
-            rows.cells.push(column, category);
-            Cells::key(column, category)
-        };
-        rows.entries.push(Entry { key, value });
-    }
-
     fn new(sample: &Sample, job: &Job, warnings: &mut Vec<String>) -> Result<Self, Error> {
         let (layout, mode) = (job.layout.clone(), job.mode);
         let header = layout.header() != Some(false);
@@ -163,7 +150,7 @@ impl Plan {
         let columns = match &job.columns[..] {
             [] if names.len() > 1 && lacks_header() => return Err(sample.missing_header()),
             [] => columns::infer(sample, &names, &layout, warnings)?,
-            known => known.to_vec(),
+            known => columns::with_targets(known, &names, &layout, mode)?,
         };
         // Without a header, an empty last cell may be a column that only this file leaves empty.
         let width = if header {
@@ -177,15 +164,16 @@ impl Plan {
             columns::locate_in_order(&columns, width, mode)
         };
         let positions = positions.map_err(|fault| sample.fault_at_top(fault))?;
-        let numeric =
-            columns.iter().zip(&positions).filter(|(column, _)| column.role != Role::Categorical);
-        let decimal = match layout.decimal_comma() {
-            Some(true) => Decimal::Comma,
-            Some(false) => Decimal::Point,
-            None => sample.decimal(numeric.filter_map(|(_, position)| *position), header),
-        };
-        let hashes = columns.iter().map(|column| hash::name(column.name.as_bytes(), 0)).collect();
-        let delimiter = sample.delimiter;
-        Ok(Self { layout, mode, delimiter, decimal, width, columns, positions, hashes })
+        let numeric = columns.iter().zip(&positions);
+        let numeric = numeric.filter(|(it, _)| it.role.kind().is_none_or(ColumnKind::reads_numbers));
+        let decimal = layout.decimal_comma().map_or_else(
+            || sample.decimal(numeric.filter_map(|(_, position)| *position), header),
+            Decimal::named,
+        );
+        let [label, weight] = [Role::Label, Role::Weight]
+            .map(|role| role.position_in(&columns).filter(|&column| positions[column].is_some()));
+        let id = job.options.id_column.as_ref().map(|name| columns::locate_id(name, &names));
+        let (delimiter, rules, id) = (sample.delimiter, job.rules, id.transpose()?);
+        Ok(Self { layout, mode, delimiter, decimal, width, columns, positions, rules, label, weight, id })
     }
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Error, Layout,
     fault::{Excerpt, Fault},
-    input::{Chunker, Framing, Records},
+    input::{Chunker, Framing, RawRecords},
     parse::number,
 };
 
@@ -52,7 +52,7 @@ impl Sample {
         let delimiter = delimiter.unwrap_or_else(|| infer_delimiter(text));
 
         let (mut rows, mut sampled) = (Vec::new(), 0);
-        for record in Records::new(text, 1, Framing::csv(delimiter)) {
+        for record in RawRecords::new(text, 1, Framing::csv(delimiter)) {
             let (line, start) = (record.line, sampled);
             sampled += record.text.len() + 1;
             let mut cells = Split::default();

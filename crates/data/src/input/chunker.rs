@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use memchr::memchr_iter;
 
-use super::{Framing, Records, source::Stream};
+use super::{Framing, RawRecords, source::Stream};
 use crate::{Error, fault::Fault, limits};
 
 /// Small enough that a chunk and its rows stay in a core's cache.
@@ -21,8 +21,8 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    pub(crate) fn records(&self) -> Records<'_> {
-        Records::new(&self.buffer[..self.length], self.first_line, self.framing)
+    pub(crate) fn records(&self) -> RawRecords<'_> {
+        RawRecords::new(&self.buffer[..self.length], self.first_line, self.framing)
     }
 }
 

@@ -69,7 +69,7 @@ impl Framing {
 
 /// A line, or a CSV row that spans lines.
 #[derive(Clone, Copy)]
-pub(crate) struct Record<'a> {
+pub(crate) struct RawRecord<'a> {
     /// The record, without its final newline.
     pub(crate) text: &'a [u8],
     /// The record and all that follows it, so that a parser can load whole words at its end.
@@ -79,24 +79,24 @@ pub(crate) struct Record<'a> {
 
 /// The complete records of a text.
 #[derive(Clone)]
-pub(crate) struct Records<'a> {
+pub(crate) struct RawRecords<'a> {
     rest: &'a [u8],
     line: u64,
     framing: Framing,
 }
 
-impl<'a> Records<'a> {
+impl<'a> RawRecords<'a> {
     pub(crate) fn new(text: &'a [u8], first_line: u64, framing: Framing) -> Self {
         Self { rest: text, line: first_line, framing }
     }
 }
 
-impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
+impl<'a> Iterator for RawRecords<'a> {
+    type Item = RawRecord<'a>;
 
-    fn next(&mut self) -> Option<Record<'a>> {
+    fn next(&mut self) -> Option<RawRecord<'a>> {
         let end = self.framing.restarted().next_end(self.rest)?;
-        let record = Record { text: &self.rest[..end], onward: self.rest, line: self.line };
+        let record = RawRecord { text: &self.rest[..end], onward: self.rest, line: self.line };
         self.rest = &self.rest[end + 1..];
         self.line += 1;
         if self.framing.delimiter.is_some() {

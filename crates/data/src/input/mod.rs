@@ -6,6 +6,6 @@ mod newlines;
 mod source;
 
 pub(crate) use chunker::{Chunk, Chunker};
-pub(crate) use framing::{Framing, Record, Records};
+pub(crate) use framing::{Framing, RawRecord, RawRecords};
 pub(crate) use source::Progress;
 pub use source::Source;

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Format, Layout, Mode,
     fault::{Excerpt, Fault},
-    input::Record,
+    input::RawRecord,
 };
 
 #[derive(Clone)]
@@ -26,7 +26,7 @@ impl Libsvm {
         Self { mask: layout.key_mask(Format::Libsvm), layout, mode, scanner: PairScanner::new() }
     }
 
-    fn row(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn row(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         let start = rows.entries.len();
         let mut words = Words::new(record, b'#');
         let Some(first) = words.next() else {
@@ -72,7 +72,7 @@ impl Libsvm {
 }
 
 impl Parser for Libsvm {
-    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn parse(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         self.row(record, rows).map_err(|fault| fault.with_hint(record.text, Format::Libsvm))
     }
 }

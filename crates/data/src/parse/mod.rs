@@ -12,14 +12,14 @@ mod vw;
 mod words;
 
 pub(crate) use libsvm::Libsvm;
-pub(crate) use parsed::{Entry, Parsed, Row, Target};
+pub(crate) use parsed::{Entry, Gap, Parsed, Row, Target};
 pub(crate) use vw::Vw;
 
-use crate::{fault::Fault, input::Record};
+use crate::{fault::Fault, input::RawRecord};
 
 /// One format's grammar. Each thread has its own clone, and no record depends on another.
 pub(crate) trait Parser: Clone + Send {
     /// Appends the record's features to `rows`, and gives the rest of the row, or `None` if the
     /// record is blank.
-    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault>;
+    fn parse(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault>;
 }

@@ -25,6 +25,13 @@ pub(crate) fn in_range(number: f64, text: &[u8]) -> Result<f64, Fault> {
     }
 }
 
+/// As [`in_range`], for a number that was never text.
+#[inline]
+pub(crate) fn checked(number: f64) -> Result<f64, Fault> {
+    let is_in_range = number.abs() <= limits::MAGNITUDE;
+    if is_in_range { Ok(number) } else { Err(Fault::OutOfRange(Excerpt::of_number(number))) }
+}
+
 /// The number in range that `text` must spell.
 pub(crate) fn value(text: &[u8]) -> Result<f64, Fault> {
     in_range(float(text).ok_or_else(|| Fault::NotNumber(Excerpt::of(text)))?, text)

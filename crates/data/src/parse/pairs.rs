@@ -5,7 +5,6 @@
 //! shape. From where that guess fails, pairs are read one at a time.
 
 use regretless_numerics::vectorized;
-use wide::u8x16;
 
 use super::{
     Entry,
@@ -123,9 +122,17 @@ impl PairScanner {
 /// A bit for each space in `block`, the first byte's lowest.
 #[inline(always)]
 fn spaces(block: &[u8; BLOCK]) -> u64 {
-    block.as_chunks().0.iter().rfold(0, |marks, &bytes| {
-        marks << 16 | u64::from(u8x16::from(bytes).simd_eq(u8x16::splat(b' ')).to_bitmask())
-    })
+    block.as_chunks().0.iter().rfold(0, |marks, &bytes| marks << 16 | u64::from(spaces_in(bytes)))
+}
+
+#[inline(always)]
+fn spaces_in(bytes: [u8; 16]) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse2::try_new() {
+        let are_spaces = sse._mm_cmpeq_epi8(pulp::cast(bytes), pulp::cast([b' '; 16]));
+        return sse._mm_movemask_epi8(are_spaces) as u16;
+    }
+    bytes.iter().rfold(0, |marks, &byte| marks << 1 | u16::from(byte == b' '))
 }
 
 /// The index that `text` starts with, where its value starts, and the value's shape if it is short.

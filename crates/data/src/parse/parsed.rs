@@ -3,14 +3,19 @@
 use std::ops::Range;
 
 use regretless_numerics::vectorized;
-use wide::u32x8;
 
-use super::{Parser, sort};
-use crate::{Error, Mode, csv::Cells, fault::Fault, input::Record, limits, vocabulary::SharedIds};
+use super::sort;
+use crate::{
+    Error, Mode,
+    cells::Cells,
+    fault::Fault,
+    limits,
+    vocabulary::{Key, SharedIds},
+};
 
 /// Ids are looked up once this many entries wait, which still fit in the first cache.
 const PENDING: usize = 512;
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// A feature of a row. Its key is an index, a slot or the digest of a cell.
 #[derive(Clone, Copy)]
@@ -38,6 +43,16 @@ pub(crate) struct Row {
     pub(crate) target: Target,
     pub(crate) line: u64,
     pub(crate) features: Range<usize>,
+    pub(crate) missing: Range<usize>,
+    pub(crate) tag: Range<usize>,
+}
+
+/// A row that was left out, after `position` others.
+#[derive(Debug)]
+pub(crate) struct Gap {
+    pub(crate) position: usize,
+    pub(crate) line: u64,
+    pub(crate) tag: Range<usize>,
 }
 
 #[derive(Default)]
@@ -48,8 +63,12 @@ pub(crate) struct Parsed {
     pub(crate) values: Vec<f64>,
     /// The features that follow those.
     pub(crate) entries: Vec<Entry>,
-    /// What each feature stands for, when its key does not say.
-    pub(crate) cells: Cells,
+    /// What each feature whose key is a digest stands for, in order.
+    pub(crate) named: Cells,
+    /// The keys of the numbers that are missing.
+    pub(crate) missing: Vec<u64>,
+    pub(crate) tags: String,
+    pub(crate) gaps: Vec<Gap>,
     /// The position and the key of each entry whose id was not found.
     pub(crate) unknown: Vec<(usize, u64)>,
     pub(crate) skipped: u64,
@@ -61,7 +80,11 @@ impl Parsed {
         self.rows.clear();
         self.indices.clear();
         self.values.clear();
-        self.truncate(0);
+        self.entries.clear();
+        self.named.truncate(0);
+        self.missing.clear();
+        self.tags.clear();
+        self.gaps.clear();
         self.unknown.clear();
         self.skipped = 0;
         self.first_skipped = None;
@@ -72,28 +95,52 @@ impl Parsed {
         size_of_val(&self.rows[..]) + size_of::<Entry>() * self.end() >= 1 << 19
     }
 
-    /// Appends the row in `record`. One that is blank, bad or dropped leaves nothing behind.
-    pub(crate) fn parse(
+    /// Appends the row whose features `parse` adds. One that is blank leaves nothing behind, and one
+    /// that is bad or dropped leaves only its place.
+    #[inline]
+    pub(crate) fn append(
         &mut self,
-        parser: &mut impl Parser,
-        record: Record<'_>,
+        line: u64,
         mode: Mode,
         intercept: bool,
-    ) -> Result<(), Error> {
-        let (start, line) = (self.end(), record.line);
+        parse: impl FnOnce(&mut Self) -> Result<Option<Target>, Fault>,
+    ) -> Result<(), Fault> {
+        let (start, named, missing, tag) = (self.end(), self.named.len(), self.missing.len(), self.tags.len());
         if intercept {
             self.entries.push(Entry { key: 0, value: 1.0 });
         }
-        match parser.parse(record, self) {
+        let outcome = parse(self);
+        let tag = tag..self.tags.len();
+        match outcome {
             Ok(Some(target)) if target.weight > 0.0 || mode == Mode::Predict => {
-                self.rows.push(Row { target, line, features: start..self.end() });
-                Ok(())
+                let (features, missing) = (start..self.end(), missing..self.missing.len());
+                self.rows.push(Row { target, line, features, missing, tag });
+                return Ok(());
             }
-            outcome => {
-                self.truncate(start);
-                outcome.map(drop).map_err(|fault| Error::on_line(line, fault))
-            }
+            Ok(None) => {}
+            _ => self.gaps.push(Gap { position: self.rows.len(), line, tag }),
         }
+        self.entries.truncate(start - self.indices.len());
+        self.named.truncate(named);
+        self.missing.truncate(missing);
+        outcome.map(drop)
+    }
+
+    /// Gives the current row its tag.
+    pub(crate) fn tag(&mut self, tag: &[u8]) {
+        self.tags.push_str(&String::from_utf8_lossy(tag));
+    }
+
+    /// The position and the whole key of each feature whose id was not found.
+    #[inline]
+    pub(crate) fn unknown_keys(&self) -> impl Iterator<Item = (usize, Key<'_>)> {
+        // No parser finds the id of a digest, so each named feature is here.
+        let mut named = self.named.iter();
+        self.unknown.iter().map(move |&(position, key)| {
+            let cell = if key & Key::DIGEST_BIT == 0 { None } else { named.next() };
+            let whole = |(column, part)| Key::Named { digest: key, column, part };
+            (position, cell.map_or(Key::Plain(key), whole))
+        })
     }
 
     /// Starts loading the ids of the last row, and looks up those that have had time to arrive.
@@ -113,7 +160,7 @@ impl Parsed {
         let end = self.rows[..rows].last().map_or(0, |row| row.features.end).max(start);
         let entries = &self.entries[..end - start];
         self.values.extend(entries.iter().map(|entry| entry.value));
-        self.indices.extend(ids.glance(entries.iter().map(|entry| entry.key)));
+        self.indices.extend(ids.lookup_known(entries.iter().map(|entry| entry.key)));
         let newest_first = self.rows[..rows].iter().rev().map(|row| row.features.start);
         for first in newest_first.take_while(|&first| intercept && first >= start) {
             self.indices[first] = 0;
@@ -123,8 +170,11 @@ impl Parsed {
         let mut last = [0; LANES];
         last[..tail.len()].copy_from_slice(tail);
         for (number, &block) in blocks.iter().chain([&last]).enumerate() {
-            let is_unknown = u32x8::from(block).simd_eq(u32x8::splat(SharedIds::UNKNOWN));
-            let mut marks = is_unknown.to_bitmask();
+            let is_unknown = block.map(|id| id == SharedIds::UNKNOWN);
+            if !is_unknown.iter().fold(false, |any, &it| any | it) {
+                continue;
+            }
+            let mut marks = is_unknown.iter().rfold(0, |marks, &it| marks << 1 | u32::from(it));
             while marks != 0 {
                 let offset = LANES * number + marks.trailing_zeros() as usize;
                 self.unknown.push((start + offset, entries[offset].key));
@@ -166,11 +216,6 @@ impl Parsed {
     /// The position of the next feature.
     fn end(&self) -> usize {
         self.indices.len() + self.entries.len()
-    }
-
-    fn truncate(&mut self, end: usize) {
-        self.entries.truncate(end - self.indices.len());
-        self.cells.truncate(end);
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Format, Layout, Mode,
     fault::{Excerpt, Fault},
-    input::Record,
+    input::RawRecord,
 };
 
 #[derive(Clone)]
@@ -20,6 +20,7 @@ pub(crate) struct Vw {
     layout: Arc<Layout>,
     mode: Mode,
     mask: u64,
+    keeps_tags: bool,
     /// The first letter of each namespace in the current row, and where its features are.
     groups: Vec<(u8, Range<usize>)>,
     crosser: Crosser,
@@ -27,19 +28,20 @@ pub(crate) struct Vw {
 }
 
 impl Vw {
-    pub(crate) fn new(layout: Arc<Layout>, mode: Mode) -> Self {
+    pub(crate) fn new(layout: Arc<Layout>, mode: Mode, keeps_tags: bool) -> Self {
         let mask = layout.key_mask(Format::Vw);
         Self {
             layout,
             mode,
             mask,
+            keeps_tags,
             groups: Vec::new(),
             crosser: Crosser::default(),
             scanner: PairScanner::new(),
         }
     }
 
-    fn row(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn row(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         let start = rows.entries.len();
         let mut words = Words::new(record, b'|');
         if !record.text.contains(&b'|') {
@@ -51,6 +53,9 @@ impl Vw {
                 }
             }
             words = Words::new(record, b'|');
+        }
+        if self.keeps_tags {
+            rows.tag(tag(record));
         }
         let target = self.target(&mut words)?;
         self.groups.clear();
@@ -77,7 +82,7 @@ impl Vw {
             if word.contains(&0) {
                 return Err(Fault::NotText);
             }
-            if words.is_at_stop() || word[0] == b'\'' {
+            if is_tag(word, words) {
                 return words
                     .next()
                     .map_or(Ok(target), |word| Err(Fault::NoBar(Excerpt::of(word))));
@@ -121,9 +126,25 @@ impl Vw {
 }
 
 impl Parser for Vw {
-    fn parse(&mut self, record: Record<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+    fn parse(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
         self.row(record, rows).map_err(|fault| fault.with_hint(record.text, Format::Vw))
     }
+}
+
+/// Whether `word`, which `words` gave last and which comes before the first bar, is a tag.
+fn is_tag(word: &[u8], words: &Words<'_>) -> bool {
+    words.is_at_stop() || word[0] == b'\''
+}
+
+/// The row's tag without its quote, which is empty if it has none.
+fn tag(record: RawRecord<'_>) -> &[u8] {
+    let mut words = Words::new(record, b'|');
+    while let Some(word) = words.next() {
+        if is_tag(word, &words) {
+            return word.strip_prefix(b"'").unwrap_or(word);
+        }
+    }
+    &[]
 }
 
 /// The hash and value of `name`, `name:value` or `name:category`.

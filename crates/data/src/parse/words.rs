@@ -1,7 +1,7 @@
 //! The words of a LIBSVM or Vowpal Wabbit line.
 
 use super::{Entry, pairs::PairScanner};
-use crate::input::Record;
+use crate::input::RawRecord;
 
 /// A cursor over a line.
 pub(super) struct Words<'a> {
@@ -14,7 +14,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub(super) fn new(record: Record<'a>, stop: u8) -> Self {
+    pub(super) fn new(record: RawRecord<'a>, stop: u8) -> Self {
         Self { rest: record.onward, beyond: record.onward.len() - record.text.len(), stop }
     }
 

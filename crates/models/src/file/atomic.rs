@@ -39,7 +39,7 @@ impl OutputFile {
             Ok(existing) if !existing.is_file() => Ok(()),
             _ => file.temporary().map(drop),
         };
-        outcome.map_err(|error| Error::io("write", &file.path, error))?;
+        outcome.map_err(|error| file.failure(error))?;
         Ok(file)
     }
 
@@ -49,19 +49,32 @@ impl OutputFile {
     ///
     /// If the write fails. A file is then as it was.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        self.replace(contents).map_err(|error| Error::io("write", &self.path, error))
+        if self.is_stream() {
+            return fs::write(&self.path, contents).map_err(|error| self.failure(error));
+        }
+        self.replace(|file| file.write_all(contents))
     }
 
-    fn replace(&self, contents: &[u8]) -> io::Result<()> {
-        let existing = fs::metadata(&self.path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fs::write(&self.path, contents);
-        }
+    /// Whether the path is a device or a pipe, which cannot be replaced.
+    pub(super) fn is_stream(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
+    }
+
+    /// Replaces the file with a new one that `fill` has written.
+    pub(super) fn replace(&self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
+        self.fill_and_rename(fill).map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        Error::io("write", &self.path, error)
+    }
+
+    fn fill_and_rename(&self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
         let mut temporary = self.temporary()?;
-        if let Some(existing) = existing {
+        if let Ok(existing) = fs::metadata(&self.path) {
             temporary.as_file().set_permissions(existing.permissions())?;
         }
-        temporary.as_file_mut().write_all(contents)?;
+        fill(temporary.as_file_mut())?;
         temporary.as_file().sync_all()?;
         temporary.persist(&self.target)?;
         Ok(())

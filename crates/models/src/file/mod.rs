@@ -1,31 +1,18 @@
 //! Saved models: a header, the model as CBOR, and a checksum.
 
 mod atomic;
+mod frame;
+mod v1;
+mod v2;
 
-use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 pub use atomic::OutputFile;
-use regretless_data::{Message, Schema};
-use serde::{Deserialize, Serialize};
+use regretless_data::Message;
 
-use crate::model::State;
 use crate::{Error, ErrorKind, Model, Result};
-
-const MAGIC: [u8; 8] = *b"RGRTLESS";
-const VERSION: u32 = 1;
-/// The magic, the version and the body's length.
-const HEADER: usize = 8 + 4 + 8;
-const CHECKSUM: usize = 4;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Body<'a> {
-    model: Cow<'a, State>,
-    schema: Cow<'a, Schema>,
-}
 
 impl Model {
     /// Writes the model to `path`. If that fails or is cut short, the old file stays whole.
@@ -34,7 +21,20 @@ impl Model {
     ///
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        OutputFile::new(path)?.write(&self.to_bytes()?)
+        self.save_to(&OutputFile::new(path)?)
+    }
+
+    /// As [`Self::save`], to a path that was tested earlier. A file is written as the model is
+    /// encoded, with no copy in memory. A pipe needs the copy, as the header comes last.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save_to(&self, file: &OutputFile) -> Result<()> {
+        if file.is_stream() {
+            return file.write(&self.to_bytes()?);
+        }
+        file.replace(|file| self.write(file))
     }
 
     /// Reads a model that this or any earlier release saved.
@@ -47,14 +47,14 @@ impl Model {
         let read = || {
             let (mut file, mut bytes) = (File::open(path)?, Vec::new());
             // A large file that is no model is refused by its first bytes.
-            file.by_ref().take(HEADER as u64).read_to_end(&mut bytes)?;
-            if let Ok(length) = whole_length(&bytes) {
+            file.by_ref().take(frame::HEADER as u64).read_to_end(&mut bytes)?;
+            if let Ok((_, length)) = frame::header(&bytes) {
                 file.take(length).read_to_end(&mut bytes)?;
             }
             Ok(bytes)
         };
         let bytes = read().map_err(|error| Error::io("read", path, error))?;
-        decode(&bytes).map_err(|reason| Error::new(ErrorKind::SavedModel, Message::escape(reason)).at(path.display()))
+        decode(&bytes).map_err(|error| error.at(path.display()))
     }
 
     /// The contents of the model's file. Equal runs give equal bytes.
@@ -63,13 +63,10 @@ impl Model {
     ///
     /// If the model cannot be encoded.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let body = Body { model: Cow::Borrowed(&self.state), schema: Cow::Borrowed(&self.schema) };
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
-        ciborium::into_writer(&body, &mut bytes)
-            .map_err(|error| Error::new(ErrorKind::SavedModel, "cannot encode the model").caused_by(error))?;
-        let length = (bytes.len() - HEADER) as u64;
-        bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let mut bytes = Vec::new();
+        self.write(Cursor::new(&mut bytes)).map_err(|error| {
+            Error::new(ErrorKind::SavedModel, "cannot encode the model").caused_by(error)
+        })?;
         Ok(bytes)
     }
 
@@ -79,40 +76,25 @@ impl Model {
     ///
     /// As [`Self::load`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        decode(bytes).map_err(|reason| Error::new(ErrorKind::SavedModel, Message::escape(reason)).at("the model"))
+        decode(bytes).map_err(|error| error.at("the model"))
+    }
+
+    fn write(&self, file: impl Write + Seek) -> io::Result<()> {
+        frame::write(file, |body| {
+            ciborium::into_writer(&v2::Body::from(self), body).map_err(|error| match error {
+                ciborium::ser::Error::Io(error) => error,
+                ciborium::ser::Error::Value(reason) => io::Error::other(reason),
+            })
+        })
     }
 }
 
-/// The length that the header gives the whole file.
-fn whole_length(bytes: &[u8]) -> Result<u64, String> {
-    let cut = || "the model is cut short".to_owned();
-    let rest = bytes.strip_prefix(&MAGIC).ok_or("this is not a regretless model")?;
-    let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
-    let length = u64::from_le_bytes(*rest.first_chunk().ok_or_else(cut)?);
-    match u32::from_le_bytes(*version) {
-        VERSION => Ok(length.saturating_add((HEADER + CHECKSUM) as u64)),
-        other => Err(format!(
-            "the model has format version {other}, and this release reads up to {VERSION}: it is \
-             damaged, or needs a newer regretless"
-        )),
-    }
-}
-
-fn decode(bytes: &[u8]) -> Result<Model, String> {
-    let (expected, actual) = (whole_length(bytes)?, bytes.len() as u64);
-    if actual < expected {
-        return Err(format!("the model is cut short: it has {actual} of {expected} bytes"));
-    }
-    let (covered, checksum) = bytes.split_at(bytes.len() - CHECKSUM);
-    if actual > expected || checksum != crc32fast::hash(covered).to_le_bytes() {
-        return Err("the model is damaged: its checksum does not match".into());
-    }
-    let invalid = |cause: &dyn std::fmt::Display| format!("the model is not valid: {cause}");
-    let body: Body<'_> = ciborium::from_reader(&covered[HEADER..]).map_err(|it| invalid(&it))?;
-    let model = Model { state: body.model.into_owned(), schema: body.schema.into_owned() };
-    model.settings().check().map_err(|it| invalid(&it))?;
-    if model.settings().layout() != *model.schema.layout() {
-        return Err(invalid(&"its settings and its schema disagree"));
-    }
-    Ok(model)
+fn decode(bytes: &[u8]) -> Result<Model> {
+    let refused = |reason: String| Error::new(ErrorKind::SavedModel, Message::escape(reason));
+    let invalid = |cause: String| refused(format!("the model is not valid: {cause}"));
+    let body: Result<v2::Body<'_>, _> = match frame::open(bytes).map_err(refused)? {
+        (1, body) => ciborium::from_reader::<v1::Body, _>(body).map(Into::into),
+        (_, body) => ciborium::from_reader(body),
+    };
+    body.map_err(|error| invalid(error.to_string()).caused_by(error))?.into_model().map_err(invalid)
 }

@@ -9,12 +9,10 @@ use regretless_algorithms::{Outcome, RowLearner, SparseLearner};
 use regretless_data::Message;
 use regretless_geometry::{Result, Row};
 use regretless_oracles::Labelled;
-use serde::{Deserialize, Serialize};
 
 use crate::{AutoLearner, Constraint, Method, Settings};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug)]
 pub(crate) enum Core {
     Auto(Box<AutoLearner>),
     Sparse(Box<SparseLearner>),

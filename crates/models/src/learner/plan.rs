@@ -3,15 +3,13 @@
 use regretless_analysis::advisor::{self, GradientSample, choose_adaptive};
 use regretless_data::Schema;
 use regretless_geometry::MatrixMetric;
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Input, Method, Result, Settings};
 
 /// The advisor sees this many rows from the top of the input.
 const SAMPLE_ROWS: usize = 1000;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub(crate) method: Method,
     /// Counting the intercept. Only a method that needs it has one.
@@ -20,7 +18,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Reads `input` once, if the method or its step depends on what is there.
-    pub(crate) fn new(settings: &Settings, input: &Input) -> Result<Self> {
+    pub(crate) fn new(settings: &Settings, input: Option<&Input>) -> Result<Self> {
         let mut sample = GradientSample::new();
         let mut dimension = None;
         if needs_dimension(settings, settings.method) {
@@ -70,16 +68,19 @@ fn needs_dimension(settings: &Settings, method: Method) -> bool {
 }
 
 /// Counts the features, and samples the first rows. A row stands for the gradients along it.
-fn survey(settings: &Settings, input: &Input, sample: &mut GradientSample) -> Result<usize> {
+fn survey(settings: &Settings, input: Option<&Input>, sample: &mut GradientSample) -> Result<usize> {
+    let input = input.ok_or_else(|| {
+        Error::setting("with no input to count the features in, this method and set need ⟦dimension⟧")
+    })?;
     input.require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
 
-    let schema = input.for_each_row(Schema::new(settings.layout()), settings.loss, |row, _| {
+    let features = input.for_each_row(Schema::new(settings.layout()), settings.loss, 0, |row, _| {
         if sample.len() < SAMPLE_ROWS {
             sample.record_row(row);
         }
         Ok(())
     })?;
-    Ok(schema.features().max(1))
+    Ok(features.max(1))
 }
 
 fn choose(settings: &Settings, dimension: usize, sample: &GradientSample) -> Result<Method> {

@@ -25,7 +25,7 @@ pub(super) fn search(rows: &mut Rows<'_>) -> Result<Comparator> {
     let (set, repeats) = (rows.set, f64::from(rows.passes));
     search.minimize_with(set, |weights, smoothing, gradient| {
         let (mut value, mut floor) = (0.0, 0.0);
-        rows.for_each(|row, loss| {
+        rows.for_each(0, |row, loss| {
             let prediction = row.dot(weights);
             let at_prediction = loss.value(prediction);
             // The Moreau envelope's slope is that of a tangent which touches the loss nearby.
@@ -50,7 +50,7 @@ pub(super) fn search(rows: &mut Rows<'_>) -> Result<Comparator> {
 /// Each feature's weighted sum of squares, which makes the search blind to its unit.
 fn curvatures(rows: &mut Rows<'_>) -> Result<Vec<f64>> {
     let mut squares = vec![0.0; rows.dimension];
-    rows.for_each(|row, loss| {
+    rows.for_each(0, |row, loss| {
         for (index, feature) in row.entries() {
             squares[index] += loss.weight() * feature * feature;
         }

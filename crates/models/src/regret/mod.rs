@@ -117,7 +117,7 @@ impl Fit {
         else {
             return Err(Error::setting("⟦regret⟧ needs a new model, and a whole run with labels"));
         };
-        let dimension = model.state.dimension(model.schema.features()).max(1);
+        let dimension = model.state.dimension(model.schema().features()).max(1);
         let mut count = 0;
         let mut rows = Rows {
             fit: self,
@@ -145,12 +145,13 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    fn for_each(&mut self, mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>) -> Result<()> {
+    /// Reads the rows in the order of the run's `pass`, counted from 0.
+    fn for_each(&mut self, pass: u32, mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>) -> Result<()> {
         (self.on_pass)();
         let (model, input) = (self.fit.model(), &self.fit.input);
         let changed = || Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name());
         let mut rows = 0;
-        input.for_each_row(model.schema.clone(), model.settings().loss, |row, loss| {
+        input.for_each_row(model.schema().clone(), model.settings().loss, pass, |row, loss| {
             rows += u64::from(self.passes);
             if row.dimension() > self.dimension { Err(changed()) } else { visit(row, loss) }
         })?;

@@ -46,8 +46,8 @@ where
     let (mut features, mut gradient) = (vec![0.0; dimension], vec![0.0; dimension]);
     let (mut total_loss, mut total_weight, mut paid) = (0.0, 0.0, 0.0);
     let mut points = Vec::new();
-    for _ in 0..rows.passes {
-        rows.for_each(|row, loss| {
+    for pass in 0..rows.passes {
+        rows.for_each(pass, |row, loss| {
             paid += penalty.value(engine.point())?;
             let outcome =
                 if implicit { engine.learn_implicit(row, loss) } else { engine.learn(row, loss) }?;

@@ -70,6 +70,7 @@ impl Settings {
             ("weight_column", "--weight", shown(layout.weight_column())),
             ("ignored", "--ignore", list(layout.ignored())),
             ("categorical", "--categorical", list(layout.categorical())),
+            ("missing", "--missing", shown(layout.missing())),
             ("bits", "--bits", shown(layout.bits())),
             ("crosses", "--cross", list(layout.crosses())),
             ("delimiter", "--delimiter", shown(layout.delimiter().map(char::escape_default))),

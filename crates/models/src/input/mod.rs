@@ -1,19 +1,23 @@
 //! Rows to read, perhaps more than once.
 
+mod source;
+
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use regretless_data::{Example, Format, Message, Mode, Options, Reader, Schema, Source};
-
+use regretless_data::{Batches, Format, Message, Mode, Options, Reader, Records, Schema, Source};
 use regretless_geometry::Row;
 use regretless_oracles::{Labelled, Loss};
 
+use self::source::InMemory;
+pub use self::source::RowSource;
+use crate::example::{features_of, loss_of};
 use crate::{Error, Result};
 
 /// Where rows come from, and the choices that belong to one run rather than to a model.
 ///
-/// The format is the one given, or else the one that the name's extension shows, or else the
+/// A file's format is the one given, or else the one that the name's extension shows, or else the
 /// model's, or else LIBSVM. See the [front page](crate) for an example.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -29,6 +33,8 @@ enum Origin {
     Path(PathBuf),
     Stdin,
     Bytes(Arc<[u8]>),
+    Records(InMemory),
+    Source(Arc<dyn RowSource>),
 }
 
 impl Input {
@@ -48,6 +54,17 @@ impl Input {
         Self::new(name.into(), Origin::Bytes(contents.as_ref().into()))
     }
 
+    /// Rows in memory, under the `name` that errors will give. They are read with no thread.
+    pub fn records(name: impl Into<String>, records: impl Records + 'static) -> Self {
+        Self::new(name.into(), Origin::Records(InMemory(Arc::new(records))))
+    }
+
+    /// Any other source, under the `name` that errors will give. It does its own reading, so the
+    /// format, the encoding and the options have no effect on it.
+    pub fn from_source(name: impl Into<String>, source: impl RowSource + 'static) -> Self {
+        Self::new(name.into(), Origin::Source(Arc::new(source)))
+    }
+
     fn new(name: String, origin: Origin) -> Self {
         Self { name, origin, format: None, encoding: None, options: Options::new() }
     }
@@ -64,7 +81,7 @@ impl Input {
         Self { encoding: Some(label.into()), ..self }
     }
 
-    /// Sets the number of threads, and whether bad rows are skipped.
+    /// Sets the number of threads, whether bad rows are skipped, and what tags each row.
     #[must_use]
     pub fn with_options(self, options: Options) -> Self {
         Self { options, ..self }
@@ -76,11 +93,12 @@ impl Input {
     }
 
     /// Whether it can be read again, as a pipe cannot. A missing file fails when it is opened.
-    pub(crate) fn is_repeatable(&self) -> bool {
+    pub fn is_repeatable(&self) -> bool {
         match &self.origin {
             Origin::Path(path) => path.metadata().map_or(true, |it| it.is_file() || it.is_dir()),
             Origin::Stdin => false,
-            Origin::Bytes(_) => true,
+            Origin::Bytes(_) | Origin::Records(_) => true,
+            Origin::Source(source) => source.is_repeatable(),
         }
     }
 
@@ -90,28 +108,36 @@ impl Input {
         if self.is_repeatable() { Ok(()) } else { Err(Error::setting(reason())) }
     }
 
-    pub(crate) fn open(&self, schema: Schema, mode: Mode) -> Result<Reader> {
+    /// Starts a pass, as [`RowSource::open`] does.
+    ///
+    /// # Errors
+    ///
+    /// If a file is missing, or its format does not go with the schema or the options.
+    pub fn open(&self, schema: Schema, mode: Mode, pass: u32) -> Result<Box<dyn Batches>> {
         let mut source = match &self.origin {
             Origin::Path(path) => Source::path(path),
             Origin::Stdin => Source::stdin(),
             Origin::Bytes(bytes) => Source::reader(&self.name, Cursor::new(Arc::clone(bytes))),
+            Origin::Records(records) => return Ok(Box::new(records.open(self, schema, mode))),
+            Origin::Source(source) => return source.open(schema, mode, pass),
         };
         if let Some(label) = &self.encoding {
             source = source.with_encoding(label)?;
         }
         let named = Some(Format::of_path(self.name.as_ref())).filter(|&it| it != Format::Libsvm);
         let format = self.format.or(named).or(schema.format()).unwrap_or(Format::Libsvm);
-        Ok(Reader::open(source, format, schema, mode, self.options.clone())?)
+        Ok(Box::new(Reader::open(source, format, schema, mode, self.options.clone())?))
     }
 
-    /// Shows `visit` each labelled row of one pass, with its loss. Returns the schema at the end.
+    /// Shows `visit` each labelled row of one pass, with its loss. Returns the number of features.
     pub(crate) fn for_each_row(
         &self,
         schema: Schema,
         loss: Loss,
+        pass: u32,
         mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
-    ) -> Result<Schema> {
-        let mut reader = self.open(schema, Mode::Train)?;
+    ) -> Result<usize> {
+        let mut reader = self.open(schema, Mode::Train, pass)?;
         while let Some(batch) = reader.next_batch()? {
             for example in batch.iter() {
                 if let Some(loss) = loss_of(&example, loss) {
@@ -119,17 +145,6 @@ impl Input {
                 }
             }
         }
-        Ok(reader.into_schema())
+        Ok(reader.schema().features())
     }
-}
-
-#[inline]
-pub(crate) fn features_of<'a>(example: &Example<'a>) -> regretless_geometry::Result<Row<'a>> {
-    Row::from_distinct(example.indices(), example.values())
-}
-
-/// The row's loss as a function of `⟨weights, row⟩`, if it has a label.
-#[inline]
-pub(crate) fn loss_of(example: &Example<'_>, loss: Loss) -> Option<Labelled> {
-    Some(loss.at(example.label()?).weighted(example.weight()).shifted(example.offset()))
 }

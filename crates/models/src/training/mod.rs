@@ -1,14 +1,12 @@
 //! Streaming rows through a model.
 
-use regretless_data::{Example, Message, Mode, Reader, Schema};
-use regretless_divergences::ScalarLoss;
+mod run;
 
-use regretless_oracles::Labelled;
+use regretless_data::{Batches, Encoder, Message, Mode};
 
-use crate::input::{features_of, loss_of};
-use crate::learner::Plan;
-use crate::model::State;
-use crate::{Error, ErrorKind, Fit, Input, Method, Model, Result, Score, Settings, TracePoint, trace};
+pub(crate) use self::run::Run;
+use crate::prediction::in_order;
+use crate::{Error, ErrorKind, Fit, Input, Model, Prediction, Result, Score, Settings};
 
 /// A row's state starts to load this many rows before it is needed.
 const PREFETCH_DISTANCE: usize = 4;
@@ -31,27 +29,15 @@ const PREFETCH_DISTANCE: usize = 4;
 #[derive(Debug)]
 pub struct Training {
     input: Input,
-    reader: Reader,
+    reader: Box<dyn Batches>,
     /// The next row of the reader's batch.
     position: usize,
+    /// Whether the last advance was the first in that batch.
+    is_new_batch: bool,
     pass: u32,
     passes: u32,
     is_over: bool,
     run: Run,
-}
-
-/// What each row changes.
-#[derive(Debug)]
-pub(crate) struct Run {
-    pub(crate) state: State,
-    capacity: usize,
-    pub(crate) score: Score,
-    /// Predictions wait here, so that scoring one does not hold up the next step.
-    unscored: Vec<(f64, Labelled)>,
-    /// In regression, the total loss of always predicting 0.
-    pub(crate) idle_loss: f64,
-    pub(crate) unlabelled: u64,
-    pub(crate) trace: Option<Vec<TracePoint>>,
 }
 
 impl Training {
@@ -62,10 +48,7 @@ impl Training {
     ///
     /// If the settings contradict each other or the input, or reading fails.
     pub fn new(settings: Settings, input: Input) -> Result<Self> {
-        settings.check()?;
-        let settings = settings.completed();
-        let (plan, schema) = (Plan::new(&settings, &input)?, Schema::new(settings.layout()));
-        Self::resume(Model { state: State::new(settings, plan)?, schema }, input)
+        Self::resume(Model::planned(settings, Some(&input))?, input)
     }
 
     /// Goes on training `model`, exactly as if `input` had followed its earlier rows.
@@ -73,18 +56,10 @@ impl Training {
     /// # Errors
     ///
     /// If the input is missing, or not of the model's format.
-    pub fn resume(Model { state, schema }: Model, input: Input) -> Result<Self> {
-        let run = Run {
-            capacity: state.capacity(),
-            score: Score::new(state.settings.loss),
-            state,
-            unscored: Vec::new(),
-            idle_loss: 0.0,
-            unlabelled: 0,
-            trace: None,
-        };
-        let reader = input.open(schema, Mode::Train)?;
-        Ok(Self { input, reader, position: 0, pass: 1, passes: 1, is_over: false, run })
+    pub fn resume(Model { state, encoder }: Model, input: Input) -> Result<Self> {
+        let reader = input.open(encoder.into_schema(), Mode::Train, 0)?;
+        let (position, is_new_batch, run) = (0, false, Run::new(state));
+        Ok(Self { input, reader, position, is_new_batch, pass: 1, passes: 1, is_over: false, run })
     }
 
     /// Reads the input `passes` times, in the same order.
@@ -108,6 +83,13 @@ impl Training {
         self
     }
 
+    /// Keeps the [predictions](Self::predictions) of each advance.
+    #[must_use]
+    pub fn with_predictions(mut self) -> Self {
+        self.run.margins = Some(Vec::new());
+        self
+    }
+
     /// Learns from the rows that are ready, at most `limit` of them. It waits for input for no more
     /// than a tenth of a second. Returns `false` once the last pass has ended.
     ///
@@ -115,7 +97,9 @@ impl Training {
     ///
     /// On a bad row, a failed read, or a step that overflows. The run should then be dropped.
     pub fn advance(&mut self, limit: usize) -> Result<bool> {
-        if self.position == self.reader.batch().len() && !self.is_over {
+        self.run.margins.iter_mut().for_each(Vec::clear);
+        self.is_new_batch = self.position == self.reader.batch().len() && !self.is_over;
+        if self.is_new_batch {
             self.position = 0;
             if self.reader.next_batch()?.is_none() {
                 self.end_pass()?;
@@ -125,7 +109,9 @@ impl Training {
         let end = batch.len().min(self.position.saturating_add(limit));
         while self.position < end {
             let upcoming = batch.get((self.position + PREFETCH_DISTANCE).min(batch.len() - 1));
-            self.run.learn(&batch.get(self.position), upcoming.indices(), &self.input)?;
+            let example = batch.get(self.position);
+            let outcome = self.run.learn(&example, upcoming.indices());
+            outcome.map_err(|error| error.on_line(self.input.name(), example.line()))?;
             self.position += 1;
         }
         self.run.settle_score();
@@ -142,10 +128,20 @@ impl Training {
         }
         self.is_over = self.pass >= self.passes;
         if !self.is_over {
+            self.reader = self.input.open(self.reader.schema().clone(), Mode::Train, self.pass)?;
             self.pass += 1;
-            self.reader = self.input.open(self.reader.schema().clone(), Mode::Train)?;
         }
         Ok(())
+    }
+
+    /// The predictions for the rows of the last [advance](Self::advance), each made before its row's
+    /// update. A row that was skipped, or has weight 0, is there without a value. There are none
+    /// unless [`Self::with_predictions`] asked for them.
+    pub fn predictions(&self) -> impl Iterator<Item = Prediction<'_>> {
+        self.run.margins.iter().flat_map(|margins| {
+            let start = (self.position - margins.len(), self.is_new_batch);
+            in_order(self.reader.batch(), start, margins, self.run.state.settings.loss)
+        })
     }
 
     /// The score of the predictions made so far, each before its row's update.
@@ -155,8 +151,7 @@ impl Training {
 
     /// The share of the run that has been read, if the input's length is known.
     pub fn progress(&self) -> Option<f64> {
-        let of_pass = self.reader.bytes_read() as f64 / self.reader.total_bytes()?.max(1) as f64;
-        Some((f64::from(self.pass - 1) + of_pass.min(1.0)) / f64::from(self.passes))
+        Some((f64::from(self.pass - 1) + self.reader.progress()?) / f64::from(self.passes))
     }
 
     /// Why each row takes long, if the method's step is dense and the features are many.
@@ -172,7 +167,8 @@ impl Training {
 
     /// A copy of the model as it is now.
     pub fn checkpoint(&self) -> Model {
-        Model { state: self.run.state.clone(), schema: self.reader.schema_after(self.position) }
+        let encoder = Encoder::new(self.reader.schema_after(self.position));
+        Model { state: self.run.state.clone(), encoder }
     }
 
     /// Learns from all remaining rows.
@@ -194,71 +190,6 @@ impl Training {
         self.run.mark(true)?;
         let whole_passes = self.is_over.then_some(self.passes);
         let schema = self.reader.schema_after(self.position);
-        Ok(Fit::new(self.run, schema, &self.reader, self.input, whole_passes))
-    }
-}
-
-impl Run {
-    #[inline]
-    fn learn(&mut self, example: &Example<'_>, upcoming: &[u32], input: &Input) -> Result<()> {
-        let Some(loss) = loss_of(example, self.state.settings.loss) else {
-            self.unlabelled += 1;
-            return Ok(());
-        };
-        let on_line = |error: Error| error.on_line(input.name(), example.line());
-        let row = features_of(example).map_err(|error| on_line(error.into()))?;
-        let row = row.with_upcoming(upcoming);
-        if row.dimension() > self.capacity {
-            return Err(on_line(Error::new(ErrorKind::Limit, self.lack_of_room())));
-        }
-        let prediction =
-            self.state.learn(row, &loss).map_err(|error| on_line(Error::new(ErrorKind::Numerical, self.explain(&error)).caused_by(error)))?;
-        self.unscored.push((prediction, loss));
-        if self.trace.is_some() { self.mark(false) } else { Ok(()) }
-    }
-
-    fn settle_score(&mut self) {
-        for (prediction, loss) in self.unscored.drain(..) {
-            self.score.record(prediction, &loss);
-            if !loss.loss().is_classification() {
-                self.idle_loss += loss.value(0.0);
-            }
-        }
-    }
-
-    /// Adds this round to the trace, if it is due or the last.
-    fn mark(&mut self, is_last: bool) -> Result<()> {
-        self.settle_score();
-        let round = self.score.rows();
-        if let (Some(points), Some(loss)) = (&mut self.trace, self.score.loss())
-            && (trace::is_due(points, round) || is_last)
-            && points.last().is_none_or(|last| last.round < round)
-        {
-            let certificate = self.state.certificate_value()?;
-            points.push(TracePoint { round, loss, certificate, regret: None, bound: None });
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn lack_of_room(&self) -> String {
-        let room = self.capacity.saturating_sub(self.state.settings.layout().intercept().into());
-        format!(
-            "this row brings a new feature, but {} was set up for {room}; start a model with a \
-             larger ⟦dimension⟧",
-            self.state.plan.method
-        )
-    }
-
-    #[cold]
-    fn explain(&self, error: &regretless_geometry::Error) -> String {
-        let is_overflow = !matches!(error, regretless_geometry::Error::NotConverged { .. });
-        if is_overflow && self.state.plan.method != Method::Auto {
-            format!(
-                "the steps diverged ({error}); lower ⟦step⟧, add ⟦implicit⟧, or use ⟦method auto⟧"
-            )
-        } else {
-            format!("the step failed: {error}")
-        }
+        Ok(Fit::new(self.run, schema, &*self.reader, self.input, whole_passes))
     }
 }

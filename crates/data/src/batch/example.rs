@@ -1,0 +1,76 @@
+//! One encoded row.
+
+use std::fmt;
+
+use super::Batch;
+use crate::parse::Row;
+
+/// One row: a sparse vector of features, with its label and weight.
+///
+/// The order of the features does not depend on the order in which they were written.
+#[derive(Clone, Copy)]
+pub struct Example<'a> {
+    pub(super) batch: &'a Batch,
+    pub(super) row: &'a Row,
+    pub(super) indices: &'a [u32],
+    pub(super) values: &'a [f64],
+}
+
+impl<'a> Example<'a> {
+    /// The ids of the features: distinct, but not ascending. An intercept comes first.
+    #[inline]
+    pub fn indices(&self) -> &'a [u32] {
+        self.indices
+    }
+
+    /// The value of each feature: not zero, and of magnitude at most [`MAGNITUDE`](crate::limits::MAGNITUDE).
+    #[inline]
+    pub fn values(&self) -> &'a [f64] {
+        self.values
+    }
+
+    /// The ids of the numeric columns whose cells were missing. They are distinct, and none is among
+    /// the [`indices`](Self::indices). A column has no id until it has held a number other than 0.
+    #[inline]
+    pub fn missing(&self) -> &'a [u32] {
+        &self.batch.missing[self.row.missing.clone()]
+    }
+
+    /// The row's id or tag, if the [`Options`](crate::Options) ask for one, and otherwise empty.
+    #[inline]
+    pub fn tag(&self) -> &'a str {
+        &self.batch.tags[self.row.tag.clone()]
+    }
+
+    /// The label, if the row has one.
+    #[inline]
+    pub fn label(&self) -> Option<f64> {
+        self.row.target.label
+    }
+
+    /// How much the row counts: 1 by default, never negative, and positive in training.
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        self.row.target.weight
+    }
+
+    /// What is added to the prediction: Vowpal Wabbit's `initial`, and otherwise 0.
+    #[inline]
+    pub fn offset(&self) -> f64 {
+        self.row.target.offset
+    }
+
+    /// The line on which the row starts, counted from 1.
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.row.line
+    }
+}
+
+impl fmt::Debug for Example<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut example = formatter.debug_struct("Example");
+        example.field("line", &self.line()).field("target", &self.row.target);
+        example.field("indices", &self.indices).field("values", &self.values).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,114 @@
+//! Finding the ids that a parser did not. This runs in row order, on one thread.
+
+use std::mem::swap;
+
+use super::Batch;
+use crate::{
+    Error, Schema,
+    fault::Fault,
+    limits,
+    parse::{Parsed, Row},
+    vocabulary::{Key, SharedIds, Vocabulary},
+};
+
+impl Batch {
+    /// Takes the rows of `parsed`, without the features that the schema lacks.
+    pub(crate) fn take_known(&mut self, parsed: &mut Parsed, schema: &Schema, vocabulary: &Vocabulary) {
+        self.take(parsed, vocabulary);
+        let mut has_unseen = false;
+        for (position, key) in parsed.unknown_keys() {
+            match vocabulary.get(key, schema) {
+                Some(id) => self.indices[position] = id,
+                None => has_unseen = true,
+            }
+        }
+        if has_unseen {
+            self.drop_unseen();
+        }
+        self.identify_missing(&parsed.missing, schema.features(), schema, vocabulary);
+    }
+
+    /// Takes the rows of `parsed`, and adds their new features to the schema.
+    pub(crate) fn take_new(
+        &mut self,
+        parsed: &mut Parsed,
+        schema: &mut Schema,
+        vocabulary: &mut Vocabulary,
+    ) -> Result<(), Error> {
+        self.take(parsed, vocabulary);
+        let (known, mut outcome) = (schema.features(), Ok(()));
+        for (position, key) in parsed.unknown_keys() {
+            match vocabulary.get(key, schema) {
+                Some(id) => self.indices[position] = id,
+                None if schema.features() < limits::FEATURES => {
+                    self.indices[position] = schema.admit(key);
+                    vocabulary.insert(key, self.indices[position], schema);
+                }
+                None => {
+                    outcome = Err(self.cut_at(position, known, schema));
+                    break;
+                }
+            }
+        }
+        self.identify_missing(&parsed.missing, known, schema, vocabulary);
+        outcome
+    }
+
+    fn take(&mut self, parsed: &mut Parsed, vocabulary: &Vocabulary) {
+        swap(&mut self.rows, &mut parsed.rows);
+        swap(&mut self.indices, &mut parsed.indices);
+        swap(&mut self.values, &mut parsed.values);
+        swap(&mut self.tags, &mut parsed.tags);
+        swap(&mut self.gaps, &mut parsed.gaps);
+        vocabulary.shared().prefetch(parsed.unknown.iter().map(|&(_, key)| key));
+    }
+
+    /// Turns the `keys` of missing numbers into ids. The first `known` ids were there before the
+    /// batch, and a row must not learn of one that only a later row brings.
+    fn identify_missing(&mut self, keys: &[u64], mut known: usize, schema: &Schema, vocabulary: &Vocabulary) {
+        self.missing.clear();
+        if keys.is_empty() {
+            return;
+        }
+        let slots_collide = schema.bits().is_some();
+        for row in &mut self.rows {
+            let (present, start) = (&self.indices[row.features.clone()], self.missing.len());
+            if known < schema.features() {
+                known = present.iter().map(|&id| id as usize + 1).fold(known, usize::max);
+            }
+            let keys = keys[row.missing.clone()].iter();
+            for id in keys.filter_map(|&key| vocabulary.get(Key::Plain(key), schema)) {
+                let is_listed = || present.contains(&id) || self.missing[start..].contains(&id);
+                if (id as usize) < known && !(slots_collide && is_listed()) {
+                    self.missing.push(id);
+                }
+            }
+            row.missing = start..self.missing.len();
+        }
+    }
+
+    /// Ends the batch before the row that has one feature too many, at `position`.
+    #[cold]
+    fn cut_at(&mut self, position: usize, known: usize, schema: &mut Schema) -> Error {
+        let count = self.rows.partition_point(|row| row.features.end <= position);
+        let Row { line, ref features, .. } = self.rows[count];
+        let ids = self.indices[..features.start].iter();
+        schema.truncate(ids.map(|&id| id as usize + 1).fold(known, usize::max));
+        self.rows.truncate(count);
+        self.gaps.retain(|gap| gap.position <= count);
+        Error::on_line(line, Fault::ManyFeatures)
+    }
+
+    fn drop_unseen(&mut self) {
+        let mut kept = 0;
+        for row in &mut self.rows {
+            let start = kept;
+            for position in row.features.clone() {
+                self.indices[kept] = self.indices[position];
+                self.values[kept] = self.values[position];
+                kept += usize::from(self.indices[kept] != SharedIds::UNKNOWN);
+            }
+            row.features = start..kept;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Rows as a learner sees them.
+
+mod example;
+mod ids;
+
+use std::ops::Range;
+
+pub use example::Example;
+
+use crate::parse::{Gap, Row};
+
+/// Consecutive rows of a source.
+#[derive(Debug, Default)]
+pub struct Batch {
+    rows: Vec<Row>,
+    indices: Vec<u32>,
+    values: Vec<f64>,
+    missing: Vec<u32>,
+    tags: String,
+    gaps: Vec<Gap>,
+}
+
+impl Batch {
+    /// The number of rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there are no rows, as when the source is idle.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The row at `position`.
+    ///
+    /// # Panics
+    ///
+    /// If `position` is not below [`len`](Self::len).
+    #[inline]
+    pub fn get(&self, position: usize) -> Example<'_> {
+        let row = &self.rows[position];
+        let features = row.features.clone();
+        let (indices, values) = (&self.indices[features.clone()], &self.values[features]);
+        Example { batch: self, row, indices, values }
+    }
+
+    /// The rows, in order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Example<'_>> {
+        (0..self.len()).map(|position| self.get(position))
+    }
+
+    /// The places of the rows that were left out, in order: bad rows that were skipped and, in
+    /// training, rows of weight 0.
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = Skipped<'_>> {
+        let gaps = self.gaps.iter();
+        gaps.map(|gap| Skipped { position: gap.position, line: gap.line, tag: &self.tags[gap.tag.clone()] })
+    }
+
+    /// Removes all rows, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.indices.clear();
+        self.values.clear();
+        self.missing.clear();
+        self.tags.clear();
+        self.gaps.clear();
+    }
+
+    /// Appends a copy of a row.
+    pub fn push(&mut self, row: &Example<'_>) {
+        self.push_on_line(row, row.line());
+    }
+
+    /// Notes that the row on `line` was left out here.
+    pub fn push_skipped(&mut self, line: u64, tag: &str) {
+        let tag = self.push_tag(tag);
+        self.gaps.push(Gap { position: self.len(), line, tag });
+    }
+
+    pub(crate) fn push_on_line(&mut self, row: &Example<'_>, line: u64) {
+        self.values.extend_from_slice(row.values());
+        let features = append(&mut self.indices, row.indices());
+        let (missing, tag) = (append(&mut self.missing, row.missing()), self.push_tag(row.tag()));
+        self.rows.push(Row { target: row.row.target, line, features, missing, tag });
+    }
+
+    fn push_tag(&mut self, tag: &str) -> Range<usize> {
+        self.tags.push_str(tag);
+        self.tags.len() - tag.len()..self.tags.len()
+    }
+}
+
+fn append(all: &mut Vec<u32>, more: &[u32]) -> Range<usize> {
+    all.extend_from_slice(more);
+    all.len() - more.len()..all.len()
+}
+
+/// The place of a row that a [`Batch`] leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Skipped<'a> {
+    position: usize,
+    line: u64,
+    tag: &'a str,
+}
+
+impl<'a> Skipped<'a> {
+    /// The number of the batch's rows that come before it.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// The line on which it starts, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// As [`Example::tag`], if the row could be read that far.
+    pub fn tag(&self) -> &'a str {
+        self.tag
+    }
+}

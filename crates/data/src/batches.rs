@@ -1,0 +1,41 @@
+//! What every pass over rows does.
+
+use std::fmt::Debug;
+
+use crate::{Batch, Error, Message, Schema};
+
+/// One pass over rows, a [`Batch`] at a time.
+///
+/// [`Reader`](crate::Reader) is one for files, and [`RecordReader`](crate::RecordReader) for rows in
+/// memory. An adapter wraps another pass, and fills its own batch with [`Batch::push`].
+pub trait Batches: Debug + Send {
+    /// The next rows, or `None` at the end. A batch may be empty, and should come within about a
+    /// tenth of a second.
+    ///
+    /// # Errors
+    ///
+    /// On a bad row or a failed read, once the rows before it have been delivered.
+    fn next_batch(&mut self) -> Result<Option<&Batch>, Error>;
+
+    /// The batch that was last returned. It is empty before the first, and after the end.
+    fn batch(&self) -> &Batch;
+
+    /// The schema, with the features of every batch returned so far.
+    fn schema(&self) -> &Schema;
+
+    /// The schema for a model that has learned only `rows` rows of the current batch. It has at
+    /// least their features.
+    fn schema_after(&self, rows: usize) -> Schema;
+
+    /// The number of bad rows skipped so far.
+    fn skipped(&self) -> u64;
+
+    /// What was wrong with the first skipped row.
+    fn first_skipped(&self) -> Option<&Error>;
+
+    /// What the user should know about how the rows were read. The list only grows.
+    fn warning_messages(&self) -> &[Message];
+
+    /// The share of the pass that has been read, if its length is known.
+    fn progress(&self) -> Option<f64>;
+}

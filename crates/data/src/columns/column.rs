@@ -1,0 +1,104 @@
+//! A column's name and purpose.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::kinds::{AnyKind, ColumnKind, categorical::Categorical, numeric::Numeric};
+use crate::{limits, parse::hash};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Saved")]
+pub(crate) struct Column {
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    /// The hash of the name, which seeds those of the column's features.
+    #[serde(skip)]
+    pub(super) hash: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    Label,
+    Weight,
+    Ignored,
+    Feature(AnyKind),
+}
+
+/// No valid plan holds a NaN.
+impl Eq for Role {}
+
+impl Role {
+    pub(crate) const NUMERIC: Self = Self::Feature(AnyKind::Numeric(Numeric {}));
+    pub(crate) const CATEGORICAL: Self = Self::Feature(AnyKind::Categorical(Categorical {}));
+
+    pub(crate) fn kind(&self) -> Option<&AnyKind> {
+        match self {
+            Self::Feature(kind) => Some(kind),
+            Self::Label | Self::Weight | Self::Ignored => None,
+        }
+    }
+
+    /// Whether the column is the label or the weight, which prediction can do without.
+    pub(crate) fn is_target(&self) -> bool {
+        matches!(self, Self::Label | Self::Weight)
+    }
+
+    /// The position of the first of `columns` that has this role.
+    pub(crate) fn position_in(&self, columns: &[Column]) -> Option<usize> {
+        columns.iter().position(|column| column.role == *self)
+    }
+}
+
+impl Column {
+    pub(crate) fn new(name: impl Into<String>, role: Role) -> Self {
+        let name = name.into();
+        Self { hash: hash::name(name.as_bytes(), 0), name, role }
+    }
+
+    /// Whether saved columns are ones that a file or rows could have given.
+    pub(crate) fn are_consistent(columns: &[Self]) -> bool {
+        let count = |role| columns.iter().filter(|column| column.role == role).count();
+        let mut names = HashSet::new();
+        let mut used = columns.iter().filter(|column| column.role != Role::Ignored);
+        columns.len() <= limits::COLUMNS
+            && count(Role::Label) <= 1
+            && count(Role::Weight) <= 1
+            && used.all(|column| names.insert(&column.name))
+            && columns.iter().filter_map(|it| it.role.kind()).all(|kind| kind.is_valid(columns))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    name: String,
+    role: SavedRole,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum SavedRole {
+    Current(Role),
+    Format1(Format1Kind),
+}
+
+/// Format 1 had two kinds, with no plans.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Format1Kind {
+    Numeric,
+    Categorical,
+}
+
+impl From<Saved> for Column {
+    fn from(Saved { name, role }: Saved) -> Self {
+        let role = match role {
+            SavedRole::Current(role) => role,
+            SavedRole::Format1(Format1Kind::Numeric) => Role::NUMERIC,
+            SavedRole::Format1(Format1Kind::Categorical) => Role::CATEGORICAL,
+        };
+        Self::new(name, role)
+    }
+}

@@ -1,0 +1,33 @@
+//! An encoded row as the learners take it.
+
+use std::cell::RefCell;
+
+use regretless_data::{Example, RowBuffer};
+use regretless_geometry::Row;
+use regretless_oracles::{Labelled, Loss};
+
+use crate::{Error, ErrorKind, Result};
+
+#[inline]
+pub(crate) fn features_of<'a>(example: &Example<'a>) -> regretless_geometry::Result<Row<'a>> {
+    Row::from_distinct(example.indices(), example.values())
+}
+
+/// The row's loss as a function of `⟨weights, row⟩`, if it has a label.
+#[inline]
+pub(crate) fn loss_of(example: &Example<'_>, loss: Loss) -> Option<Labelled> {
+    Some(loss.at(example.label()?).weighted(example.weight()).shifted(example.offset()))
+}
+
+/// Refuses a margin that has overflowed.
+#[inline]
+pub(crate) fn finite(margin: f64) -> Result<f64> {
+    let overflow = || Error::new(ErrorKind::Numerical, "the prediction overflows");
+    margin.is_finite().then_some(margin).ok_or_else(overflow)
+}
+
+/// Lends this thread's buffer, so that predicting needs no `&mut`, no lock and no allocation.
+pub(crate) fn with_buffer<T>(work: impl FnOnce(&mut RowBuffer) -> T) -> T {
+    thread_local!(static BUFFER: RefCell<RowBuffer> = RefCell::default());
+    BUFFER.with_borrow_mut(work)
+}

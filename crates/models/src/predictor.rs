@@ -1,0 +1,110 @@
+//! A model that no longer learns.
+
+use regretless_data::{Encoder, Example, Record, Schema};
+use regretless_oracles::Loss;
+
+use crate::example::{features_of, finite, with_buffer};
+use crate::rows::for_each_numbered;
+use crate::state::State;
+use crate::{Model, Result};
+
+/// A model's encoder and one weight for each feature, without its learner's state.
+///
+/// It predicts as the model did when it was made, to rounding. Any number of threads can share one
+/// with no lock, and a row allocates nothing once its thread has seen one as long.
+///
+/// ```
+/// use regretless_models::{Input, Record, Settings, fit};
+///
+/// let rows = "price,sold\n".to_owned() + &"120,1\n480,0\n".repeat(100);
+/// let predictor = fit(Settings::new(), Input::bytes("sales.csv", rows))?.model().predictor();
+/// let chance = std::thread::scope(|scope| {
+///     scope.spawn(|| predictor.predict_one(Record::named(&[("price", 100.into())]))).join()
+/// });
+/// assert!(chance.unwrap()? > 0.9);
+/// # Ok::<(), regretless_models::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Predictor {
+    encoder: Encoder,
+    pub(crate) linear: Linear,
+}
+
+/// The part of a predictor that takes encoded rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Linear {
+    pub(crate) loss: Loss,
+    weights: Vec<f64>,
+    free_intercept: f64,
+}
+
+impl Linear {
+    pub(crate) fn of(state: &State) -> Self {
+        let free_intercept = state.free_intercept().unwrap_or(0.0);
+        Self { loss: state.settings.loss, weights: state.core.weights(), free_intercept }
+    }
+
+    /// The margin of a row, without its offset.
+    #[inline]
+    pub(crate) fn margin(&self, example: &Example<'_>) -> Result<f64> {
+        finite(features_of(example)?.dot(&self.weights) + self.free_intercept)
+    }
+}
+
+impl Model {
+    /// A frozen copy, for serving. It takes time in proportion to the number of features.
+    pub fn predictor(&self) -> Predictor {
+        Predictor { encoder: self.encoder.clone(), linear: Linear::of(&self.state) }
+    }
+
+    /// As [`Self::predictor`], and frees the learner's state.
+    pub fn into_predictor(self) -> Predictor {
+        Predictor { linear: Linear::of(&self.state), encoder: self.encoder }
+    }
+}
+
+impl Predictor {
+    /// The prediction for one row: a probability under the logistic loss, and otherwise the margin.
+    ///
+    /// # Errors
+    ///
+    /// If the row is bad, or the prediction overflows.
+    pub fn predict_one(&self, record: Record<'_>) -> Result<f64> {
+        Ok(self.linear.loss.response(self.margin_one(record)?))
+    }
+
+    /// The linear model's value for one row, with its offset and before the link.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::predict_one`].
+    pub fn margin_one(&self, record: Record<'_>) -> Result<f64> {
+        with_buffer(|buffer| {
+            let example = self.encoder.encode(record, buffer)?;
+            Ok(self.linear.margin(&example)? + example.offset())
+        })
+    }
+
+    /// Appends the prediction for each row to `predictions`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::predict_one`], with the row's number as the error's line.
+    pub fn predict_many<'a>(
+        &self,
+        records: impl IntoIterator<Item = Record<'a>>,
+        predictions: &mut Vec<f64>,
+    ) -> Result<()> {
+        for_each_numbered(records, |record| self.predict_one(record).map(|it| predictions.push(it)))
+    }
+
+    /// The loss that the model was trained with.
+    pub fn loss(&self) -> Loss {
+        self.linear.loss
+    }
+
+    /// The columns and the features that the model has met.
+    pub fn schema(&self) -> &Schema {
+        self.encoder.schema()
+    }
+}
