@@ -6,6 +6,7 @@ mod failure;
 mod fit;
 mod flags;
 mod inspect;
+mod lines;
 mod predict;
 mod report;
 mod source;

@@ -1,68 +1,75 @@
 //! `regretless predict`.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::PathBuf;
 
+use regretless::data::Options;
 use regretless::models::{Model, Predictions};
 
 use crate::failure::{Result, warn, warn_of};
-use crate::report::{Report, shortest};
+use crate::lines::{Lines, Style};
+use crate::report::Report;
 use crate::source::Source;
 
 #[derive(Debug, clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Arguments {
     /// A model that `fit --save` wrote
     model: PathBuf,
     #[command(flatten)]
     source: Source,
     /// Print the loss, accuracy and AUC on the rows' labels, in place of the predictions
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["id", "tags", "margin"])]
     score: bool,
+    /// Put this CSV column and a comma before each prediction
+    #[arg(long, value_name = "COL", conflicts_with = "tags")]
+    id: Option<String>,
+    /// Put Vowpal Wabbit's tag and a comma before each prediction
+    #[arg(long)]
+    tags: bool,
+    /// Print the value before the link, in place of a probability
+    #[arg(long)]
+    margin: bool,
+    /// Leave a bad row's prediction empty and go on, rather than stop
+    #[arg(long, help_heading = "Reading")]
+    skip_bad_rows: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
-    let model = Model::load(&arguments.model)?;
-    let mut predictions = model.predictions(&arguments.source.input())?;
+    let predictor = Model::load(&arguments.model)?.into_predictor();
+    let mut options =
+        Options::new().with_skip_bad_rows(arguments.skip_bad_rows).with_tags(arguments.tags);
+    if let Some(column) = &arguments.id {
+        options = options.with_id_column(column);
+    }
+    let mut predictions = predictor.predictions(&arguments.source.input().with_options(options))?;
     if arguments.score {
-        while predictions.next_batch()?.is_some() {}
-        let score = predictions.score();
-        if score.rows() == 0 {
-            warn("no row has a label to score");
-        }
-        let mut report = Report::default();
-        report.add("rows", score.rows()).add("loss", score.loss());
-        report.add_any("accuracy", score.accuracy()).add_any("auc", score.auc()).print(json)?;
+        score(&mut predictions, arguments.skip_bad_rows)?.print(json)?;
     } else {
-        stream(&mut predictions, json)?;
+        let tag = arguments.id.as_ref().map(|_| "id").or(arguments.tags.then_some("tag"));
+        let style = Style { json, margins: arguments.margin, tag };
+        let mut lines = Lines::start(io::stdout().lock(), style)?;
+        while let Some(rows) = predictions.next_rows()? {
+            lines.write(rows)?;
+        }
+        lines.finish()?;
     }
     warn_of(predictions.warning_messages());
     Ok(())
 }
 
-/// Each batch is flushed, so that a program on the other end of a pipe gets its answers at once.
-fn stream(predictions: &mut Predictions<'_>, json: bool) -> Result {
-    let mut output = BufWriter::new(io::stdout().lock());
-    let mut separator = "";
-    if json {
-        write!(output, r#"{{"predictions":["#)?;
+fn score(predictions: &mut Predictions<'_>, skips: bool) -> Result<Report> {
+    while predictions.next_rows()?.is_some() {}
+    let score = predictions.score();
+    if score.rows() == 0 {
+        warn("no row has a label to score");
     }
-    while let Some(batch) = predictions.next_batch()? {
-        for &prediction in batch {
-            if json {
-                write!(
-                    output,
-                    "{}{}",
-                    std::mem::replace(&mut separator, ","),
-                    shortest(prediction)
-                )?;
-            } else {
-                writeln!(output, "{}", shortest(prediction))?;
-            }
-        }
-        output.flush()?;
-    }
-    if json {
-        writeln!(output, "]}}")?;
-    }
-    Ok(output.flush()?)
+    let mut report = Report::default();
+    report
+        .add("rows", score.rows())
+        .add_any("skipped", skips.then(|| predictions.skipped()))
+        .add("loss", score.loss())
+        .add_any("accuracy", score.accuracy())
+        .add_any("auc", score.auc());
+    Ok(report)
 }

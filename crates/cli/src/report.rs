@@ -27,11 +27,15 @@ impl Report {
     }
 
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {
+        self.write(io::stdout().lock(), json)
+    }
+
+    pub(crate) fn write(&self, output: impl Write, json: bool) -> io::Result<()> {
         if json {
-            return print_json(self);
+            return write_json(output, self);
         }
         let rows = self.0.iter().map(|(name, value)| [name.replace('_', " "), shown(value)]);
-        print_table(&rows.collect::<Vec<_>>())
+        write_table(output, &rows.collect::<Vec<_>>())
     }
 }
 
@@ -42,7 +46,11 @@ impl Serialize for Report {
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut output = BufWriter::new(io::stdout().lock());
+    write_json(io::stdout().lock(), value)
+}
+
+fn write_json(output: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let mut output = BufWriter::new(output);
     serde_json::to_writer(&mut output, value)?;
     writeln!(output)?;
     output.flush()
@@ -50,10 +58,14 @@ pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
 
 /// Prints aligned columns. Control characters in users' names are spelled out, not obeyed.
 pub(crate) fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()> {
+    write_table(io::stdout().lock(), rows)
+}
+
+fn write_table<const N: usize>(output: impl Write, rows: &[[String; N]]) -> io::Result<()> {
     let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));
-    let mut output = BufWriter::new(io::stdout().lock());
+    let mut output = BufWriter::new(output);
     for row in &rows {
         let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
         writeln!(output, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;

@@ -46,7 +46,10 @@ impl Cells {
     /// Whether a saved list is well formed, and lists features of `columns`.
     pub(crate) fn fit(&self, columns: &[Column]) -> bool {
         let fits = |&(column, part): &(usize, &str)| {
-            columns.get(column).and_then(|it| it.role.kind()).is_some_and(|kind| kind.has_part(part))
+            columns
+                .get(column)
+                .and_then(|it| it.role.kind())
+                .is_some_and(|kind| kind.has_part(part))
         };
         self.ends.len() == self.len()
             && self.ends.last().copied().unwrap_or(0) == self.text.len()

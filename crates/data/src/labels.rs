@@ -45,7 +45,9 @@ impl Labels {
             (Self::Real, _) => Ok(number),
             (Self::Binary, 1.0 | 0.0 | -1.0) => Ok(sign(number == 1.0)),
             (Self::Binary, _) => Err(Fault::NotBinary(Excerpt::of_number(number))),
-            (Self::Positive(positive), _) => Ok(sign(spelled(positive.trim().as_bytes()) == Some(number))),
+            (Self::Positive(positive), _) => {
+                Ok(sign(spelled(positive.trim().as_bytes()) == Some(number)))
+            }
         }
     }
 

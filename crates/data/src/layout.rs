@@ -245,7 +245,10 @@ fn valid_delimiter(mark: char) -> Result<char, Setting> {
 }
 
 fn saved_bits<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<u32>, D::Error> {
-    Option::deserialize(saved)?.map(valid_bits).transpose().map_err(|it| de::Error::custom(Error::from(it)))
+    Option::deserialize(saved)?
+        .map(valid_bits)
+        .transpose()
+        .map_err(|it| de::Error::custom(Error::from(it)))
 }
 
 fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::Error> {
@@ -253,5 +256,8 @@ fn saved_crosses<'de, D: Deserializer<'de>>(saved: D) -> Result<Vec<String>, D::
 }
 
 fn saved_delimiter<'de, D: Deserializer<'de>>(saved: D) -> Result<Option<char>, D::Error> {
-    Option::deserialize(saved)?.map(valid_delimiter).transpose().map_err(|it| de::Error::custom(Error::from(it)))
+    Option::deserialize(saved)?
+        .map(valid_delimiter)
+        .transpose()
+        .map_err(|it| de::Error::custom(Error::from(it)))
 }

@@ -44,7 +44,9 @@ impl Message {
         let (mut text, mut rest) = (String::new(), self.marked());
         while let Some((before, after)) = rest.split_once(OPEN) {
             text.push_str(before);
-            if let Some((mark, after)) = after.split_once(CLOSE).filter(|_| !after.starts_with(OPEN)) {
+            if let Some((mark, after)) =
+                after.split_once(CLOSE).filter(|_| !after.starts_with(OPEN))
+            {
                 let (name, value) = mark.split_once(' ').unzip();
                 text.push_str(&setting(name.unwrap_or(mark), value));
                 rest = after;

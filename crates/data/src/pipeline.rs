@@ -197,7 +197,9 @@ impl Workers<'_> {
                 if rows.is_full() {
                     events.send(finished(mem::replace(&mut rows, self.spare_rows()))).ok()?;
                 }
-                let outcome = rows.append(record.line, self.job.mode, intercept, |rows| parser.parse(record, rows));
+                let outcome = rows.append(record.line, self.job.mode, intercept, |rows| {
+                    parser.parse(record, rows)
+                });
                 match outcome.map_err(|fault| Error::on_line(record.line, fault)) {
                     Ok(()) => rows.identify_earlier(&self.job.ids, intercept),
                     Err(error) if self.job.options.skip_bad_rows => rows.skip(error),

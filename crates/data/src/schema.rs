@@ -191,7 +191,8 @@ impl Schema {
         let (mut keys, mut cells) = (self.keys.clone(), foldhash::HashSet::default());
         keys.sort_unstable();
         cells.reserve(self.cells.len());
-        keys.windows(2).any(|pair| pair[0] == pair[1]) || !self.cells.iter().all(|it| cells.insert(it))
+        keys.windows(2).any(|pair| pair[0] == pair[1])
+            || !self.cells.iter().all(|it| cells.insert(it))
     }
 }
 

@@ -97,7 +97,10 @@ impl SharedIds {
 
     /// The id of each key that is small and known. Nothing branches on the answers.
     #[inline(always)]
-    pub(crate) fn lookup_known(&self, keys: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
+    pub(crate) fn lookup_known(
+        &self,
+        keys: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = u32> {
         keys.map(|key| {
             let entry = self.entry(key);
             entry.map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1))
@@ -123,7 +126,8 @@ impl Vocabulary {
 
     fn new(schema: &Schema, flat: Vec<AtomicU32>) -> Self {
         let named = HashTable::with_capacity(schema.cells.len());
-        let mut vocabulary = Self { flat: SharedIds(Arc::new(flat)), large: HashMap::default(), named };
+        let mut vocabulary =
+            Self { flat: SharedIds(Arc::new(flat)), large: HashMap::default(), named };
         for (key, id) in schema.all_keys().zip(u32::from(schema.layout().intercept())..) {
             vocabulary.insert(key, id, schema);
         }
@@ -179,7 +183,8 @@ mod tests {
         let mut schema = Schema::new(Layout::new());
         schema.adopt(Format::Csv).unwrap();
         let mut vocabulary = Vocabulary::for_records(&schema);
-        let cells = [(0, "a"), (0, "more than fifteen bytes: 1"), (0, "more than fifteen bytes: 2")];
+        let cells =
+            [(0, "a"), (0, "more than fifteen bytes: 1"), (0, "more than fifteen bytes: 2")];
         let key = |(column, part)| Key::Named { digest: Key::DIGEST_BIT, column, part };
         for cell in cells {
             assert_eq!(vocabulary.get(key(cell), &schema), None);

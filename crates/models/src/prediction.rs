@@ -15,7 +15,7 @@ pub struct Prediction<'a> {
 }
 
 impl<'a> Prediction<'a> {
-    /// A probability under the logistic loss, and otherwise the margin. A skipped row has none.
+    /// The loss's response to the margin, such as a probability. A skipped row has none.
     pub fn value(&self) -> Option<f64> {
         self.margin.map(|margin| self.loss.response(margin))
     }
@@ -55,6 +55,11 @@ pub(crate) fn in_order<'a>(
         }
         let (position, margin) = rows.next()?;
         let row = batch.get(position);
-        Some(Prediction { loss, margin: Some(margin + row.offset()), line: row.line(), tag: row.tag() })
+        Some(Prediction {
+            loss,
+            margin: Some(margin + row.offset()),
+            line: row.line(),
+            tag: row.tag(),
+        })
     })
 }

@@ -113,7 +113,8 @@ impl<'a> Predictions<'a> {
     /// On a bad row or a failed read.
     pub fn next_rows(&mut self) -> Result<Option<impl Iterator<Item = Prediction<'_>>>> {
         let goes_on = self.advance()?;
-        Ok(goes_on.then(|| in_order(self.reader.batch(), (0, true), &self.margins, self.linear.loss)))
+        Ok(goes_on
+            .then(|| in_order(self.reader.batch(), (0, true), &self.margins, self.linear.loss)))
     }
 
     /// The score on the rows so far that have a label.

@@ -64,7 +64,7 @@ impl Model {
 }
 
 impl Predictor {
-    /// The prediction for one row: a probability under the logistic loss, and otherwise the margin.
+    /// The prediction for one row: the loss's response to its margin, such as a probability.
     ///
     /// # Errors
     ///

@@ -51,7 +51,7 @@ impl Model {
         for_each_numbered(records, |record| self.learn_one(record).map(drop))
     }
 
-    /// The prediction for one row: a probability under the logistic loss, and otherwise the margin.
+    /// The prediction for one row: the loss's response to its margin, such as a probability.
     /// A [`Predictor`](crate::Predictor) is quicker for many rows.
     ///
     /// # Errors

@@ -68,9 +68,16 @@ impl State {
     /// Learns from a row, and returns its [margin](Self::margin) before the step. Every row comes
     /// through here, from a file or from memory. `upcoming` are the features of one that comes soon.
     #[inline]
-    pub(crate) fn learn(&mut self, example: &Example<'_>, loss: &Labelled, upcoming: &[u32]) -> Result<f64> {
+    pub(crate) fn learn(
+        &mut self,
+        example: &Example<'_>,
+        loss: &Labelled,
+        upcoming: &[u32],
+    ) -> Result<f64> {
         let row = features_of(example)?.with_upcoming(upcoming);
-        if self.plan.dimension.is_some_and(|planned| row.dimension() > planned) && row.dimension() > self.capacity() {
+        if self.plan.dimension.is_some_and(|planned| row.dimension() > planned)
+            && row.dimension() > self.capacity()
+        {
             return Err(self.lack_of_room());
         }
         self.step(row, loss).map_err(|error| self.failed_step(error))

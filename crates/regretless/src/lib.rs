@@ -19,7 +19,7 @@
 //! # Ok::<(), regretless::geometry::Error>(())
 //! ```
 //!
-//! To train a linear model on a file, start at [`models`]. Each module is also a crate of its own,
+//! To train a linear model on a file or on rows in memory, start at [`models`]. Each module is also a crate of its own,
 //! such as `regretless-geometry`, for those who need less.
 //!
 //! | Module | Holds |
@@ -29,8 +29,8 @@
 //! | [`algorithms`] | Ada-FTRL, Ada-MD, and the named methods as their presets |
 //! | [`oracles`] | losses, streams, noise, delays, adversaries |
 //! | [`analysis`] | certificates, evaluated bounds, the advisor |
-//! | [`data`] | LIBSVM, CSV and Vowpal Wabbit readers |
-//! | [`models`] | linear models over files: training, the untuned default, saving |
+//! | [`data`] | LIBSVM, CSV and Vowpal Wabbit readers; the encoder of rows in memory |
+//! | [`models`] | linear models over rows: training, the untuned default, serving, saving |
 //!
 //! The features `nalgebra-0_35` and `faer-0_24` add conversions for those crates' types.
 

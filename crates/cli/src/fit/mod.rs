@@ -2,10 +2,12 @@
 
 mod course;
 mod outputs;
+mod predictions;
 mod progress;
 mod settings;
 mod signals;
 
+use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -14,6 +16,7 @@ use regretless::data::Options;
 use regretless::models::{Fit, Model, Regret, Settings, Training};
 
 use self::outputs::Outputs;
+use self::predictions::PredictionFile;
 use self::progress::Progress;
 use self::settings::SettingFlags;
 use self::signals::Signals;
@@ -46,6 +49,9 @@ pub(crate) struct Arguments {
     /// Go on training this model, with its settings, on all of FILE
     #[arg(long, value_name = "MODEL", help_heading = "The run")]
     resume: Option<PathBuf>,
+    /// Write each prediction, made before its row's update; with -, the summary goes to stderr
+    #[arg(long, value_name = "FILE", help_heading = "The run")]
+    predictions: Option<PathBuf>,
     /// Find the best fixed weights in --set with further passes, and report regret and its bound
     #[arg(long, conflicts_with = "resume", help_heading = "The run")]
     regret: bool,
@@ -65,9 +71,21 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     if outputs.need_trace() {
         training = training.with_trace();
     }
+    let mut predictions =
+        arguments.predictions.as_deref().map(PredictionFile::create).transpose()?;
+    if predictions.is_some() {
+        training = training.with_predictions();
+    }
 
     let signals = Signals::catch()?;
-    train(&mut training, arguments.save_every, &outputs, &signals, &progress)?;
+    train(
+        &mut training,
+        arguments.save_every,
+        &outputs,
+        predictions.as_mut(),
+        &signals,
+        &progress,
+    )?;
     let fit = training.finish()?;
     let signal = signals.received();
     // An interrupt before the first row must not replace a good model with an empty one.
@@ -82,7 +100,12 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
         .transpose()?;
     drop(progress);
     outputs.draw(&fit, regret.as_ref())?;
-    summary(&fit, regret.as_ref(), arguments, started)?.print(json)?;
+    let summary = summary(&fit, regret.as_ref(), arguments, started)?;
+    if arguments.predictions.as_deref().is_some_and(predictions::is_standard_output) {
+        summary.write(io::stderr().lock(), json)?;
+    } else {
+        summary.print(json)?;
+    }
     signal.map_or(Ok(()), |signal| {
         warn(format!("interrupted after {} rows", fit.score().rows()));
         Err(Failure::Interrupted(signal))
@@ -110,6 +133,7 @@ fn train(
     training: &mut Training,
     save_every: Option<NonZero<u64>>,
     outputs: &Outputs,
+    mut predictions: Option<&mut PredictionFile>,
     signals: &Signals,
     progress: &Progress,
 ) -> Result {
@@ -125,6 +149,9 @@ fn train(
             // Ctrl-C also ends a program that feeds the pipe, perhaps in the middle of a line.
             Err(_) if signals.received().is_some() => break,
             Err(error) => return Err(error.into()),
+        }
+        if let Some(file) = &mut predictions {
+            file.write(training)?;
         }
         if training.score().rows() == next_save {
             outputs.save(&training.checkpoint())?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use regretless::models::{Fit, Model, OutputFile, Regret};
 
+use super::predictions::is_standard_output;
 use super::{Arguments, course};
 use crate::failure::{Failure, Result};
 
@@ -17,10 +18,12 @@ pub(super) struct Outputs {
 impl Outputs {
     /// Finds out before training that each file can be written, and would replace no other.
     pub(super) fn new(arguments: &Arguments) -> Result<Self> {
+        let predictions = arguments.predictions.as_deref().filter(|path| !is_standard_output(path));
         let files = [
             ("FILE", arguments.source.path()),
             ("--resume", arguments.resume.as_deref()),
             ("--save", arguments.save.as_deref()),
+            ("--predictions", predictions),
             ("--plot", arguments.plot.as_deref()),
             ("--trace", arguments.trace.as_deref()),
         ];
@@ -50,7 +53,7 @@ impl Outputs {
     }
 
     pub(super) fn save(&self, model: &Model) -> Result {
-        self.model.as_ref().map_or(Ok(()), |file| Ok(file.write(&model.to_bytes()?)?))
+        self.model.as_ref().map_or(Ok(()), |file| Ok(model.save_to(file)?))
     }
 
     pub(super) fn draw(&self, fit: &Fit, regret: Option<&Regret>) -> Result {

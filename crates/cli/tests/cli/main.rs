@@ -1,6 +1,7 @@
 //! The `regretless` command, run as users run it.
 
 mod advise;
+mod deploy;
 mod failures;
 mod fit;
 #[cfg(unix)]

@@ -71,6 +71,9 @@ impl fmt::Debug for Example<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut example = formatter.debug_struct("Example");
         example.field("line", &self.line()).field("target", &self.row.target);
-        example.field("indices", &self.indices).field("values", &self.values).finish_non_exhaustive()
+        example
+            .field("indices", &self.indices)
+            .field("values", &self.values)
+            .finish_non_exhaustive()
     }
 }

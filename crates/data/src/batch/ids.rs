@@ -13,7 +13,12 @@ use crate::{
 
 impl Batch {
     /// Takes the rows of `parsed`, without the features that the schema lacks.
-    pub(crate) fn take_known(&mut self, parsed: &mut Parsed, schema: &Schema, vocabulary: &Vocabulary) {
+    pub(crate) fn take_known(
+        &mut self,
+        parsed: &mut Parsed,
+        schema: &Schema,
+        vocabulary: &Vocabulary,
+    ) {
         self.take(parsed, vocabulary);
         let mut has_unseen = false;
         for (position, key) in parsed.unknown_keys() {
@@ -65,7 +70,13 @@ impl Batch {
 
     /// Turns the `keys` of missing numbers into ids. The first `known` ids were there before the
     /// batch, and a row must not learn of one that only a later row brings.
-    fn identify_missing(&mut self, keys: &[u64], mut known: usize, schema: &Schema, vocabulary: &Vocabulary) {
+    fn identify_missing(
+        &mut self,
+        keys: &[u64],
+        mut known: usize,
+        schema: &Schema,
+        vocabulary: &Vocabulary,
+    ) {
         self.missing.clear();
         if keys.is_empty() {
             return;

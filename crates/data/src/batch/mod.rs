@@ -56,7 +56,11 @@ impl Batch {
     /// training, rows of weight 0.
     pub fn skipped(&self) -> impl ExactSizeIterator<Item = Skipped<'_>> {
         let gaps = self.gaps.iter();
-        gaps.map(|gap| Skipped { position: gap.position, line: gap.line, tag: &self.tags[gap.tag.clone()] })
+        gaps.map(|gap| Skipped {
+            position: gap.position,
+            line: gap.line,
+            tag: &self.tags[gap.tag.clone()],
+        })
     }
 
     /// Removes all rows, and keeps the memory.

@@ -42,7 +42,12 @@ pub(crate) struct Features<'a> {
 
 impl<'a> Features<'a> {
     #[inline(always)]
-    pub(super) fn new(position: usize, column: &Column, rules: Rules, rows: &'a mut Parsed) -> Self {
+    pub(super) fn new(
+        position: usize,
+        column: &Column,
+        rules: Rules,
+        rows: &'a mut Parsed,
+    ) -> Self {
         Self { position, seed: column.hash, rules, rows }
     }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Kind, Sample, names::Names};
 use crate::{
     Error, Format, Layout, Mode,
-    fault::{Excerpt, Fault, Setting},
     columns::{Column, Role},
+    fault::{Excerpt, Fault, Setting},
     labels::lowercase,
 };
 
@@ -61,11 +61,15 @@ pub(super) fn with_targets(
 ) -> Result<Vec<Column>, Error> {
     let mut columns = known.to_vec();
     let last = names.last().map(String::as_str);
-    for (role, name) in [(Role::Weight, layout.weight_column()), (Role::Label, layout.label_column().or(last))] {
+    for (role, name) in
+        [(Role::Weight, layout.weight_column()), (Role::Label, layout.label_column().or(last))]
+    {
         let is_new = |name: &&str| {
             columns.iter().all(|column| !lowercase(&column.name).eq(lowercase(name.trim())))
         };
-        if role.position_in(&columns).is_none() && let Some(name) = name.filter(is_new) {
+        if role.position_in(&columns).is_none()
+            && let Some(name) = name.filter(is_new)
+        {
             columns.push(Column::new(name.trim(), role));
         }
     }
@@ -108,7 +112,9 @@ fn declared_roles(
         if let Some((first, _)) =
             declared[position].replace((setting, role.clone())).filter(|old| old.1 != role)
         {
-            return Err(Setting::TwoRoles { first, second: setting, name: Excerpt::of(name) }.into());
+            return Err(
+                Setting::TwoRoles { first, second: setting, name: Excerpt::of(name) }.into()
+            );
         }
     }
     Ok(declared.into_iter().map(|entry| entry.map(|(_, role)| role)).collect())

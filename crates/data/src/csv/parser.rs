@@ -165,7 +165,8 @@ impl Plan {
         };
         let positions = positions.map_err(|fault| sample.fault_at_top(fault))?;
         let numeric = columns.iter().zip(&positions);
-        let numeric = numeric.filter(|(it, _)| it.role.kind().is_none_or(ColumnKind::reads_numbers));
+        let numeric =
+            numeric.filter(|(it, _)| it.role.kind().is_none_or(ColumnKind::reads_numbers));
         let decimal = layout.decimal_comma().map_or_else(
             || sample.decimal(numeric.filter_map(|(_, position)| *position), header),
             Decimal::named,
@@ -174,6 +175,18 @@ impl Plan {
             .map(|role| role.position_in(&columns).filter(|&column| positions[column].is_some()));
         let id = job.options.id_column.as_ref().map(|name| columns::locate_id(name, &names));
         let (delimiter, rules, id) = (sample.delimiter, job.rules, id.transpose()?);
-        Ok(Self { layout, mode, delimiter, decimal, width, columns, positions, rules, label, weight, id })
+        Ok(Self {
+            layout,
+            mode,
+            delimiter,
+            decimal,
+            width,
+            columns,
+            positions,
+            rules,
+            label,
+            weight,
+            id,
+        })
     }
 }

@@ -52,7 +52,11 @@ impl Given {
         Ok(())
     }
 
-    pub(super) fn locate_in_order(&mut self, shape: Shape<'_>, columns: &[Column]) -> Result<(), Fault> {
+    pub(super) fn locate_in_order(
+        &mut self,
+        shape: Shape<'_>,
+        columns: &[Column],
+    ) -> Result<(), Fault> {
         let mut positions = 0..;
         let position = |it: &Column| if it.role.is_target() { None } else { positions.next() };
         self.positions.clear();
@@ -82,9 +86,16 @@ impl Given {
     }
 
     /// Appends the features of the record that was last located.
-    pub(super) fn features(&self, shape: Shape<'_>, schema: &Schema, rows: &mut Parsed) -> Result<(), Fault> {
+    pub(super) fn features(
+        &self,
+        shape: Shape<'_>,
+        schema: &Schema,
+        rows: &mut Parsed,
+    ) -> Result<(), Fault> {
         match (shape, schema.format().filter(|_| !schema.is_table())) {
-            (Shape::Dense(values), Some(format)) => indexed((0..).zip(values), schema, format, rows),
+            (Shape::Dense(values), Some(format)) => {
+                indexed((0..).zip(values), schema, format, rows)
+            }
             (Shape::Sparse(indices, values), Some(format)) => {
                 indexed(indices.iter().map(|&index| index.into()).zip(values), schema, format, rows)
             }
@@ -93,12 +104,19 @@ impl Given {
     }
 
     /// The label, the weight and the offset. What the record sets comes before what its columns hold.
-    pub(super) fn target(&self, record: Record<'_>, schema: &Schema, mode: Mode) -> Result<Target, Fault> {
+    pub(super) fn target(
+        &self,
+        record: Record<'_>,
+        schema: &Schema,
+        mode: Mode,
+    ) -> Result<Target, Fault> {
         let view = self.view(record.shape, schema);
         let in_column = |role: Role| view.raw(role.position_in(&schema.columns)?);
         let labels = schema.layout().labels();
         let label = match record.label.or_else(|| in_column(Role::Label)) {
-            Some(Value::Text(text)) => columns::read_label(trim(text.as_bytes()), view.decimal, labels),
+            Some(Value::Text(text)) => {
+                columns::read_label(trim(text.as_bytes()), view.decimal, labels)
+            }
             Some(Value::Number(number)) if !number.is_nan() => labels.read_number(number),
             Some(Value::Integer(integer)) => labels.read_number(integer as f64),
             _ => Err(Fault::NoLabel),

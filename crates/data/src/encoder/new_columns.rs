@@ -43,7 +43,9 @@ pub(super) fn number(count: usize, schema: &mut Schema) -> Result<(), Error> {
     }
     let names: Vec<_> = schema.columns.iter().map(|column| column.name.clone()).collect();
     let layout = schema.layout();
-    for (setting, declared) in [("ignored", layout.ignored()), ("categorical", layout.categorical())] {
+    for (setting, declared) in
+        [("ignored", layout.ignored()), ("categorical", layout.categorical())]
+    {
         if let Some(name) = declared.iter().find(|name| !names.contains(name)) {
             let (name, columns) = (Excerpt::of(name), Excerpt::list(&names));
             return Err(Setting::UnknownColumn { setting, name, columns }.into());

@@ -105,7 +105,8 @@ impl Parsed {
         intercept: bool,
         parse: impl FnOnce(&mut Self) -> Result<Option<Target>, Fault>,
     ) -> Result<(), Fault> {
-        let (start, named, missing, tag) = (self.end(), self.named.len(), self.missing.len(), self.tags.len());
+        let (start, named, missing, tag) =
+            (self.end(), self.named.len(), self.missing.len(), self.tags.len());
         if intercept {
             self.entries.push(Entry { key: 0, value: 1.0 });
         }

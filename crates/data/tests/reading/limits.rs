@@ -31,7 +31,8 @@ fn too_many_columns_are_refused() {
 #[test]
 fn too_many_crossed_features_are_refused() {
     let layout = Layout::new().with_crosses(["ff"]).unwrap();
-    train(Format::Vw, layout, format!("1 |f{}", " a".repeat(100_000))).assert_refused(1, "`crosses`");
+    train(Format::Vw, layout, format!("1 |f{}", " a".repeat(100_000)))
+        .assert_refused(1, "`crosses`");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod csv;
 mod csv_dialects;
+mod encoder;
+mod hashes;
 mod libsvm;
 mod limits;
 mod properties;

@@ -69,7 +69,10 @@ impl OutputFile {
         Error::io("write", &self.path, error)
     }
 
-    fn fill_and_rename(&self, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
+    fn fill_and_rename(
+        &self,
+        fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
+    ) -> io::Result<()> {
         let mut temporary = self.temporary()?;
         if let Ok(existing) = fs::metadata(&self.path) {
             temporary.as_file().set_permissions(existing.permissions())?;

@@ -47,7 +47,7 @@ impl Model {
         let read = || {
             let (mut file, mut bytes) = (File::open(path)?, Vec::new());
             // A large file that is no model is refused by its first bytes.
-            file.by_ref().take(frame::HEADER as u64).read_to_end(&mut bytes)?;
+            (&mut file).take(frame::HEADER as u64).read_to_end(&mut bytes)?;
             if let Ok((_, length)) = frame::header(&bytes) {
                 file.take(length).read_to_end(&mut bytes)?;
             }

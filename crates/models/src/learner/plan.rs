@@ -68,18 +68,26 @@ fn needs_dimension(settings: &Settings, method: Method) -> bool {
 }
 
 /// Counts the features, and samples the first rows. A row stands for the gradients along it.
-fn survey(settings: &Settings, input: Option<&Input>, sample: &mut GradientSample) -> Result<usize> {
+fn survey(
+    settings: &Settings,
+    input: Option<&Input>,
+    sample: &mut GradientSample,
+) -> Result<usize> {
     let input = input.ok_or_else(|| {
-        Error::setting("with no input to count the features in, this method and set need ⟦dimension⟧")
+        Error::setting(
+            "with no input to count the features in, this method and set need ⟦dimension⟧",
+        )
     })?;
-    input.require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
+    input
+        .require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
 
-    let features = input.for_each_row(Schema::new(settings.layout()), settings.loss, 0, |row, _| {
-        if sample.len() < SAMPLE_ROWS {
-            sample.record_row(row);
-        }
-        Ok(())
-    })?;
+    let features =
+        input.for_each_row(Schema::new(settings.layout()), settings.loss, 0, |row, _| {
+            if sample.len() < SAMPLE_ROWS {
+                sample.record_row(row);
+            }
+            Ok(())
+        })?;
     Ok(features.max(1))
 }
 

@@ -146,10 +146,16 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     /// Reads the rows in the order of the run's `pass`, counted from 0.
-    fn for_each(&mut self, pass: u32, mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>) -> Result<()> {
+    fn for_each(
+        &mut self,
+        pass: u32,
+        mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
+    ) -> Result<()> {
         (self.on_pass)();
         let (model, input) = (self.fit.model(), &self.fit.input);
-        let changed = || Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name());
+        let changed = || {
+            Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name())
+        };
         let mut rows = 0;
         input.for_each_row(model.schema().clone(), model.settings().loss, pass, |row, loss| {
             rows += u64::from(self.passes);

@@ -75,7 +75,11 @@ impl Settings {
             ("crosses", "--cross", list(layout.crosses())),
             ("delimiter", "--delimiter", shown(layout.delimiter().map(char::escape_default))),
             ("decimal_comma true", "--decimal-comma", switch(layout.decimal_comma() == Some(true))),
-            ("decimal_comma false", "--decimal-point", switch(layout.decimal_comma() == Some(false))),
+            (
+                "decimal_comma false",
+                "--decimal-point",
+                switch(layout.decimal_comma() == Some(false)),
+            ),
             ("header true", "--header", switch(layout.header() == Some(true))),
             ("header false", "--no-header", switch(layout.header() == Some(false))),
         ]

@@ -3,6 +3,7 @@
 mod auto;
 mod files;
 mod regret;
+mod rows;
 mod saved;
 mod scores;
 mod settings;

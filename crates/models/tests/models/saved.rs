@@ -19,6 +19,9 @@ fn models_of_every_format_version_open_whole() {
     assert!(paths.len() >= 15);
     for path in paths {
         let model = Model::load(&path).unwrap();
+        let migrated = model.to_bytes().unwrap();
+        assert_eq!((fs::read(&path).unwrap()[8], migrated[8]), (1, 2));
+        let model = Model::from_bytes(&migrated).unwrap();
         let rows = Input::path(folder.join(format!("rows.{}", model.schema().format().unwrap())));
         let before = model.predict(&rows).unwrap();
         let after = Training::resume(model, rows.clone()).unwrap().run().unwrap();
@@ -52,7 +55,8 @@ fn saving_replaces_the_file_and_leaves_no_other() {
     let path = folder.path().join("model");
     for (text, rows) in [("1 1:1", 1), ("1 1:1 / 0 2:1", 2)] {
         trained(Settings::new(), typed("rows", text)).save(&path).unwrap();
-        assert_eq!(Model::load(&path).unwrap().rows(), rows);
+        let model = Model::load(&path).unwrap();
+        assert_eq!((model.rows(), model.to_bytes().unwrap()), (rows, fs::read(&path).unwrap()));
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
