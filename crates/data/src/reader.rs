@@ -111,7 +111,9 @@ impl Reader {
                 Event::Idle => {}
                 Event::Columns { columns, warnings } => {
                     self.schema.columns = columns;
-                    warnings.into_iter().for_each(|warning| self.warn(warning));
+                    for warning in warnings {
+                        self.warn(warning);
+                    }
                 }
                 Event::Rows(rows) => self.deliver(*rows),
                 Event::Failed(error) => self.fail(error),

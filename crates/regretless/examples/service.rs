@@ -119,7 +119,7 @@ fn main() -> Result<()> {
 #[test]
 fn it_carries_on_after_each_restart() -> Result<()> {
     let days = days()?;
-    assert_eq!(Vec::from_iter(days.iter().map(|day| day.0)), [12_000, 24_000, 36_000]);
+    assert_eq!(days.iter().map(|day| day.0).collect::<Vec<_>>(), [12_000, 24_000, 36_000]);
     assert!(days[1..].iter().all(|day| day.1 < 0.45), "{days:?}");
     Ok(())
 }

@@ -118,8 +118,8 @@ fn declared_columns_do_not_depend_on_the_first_row() {
     let mut model = Model::new(Settings::new()).unwrap();
     model.declare_columns(&[("a", 0.into()), ("b", "text".into())]).unwrap();
     model.learn_one(Record::named(&[("b", 7.into())]).with_label(true)).unwrap();
-    assert_eq!(Vec::from_iter(model.schema().input_columns()), ["a", "b"]);
-    assert_eq!(Vec::from_iter(weights(&model).into_keys()), ["b=7"]);
+    assert_eq!(model.schema().input_columns().collect::<Vec<_>>(), ["a", "b"]);
+    assert_eq!(weights(&model).into_keys().collect::<Vec<_>>(), ["b=7"]);
 }
 
 #[test]
