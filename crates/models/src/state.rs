@@ -74,6 +74,10 @@ impl State {
         loss: &Labelled,
         upcoming: &[u32],
     ) -> Result<f64> {
+        self.settings
+            .loss
+            .check_label(loss.label())
+            .map_err(|error| Error::new(ErrorKind::Data, error.to_string()).caused_by(error))?;
         let row = features_of(example)?.with_upcoming(upcoming);
         if self.plan.dimension.is_some_and(|planned| row.dimension() > planned)
             && row.dimension() > self.capacity()

@@ -156,6 +156,11 @@ fn a_refused_row_changes_nothing() {
     for (settings, refused, kind) in [
         (by(Method::Ons).with_dimension(1), row(&[8], &[1.0]), ErrorKind::Limit),
         (Settings::new(), row(&[8], &[1.0]).with_label(2), ErrorKind::Data),
+        (
+            by(Method::Sgd).with_loss(Loss::POISSON),
+            row(&[8], &[1.0]).with_label(-1),
+            ErrorKind::Data,
+        ),
         (Settings::new(), Record::named(&[]).with_label(1), ErrorKind::Setting),
         // The label is so near the prediction that only the intercept's learner objects.
         (free, row(&[0], &[1e40]).with_offset(1e50).with_label(1e50), ErrorKind::Numerical),
