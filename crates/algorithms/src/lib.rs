@@ -41,6 +41,7 @@ mod limits;
 pub mod methods;
 mod saved;
 mod schedules;
+mod scorer;
 mod sparse;
 mod wrappers;
 
@@ -55,5 +56,6 @@ pub use schedules::{
 };
 #[cfg(feature = "matrix")]
 pub use schedules::{MatrixSchedule, NewtonSchedule};
+pub use scorer::{Scored, Scorer};
 pub use sparse::{SparseLearner, SparseSchedule};
-pub use wrappers::{Averaged, Averaging, Budgeted, FixedShare, Mixture};
+pub use wrappers::{Averaged, Averaging, Budgeted, FixedShare, Mixture, PolynomialWeights};

@@ -4,8 +4,10 @@ mod averaged;
 mod budgeted;
 mod fixed_share;
 mod mixture;
+mod polynomial_weights;
 
 pub use averaged::{Averaged, Averaging};
 pub use budgeted::Budgeted;
 pub use fixed_share::FixedShare;
 pub use mixture::Mixture;
+pub use polynomial_weights::PolynomialWeights;

@@ -1,0 +1,172 @@
+//! The members, their mixer and the statistics that they share.
+//!
+//! An ensemble has one output, or one for each class of a softmax. Each output has its own groups
+//! of members. A member is the same lane of the same group in every output, and has one share.
+
+mod scalar_step;
+mod score;
+mod softmax_step;
+mod weights;
+
+use regretless_algorithms::{Charge, PolynomialWeights};
+use regretless_divergences::ElasticNet;
+use regretless_geometry::{Result, Row};
+use regretless_numerics::vectorized;
+
+use crate::Buffer;
+use crate::features::scale::Scale;
+use crate::features::{Entry, FeatureStatistics, NormalizedRow};
+use crate::labels::LabelStatistics;
+use crate::labels::normalized_loss::PerMember;
+use crate::lanes::Lanes;
+use crate::members::Group;
+use crate::members::coupling::{Coupling, MAX_WIDTH};
+use crate::members::penalty::Penalty;
+use crate::retirement::RecentLosses;
+use crate::settings::Settings;
+use crate::target::Target;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ensemble {
+    pub(crate) settings: Settings,
+    pub(crate) features: FeatureStatistics,
+    pub(crate) labels: LabelStatistics,
+    pub(crate) coupling: Coupling,
+    /// Those of the first output, then those of the next.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) mixer: PolynomialWeights,
+    pub(crate) recent_losses: RecentLosses,
+    /// Weights of `x` that all members add their own to, as those of a migrated learner.
+    pub(crate) start: Vec<f64>,
+    round: Buffer<Round>,
+}
+
+/// What scoring a row leaves for the step.
+#[derive(Clone, Debug, Default)]
+struct Round {
+    row: NormalizedRow,
+    coupled: Vec<Entry>,
+    /// Whether the prediction took the row's far values as they stand.
+    is_believed: bool,
+    /// Those of each group.
+    margins: Vec<PerMember>,
+    /// The members' mean margin in each output.
+    mixed: Vec<f64>,
+    /// Each output's whole margin.
+    predicted: Vec<f64>,
+    /// The margin of the starting weights.
+    offset: f64,
+    /// Under softmax, each group's log odds of its class.
+    log_odds: Vec<Lanes>,
+    /// Under softmax, each member's margins along the gradient of the mixture's loss.
+    linearized: Vec<f64>,
+}
+
+impl Ensemble {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let new_group = |drift| Group::new(settings.loss, settings.intercept, drift);
+        let mut ensemble = Self {
+            settings,
+            features: FeatureStatistics::default(),
+            labels: LabelStatistics::new(settings.loss),
+            coupling: Coupling::new(MAX_WIDTH),
+            groups: settings.drifts().map(new_group).collect(),
+            mixer: PolynomialWeights::new(settings.members()).expect("there is a first group"),
+            recent_losses: RecentLosses::new(settings.groups()),
+            start: Vec::new(),
+            round: Buffer::default(),
+        };
+        if settings.intercept {
+            ensemble.features.scales.push(Scale::new(1.0, 0));
+            ensemble.couple(0);
+        }
+        ensemble
+    }
+
+    #[inline]
+    pub(crate) fn outputs(&self) -> usize {
+        self.groups.len() / self.settings.groups()
+    }
+
+    /// The features' statistics grow last, so that every feature they have has its weights.
+    #[inline]
+    pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
+        if dimension > self.features.dimension() {
+            self.groups.iter_mut().try_for_each(|group| group.make_room(dimension))?;
+            self.features.make_room(dimension)?;
+        }
+        Ok(())
+    }
+
+    /// Adds outputs whose weights are all 0, until there are `count`.
+    pub(crate) fn make_outputs(&mut self, count: usize) -> Result<()> {
+        let (Settings { loss, intercept, .. }, width) =
+            (self.settings, self.coupling.features().len());
+        while self.outputs() < count {
+            let first = self.groups[..self.settings.groups()].iter();
+            let added = first.map(|group| group.new_alike(loss, intercept, width));
+            let added: Vec<_> = added.collect::<Result<_>>()?;
+            self.groups.extend(added);
+        }
+        Ok(())
+    }
+
+    /// Adds a feature to the matrices, if they have room.
+    #[inline]
+    pub(crate) fn couple(&mut self, index: u32) {
+        if self.coupling.join(index) {
+            self.groups.iter_mut().for_each(Group::couple_feature);
+        }
+    }
+
+    /// Each output's margin on the row that was last scored.
+    #[inline]
+    pub(crate) fn predicted(&self) -> &[f64] {
+        &self.round.0.predicted
+    }
+
+    /// A whole round.
+    #[inline]
+    pub(crate) fn play(&mut self, row: Row<'_>, target: &Target) -> Result<()> {
+        self.score(row)?;
+        self.step(target, row.upcoming())
+    }
+
+    /// Steps on the row that was last scored, towards a target of positive weight. `upcoming` are
+    /// the features of a row that comes soon.
+    pub(crate) fn step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
+        if self.settings.softmax {
+            vectorized(
+                usize::MAX,
+                #[inline(always)]
+                || self.softmax_step(target, upcoming),
+            )
+        } else {
+            vectorized(
+                usize::MAX,
+                #[inline(always)]
+                || self.scalar_step(target, upcoming),
+            )
+        }
+    }
+
+    /// Whether the members learn labels as distances from a typical one.
+    pub(crate) fn has_base(&self) -> bool {
+        self.settings.intercept && !self.settings.loss.is_classification()
+    }
+}
+
+#[inline(always)]
+fn penalty<'a>(
+    settings: &Settings,
+    labels: &LabelStatistics,
+    features: &'a FeatureStatistics,
+) -> Option<Penalty<'a>> {
+    let Settings { loss, intercept, penalty, charge, .. } = *settings;
+    (penalty != ElasticNet::ZERO).then(|| {
+        let times = if charge == Charge::Once { 1.0 } else { labels.rows as f64 };
+        let factor = times / labels.mean_weight().max(1e-100);
+        let (l1, l2) = (factor * penalty.l1(), factor * penalty.l2());
+        Penalty { loss, l1, l2, scales: &features.scales, intercept }
+    })
+}

@@ -1,0 +1,47 @@
+//! The second half of a round, under a loss of one margin.
+
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::Result;
+
+use super::{Ensemble, Round, penalty};
+use crate::labels::Trust;
+use crate::members::SplitRow;
+use crate::retirement::RecentLosses;
+use crate::target::Target;
+
+impl Ensemble {
+    #[inline(always)]
+    pub(super) fn scalar_step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
+        let target = Target { offset: target.offset + self.round.0.offset, ..*target };
+        if self.labels.rows == 0 && self.labels.base == 0.0 && self.has_base() {
+            self.labels.base = target.label - target.offset;
+        }
+        let loss = self.labels.restate(self.settings.loss, &target);
+        let (trust, mixer_weight) = if self.round.0.row.far.is_empty() {
+            (Trust::USUAL, 1.0)
+        } else {
+            self.judge(&loss, self.round.0.mixed[0], |own, index| own.relative_weight(0, index))?
+        };
+
+        let Round { row, coupled, margins, mixed, .. } = &self.round.0;
+        let loss = self.labels.normalize(loss, target.weight, mixed[0], trust);
+        let row = SplitRow { entries: &row.entries, coupled, coupling: &self.coupling };
+        let penalty = penalty(&self.settings, &self.labels, &self.features);
+        let slope = mixer_weight * self.labels.relative_slope(&loss.loss, mixed[0]);
+        self.groups.iter().for_each(|group| group.prefetch(upcoming));
+        self.mixer.update(margins.as_flattened(), slope)?;
+        for (group, margins) in self.groups.iter_mut().zip(margins) {
+            group.step(row, margins, &loss, penalty)?;
+        }
+        if RecentLosses::are_needed(&self.coupling) {
+            let losses = margins.as_flattened().iter().map(|&margin| loss.loss.value(margin));
+            self.recent_losses.record(
+                self.labels.rows,
+                losses,
+                &mut self.groups,
+                &mut self.coupling,
+            );
+        }
+        Ok(())
+    }
+}

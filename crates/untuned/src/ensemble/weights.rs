@@ -1,0 +1,56 @@
+//! The mixture as one linear model.
+
+use regretless_geometry::Row;
+
+use super::{Ensemble, penalty};
+use crate::lanes::LANES;
+use crate::members::Group;
+
+impl Ensemble {
+    /// An output's margin, with the features that have bounds cut off to them.
+    pub(crate) fn predict(&self, output: usize, row: Row<'_>) -> f64 {
+        let clipped = |index: u32, value: f64| {
+            self.features.clip(index).map_or(value, |(least, most)| value.clamp(least, most))
+        };
+        let add = |sum: f64, (&index, &value): (&u32, &f64)| {
+            sum + clipped(index, value) * self.weight(output, index as usize)
+        };
+        let present = row.indices().iter().zip(row.values()).fold(0.0, add);
+        // A centred feature that the row lacks is 0, which may lie beyond its bounds too.
+        let centred =
+            self.features.far.range(..self.features.origins.end()).map(|(index, _)| index);
+        let lacking =
+            centred.filter(|&&it| clipped(it, 0.0) != 0.0 && !row.indices().contains(&it));
+        lacking.zip(std::iter::repeat(&0.0)).fold(present, add)
+    }
+
+    pub(crate) fn weights(&self, output: usize) -> Vec<f64> {
+        (0..self.features.dimension()).map(|index| self.weight(output, index)).collect()
+    }
+
+    /// The weight of a feature's `x`. The intercept takes up the base and the origins.
+    fn weight(&self, output: usize, index: usize) -> f64 {
+        let learned = |index: usize| {
+            let scale = self.features.scales.get(index);
+            scale.map_or(0.0, |scale| scale.inverse * self.relative_weight(output, index as u32))
+        };
+        let mut weight = self.start.get(index).unwrap_or(&0.0) + learned(index);
+        if index == 0 {
+            let origins = self.features.origins.iter();
+            let shift: f64 = origins.map(|(index, origin)| learned(index as usize) * origin).sum();
+            weight += self.labels.base - shift;
+        }
+        weight
+    }
+
+    /// The weight of a feature's `z`.
+    pub(super) fn relative_weight(&self, output: usize, index: u32) -> f64 {
+        let penalty = penalty(&self.settings, &self.labels, &self.features);
+        let groups = self.groups[output * self.settings.groups()..].iter();
+        let of_group = |(group, shares): (&Group, &[f64])| {
+            let weights = group.weights(index, &self.coupling, penalty);
+            weights.iter().zip(shares).map(|(weight, share)| weight * share).sum::<f64>()
+        };
+        groups.zip(self.mixer.shares().chunks(LANES)).map(of_group).sum()
+    }
+}

@@ -1,0 +1,77 @@
+//! The origins of dense columns.
+//!
+//! A column that is far from 0, such as a year, is nearly a copy of the intercept, which no step
+//! size for each feature can undo. So it is measured from its median, and a constant one vanishes.
+
+use regretless_geometry::Row;
+
+use crate::Buffer;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Origins {
+    /// The features whose origin is not 0, ascending.
+    centred: Vec<u32>,
+    /// The origin of each feature up to the last of those.
+    by_feature: Vec<f64>,
+    /// Which of those the current row has.
+    present: Buffer<Vec<bool>>,
+}
+
+impl Origins {
+    /// From each centred feature's index and origin, in ascending order of index.
+    pub(crate) fn new(origins: &[(u32, f64)]) -> Self {
+        let mut by_feature = vec![0.0; origins.last().map_or(0, |&(index, _)| index as usize + 1)];
+        for &(index, origin) in origins {
+            by_feature[index as usize] = origin;
+        }
+        Self {
+            centred: origins.iter().map(|&(index, _)| index).collect(),
+            present: Buffer(vec![false; by_feature.len()]),
+            by_feature,
+        }
+    }
+
+    pub(crate) fn of(&self, index: usize) -> f64 {
+        self.by_feature.get(index).copied().unwrap_or(0.0)
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (u32, f64)> {
+        self.centred.iter().map(|&index| (index, self.by_feature[index as usize]))
+    }
+
+    /// One more than the last centred feature.
+    pub(crate) fn end(&self) -> u32 {
+        self.by_feature.len() as u32
+    }
+
+    /// Shows `visit` each feature's distance from its origin, unless that is 0. A centred feature
+    /// that the row lacks has the value 0, and so a distance.
+    #[inline(always)]
+    pub(crate) fn centre(&mut self, row: Row<'_>, mut visit: impl FnMut(u32, f64)) {
+        let entries = row.indices().iter().zip(row.values());
+        if self.centred.is_empty() {
+            return entries.filter(|it| *it.1 != 0.0).for_each(|(&index, &it)| visit(index, it));
+        }
+        let mut found = 0;
+        for (&index, &value) in entries {
+            let origin = self.of(index as usize);
+            found += usize::from(origin != 0.0);
+            if value != origin {
+                visit(index, value - origin);
+            }
+        }
+        if found < self.centred.len() {
+            let present = &mut self.present.0;
+            for &index in row.indices() {
+                if let Some(mark) = present.get_mut(index as usize) {
+                    *mark = true;
+                }
+            }
+            for &index in &self.centred {
+                if !std::mem::take(&mut present[index as usize]) {
+                    visit(index, -self.by_feature[index as usize]);
+                }
+            }
+        }
+    }
+}

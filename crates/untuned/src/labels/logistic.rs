@@ -1,0 +1,52 @@
+//! The implicit step on the logistic loss, for all members of a group at once.
+//!
+//! This is the iteration of [`Labelled`](regretless_oracles::Labelled), without branches and cut
+//! to one step. Eight calls of the exact solver would take longer than all the rest of a row.
+
+use crate::lanes::Lanes;
+
+/// Beyond this margin there is nothing to learn, and the squared probability would be subnormal.
+const SURE: f32 = 30.0;
+
+/// The probability `q` that each member gives the wrong class after its step, which solves
+/// `q = 1/(1 + exp(margin + reach·q))`, to within 2%. The second result is `q·(1 − q)`.
+#[inline(always)]
+pub(super) fn implicit_error_probabilities(margin: Lanes, reach: Lanes) -> [Lanes; 2] {
+    let (zero, one, half) = (Lanes::ZERO, Lanes::ONE, Lanes::splat(0.5));
+    // Solve for whichever of q and 1 − q is at most ½.
+    let halfway = margin + reach * 0.5;
+    let margin = halfway.where_below(zero, zero - margin - reach, margin).min(Lanes::splat(SURE));
+    let log_pull = reach.ln() - margin;
+    let guess = log_pull.where_below(
+        one,
+        one / (margin.max(Lanes::splat(-SURE)).exp() + 1.0 + reach),
+        (log_pull * 0.8 / reach).min(half),
+    );
+    let variance = guess * (one - guess);
+    let residual = (guess / (one - guess)).ln() + (margin + reach * guess);
+    let slope = reach * variance + 1.0;
+    let halley = residual * slope / (slope * slope + residual * (half - guess));
+    let lesser = (guess - variance * halley).max(guess * 0.25);
+    [halfway.where_below(zero, one - lesser, lesser), lesser * (one - lesser)]
+}
+
+#[cfg(test)]
+mod tests {
+    use regretless_divergences::ScalarLoss;
+    use regretless_oracles::Loss;
+
+    use super::{Lanes, implicit_error_probabilities};
+
+    #[test]
+    fn each_lane_is_near_the_exact_step() {
+        let reaches = [1e-15, 1e-9, 0.1, 1.0, 4.0, 30.0, 1e3, 1e8];
+        for margin in (-300..=100_i16).map(|quarters| f32::from(quarters) / 4.0) {
+            let [errors, _] = implicit_error_probabilities(Lanes::splat(margin), Lanes(reaches));
+            for (reach, error) in reaches.into_iter().zip(errors.0.map(f64::from)) {
+                let loss = Loss::LOGISTIC.at(1.0);
+                let exact = -loss.implicit_slope(margin.into(), reach.into()).unwrap();
+                assert!((error / exact - 1.0).abs() <= 0.02, "{margin}, {reach}: {error}, {exact}");
+            }
+        }
+    }
+}

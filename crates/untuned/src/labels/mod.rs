@@ -1,0 +1,142 @@
+//! What is known of the labels and row weights, and each row's loss restated in those terms.
+
+pub(crate) mod fence;
+mod logistic;
+pub(crate) mod normalized_loss;
+
+use std::f64::consts::FRAC_PI_3;
+
+use regretless_divergences::ScalarLoss;
+use regretless_numerics::larger;
+use regretless_oracles::{Labelled, Loss};
+
+use self::fence::{Fence, Suspect};
+use self::normalized_loss::{NormalizedLoss, slope_span};
+use crate::features::scale::LEAST_SCALE;
+use crate::target::Target;
+
+/// A label is a suspect at about four times the largest accepted distance from the base.
+pub(crate) const LABEL_TOLERANCE: f64 = 4.0 * FRAC_PI_3;
+/// A weight is a suspect at about thirty times the largest accepted.
+pub(crate) const WEIGHT_TOLERANCE: f64 = 30.0 * FRAC_PI_3;
+/// An error of this many spreads is clearly not noise. A suspect label is cut off there.
+pub(crate) const CLEAR_ERROR: f64 = 3.0;
+/// Row `t` counts in a spread in proportion to `t³`, so the large errors of the start soon fade.
+const RECENCY: f64 = 4.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LabelStatistics {
+    /// The part of the intercept that all members share: in regression, a typical label.
+    pub(crate) base: f64,
+    /// The mixture's recent mean error in regression, and 1 in classification.
+    pub(crate) spread: f64,
+    pub(crate) rows: u64,
+    pub(crate) total_weight: f64,
+    pub(crate) label_fence: Fence,
+    pub(crate) weight_fence: Fence,
+}
+
+impl LabelStatistics {
+    pub(crate) fn new(loss: Loss) -> Self {
+        Self {
+            base: 0.0,
+            spread: first_spread(loss),
+            rows: 0,
+            total_weight: 0.0,
+            label_fence: Fence::open(),
+            weight_fence: Fence::open(),
+        }
+    }
+
+    /// The mean weight of a row, or 1 before the first.
+    pub(crate) fn mean_weight(&self) -> f64 {
+        if self.total_weight > 0.0 { self.total_weight / self.rows as f64 } else { 1.0 }
+    }
+
+    /// The loss of weight 1, as a function of the members' margin. In regression its label is less
+    /// the base and the offset.
+    #[inline(always)]
+    pub(crate) fn restate(&self, loss: Loss, target: &Target) -> Labelled {
+        if loss.is_classification() {
+            loss.at(target.label).shifted(target.offset)
+        } else {
+            loss.at(target.label - target.offset - self.base)
+        }
+    }
+
+    /// Counts a row of positive `weight`, for which the mixture had the margin `mixed`, and bounds
+    /// its influence. `trust` discounts it further. A label that far features explain is not wild.
+    #[inline(always)]
+    pub(crate) fn normalize(
+        &mut self,
+        mut loss: Labelled,
+        weight: f64,
+        mixed: f64,
+        trust: Trust,
+    ) -> NormalizedLoss {
+        self.rows = self.rows.saturating_add(1);
+        let candidate = Suspect { size: weight, withheld: 0.0, row: self.rows };
+        let is_usual = self.weight_fence.admit(candidate, WEIGHT_TOLERANCE).is_some();
+        let weight = if is_usual { weight } else { self.weight_fence.largest };
+        self.total_weight += weight;
+        let part = weight / self.total_weight;
+        let discounted = trust.weight * part;
+        let averaging_weight = RECENCY * discounted / (1.0 + (RECENCY - 1.0) * discounted);
+        if !loss.loss().is_classification() {
+            loss = loss.loss().at(self.bounded_label(&loss, weight, mixed, trust));
+            let error = (mixed - loss.label()).abs();
+            self.spread =
+                larger(LEAST_SCALE, self.spread + averaging_weight * (error - self.spread));
+        }
+        let loss = loss.weighted(discounted * self.rows as f64);
+        NormalizedLoss { loss, averaging_weight }
+    }
+
+    #[inline(always)]
+    fn bounded_label(&mut self, loss: &Labelled, weight: f64, mixed: f64, trust: Trust) -> f64 {
+        let label = loss.label();
+        if trust.label_is_explained {
+            self.label_fence.accept(label.abs(), LABEL_TOLERANCE);
+            return label;
+        }
+        let reach = CLEAR_ERROR * self.spread;
+        let clipped = mixed + (label - mixed).clamp(-reach, reach);
+        let withheld = weight * (label - clipped);
+        let candidate = Suspect { size: label.abs(), withheld, row: self.rows };
+        match self.label_fence.admit(candidate, LABEL_TOLERANCE) {
+            // What cleared suspects were denied is learned now, so that the mean stays the mean.
+            Some(owed) if owed != 0.0 && loss.loss() == Loss::SQUARED => {
+                label + owed / weight.max(self.mean_weight())
+            }
+            Some(_) => label,
+            None => clipped,
+        }
+    }
+
+    /// The loss's slope at `mixed`, in units that keep old, large errors from outweighing new ones.
+    #[inline(always)]
+    pub(crate) fn relative_slope(&self, loss: &Labelled, mixed: f64) -> f64 {
+        let slope = loss.slope(mixed);
+        if loss.loss().is_classification() {
+            slope
+        } else {
+            (slope / slope_span(loss.loss(), self.spread) / self.spread).clamp(-1e100, 1e100)
+        }
+    }
+}
+
+/// What a row's features say about how far to believe it.
+#[derive(Clone, Copy)]
+pub(crate) struct Trust {
+    /// A factor of the row's weight, at most 1.
+    pub(crate) weight: f64,
+    pub(crate) label_is_explained: bool,
+}
+
+impl Trust {
+    pub(crate) const USUAL: Self = Self { weight: 1.0, label_is_explained: false };
+}
+
+pub(crate) fn first_spread(loss: Loss) -> f64 {
+    if loss.is_classification() { 1.0 } else { LEAST_SCALE }
+}

@@ -1,0 +1,129 @@
+//! Each member's implicit step on a row, in terms that are free of the units of labels.
+//!
+//! A member's step sizes are pure numbers. In regression they are multiplied by `σ/G`, where the
+//! spread `σ` is the member's recent mean error and `G = ℓ′(σ) − ℓ′(−σ)` is the span of the loss's
+//! slope over such errors. In classification `σ = 1`.
+
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::{Error, Result};
+use regretless_numerics::coordinate::clamp;
+use regretless_numerics::larger;
+use regretless_oracles::{Labelled, Loss, LossKind};
+
+use super::logistic::implicit_error_probabilities;
+use crate::features::scale::LEAST_SCALE;
+use crate::lanes::{LANES, Lanes};
+
+/// An implicit step on the hinge loss stops at margin 1, and leaves no room for the next row to
+/// differ. Two members aim this much further.
+pub(crate) const HINGE_CUSHIONS: [f64; LANES] = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 3.0, 1.0];
+const HINGE_SPAN: f64 = 2.0;
+/// Squares of numbers up to this size fit single precision.
+const SINGLE_RANGE: f64 = 1e15;
+
+/// One number for each member of a group.
+pub(crate) type PerMember = [f64; LANES];
+
+/// Each member's implicit step, whose slope is `e`.
+#[derive(Default)]
+pub(crate) struct Steps {
+    /// `e·σ/G`: the weights move by `−pull·size·z`.
+    pub(crate) pulls: PerMember,
+    /// `e/G`.
+    pub(crate) gradients: PerMember,
+    /// `σ/G` times the loss's curvature where the step ends.
+    pub(crate) curvatures: PerMember,
+}
+
+/// One row's loss, as the members meet it.
+#[derive(Clone, Copy)]
+pub(crate) struct NormalizedLoss {
+    /// Its weight is relative to the mean.
+    pub(crate) loss: Labelled,
+    /// This row's part in the spreads.
+    pub(crate) averaging_weight: f64,
+}
+
+/// Refuses a loss for which the steps below would be wrong.
+#[inline]
+pub(crate) fn require_known(loss: Loss) -> Result<()> {
+    use LossKind::{Absolute, Hinge, Huber, Logistic, Quantile, Squared};
+    match loss.kind() {
+        Logistic | Hinge | Squared | Absolute | Huber(_) | Quantile(_) => Ok(()),
+        _ => Err(Error::Incompatible("the untuned learner has no step for this loss")),
+    }
+}
+
+/// `G`, for the spread `σ`.
+#[inline(always)]
+pub(crate) fn slope_span(loss: Loss, spread: f64) -> f64 {
+    match loss.kind() {
+        LossKind::Logistic => 1.0,
+        LossKind::Hinge => HINGE_SPAN,
+        _ => larger(LEAST_SCALE, loss.at(0.0).slope(spread) - loss.at(0.0).slope(-spread)),
+    }
+}
+
+impl NormalizedLoss {
+    /// The steps from each member's margin and reach `Σ size_j·z_j²`, which is how far a unit pull
+    /// moves the margin. The members' spreads take in this row.
+    #[inline(always)]
+    pub(crate) fn steps(
+        &self,
+        margins: &PerMember,
+        reaches: &PerMember,
+        spreads: &mut PerMember,
+    ) -> Result<Steps> {
+        if self.loss.loss() == Loss::LOGISTIC {
+            return Ok(self.logistic(margins, reaches));
+        }
+        let mut steps = Steps::default();
+        for member in 0..LANES {
+            let (margin, reach) = (margins[member], reaches[member]);
+            (steps.gradients[member], steps.curvatures[member]) = if self.loss.loss() == Loss::HINGE
+            {
+                self.hinge(margin, reach, HINGE_CUSHIONS[member])?
+            } else {
+                self.regression(margin, reach, &mut spreads[member])?
+            };
+            steps.pulls[member] = steps.gradients[member] * spreads[member];
+        }
+        Ok(steps)
+    }
+
+    #[inline(always)]
+    fn logistic(&self, margins: &PerMember, reaches: &PerMember) -> Steps {
+        let (label, weight, offset) = (self.loss.label(), self.loss.weight(), self.loss.offset());
+        let single = |value: f64, least: f64| clamp(value, (least, SINGLE_RANGE)) as f32;
+        let [errors, variances] = implicit_error_probabilities(
+            Lanes::from_fn(|lane| single(label * (margins[lane] + offset), -SINGLE_RANGE)),
+            Lanes::from_fn(|lane| single(weight * reaches[lane], SINGLE_RANGE.recip())),
+        );
+        let mut steps = Steps::default();
+        for member in 0..LANES {
+            steps.gradients[member] = -weight * label * f64::from(errors.0[member]);
+            steps.curvatures[member] = weight * f64::from(variances.0[member]);
+        }
+        Steps { pulls: steps.gradients, ..steps }
+    }
+
+    /// The gradient and the curvature. A kink has none, so rows count as far as they are wrong.
+    #[inline(always)]
+    fn hinge(&self, margin: f64, reach: f64, cushion: f64) -> Result<(f64, f64)> {
+        let short = margin - cushion * self.loss.label();
+        let gradient = self.loss.implicit_slope(short, reach / HINGE_SPAN)? / HINGE_SPAN;
+        Ok((gradient, gradient.abs()))
+    }
+
+    /// The curvature is that of reweighted least squares, `ℓ′(r)/r`, with `|r|` at least `σ`.
+    #[inline(always)]
+    fn regression(&self, margin: f64, reach: f64, spread: &mut f64) -> Result<(f64, f64)> {
+        let error = margin - self.loss.label();
+        *spread = larger(LEAST_SCALE, *spread + self.averaging_weight * (error.abs() - *spread));
+        let span = slope_span(self.loss.loss(), *spread);
+        let gain = *spread / span;
+        let slope = self.loss.implicit_slope(margin, gain * reach)?;
+        let left = larger(*spread, (error - gain * reach * slope).abs()).copysign(error);
+        Ok((slope / span, self.loss.weight() * gain * self.loss.loss().at(0.0).slope(left) / left))
+    }
+}

@@ -1,0 +1,196 @@
+//! The learner as programs see it.
+
+use regretless_algorithms::{Charge, Scored, Scorer};
+use regretless_divergences::ElasticNet;
+use regretless_geometry::{Error, Result, Row};
+use regretless_numerics::check;
+use regretless_oracles::{Labelled, Loss};
+
+use crate::ensemble::Ensemble;
+use crate::outliers::{ClippedFeature, WildRows};
+use crate::settings::Settings;
+use crate::target::Target;
+use crate::warm_up::WarmUp;
+
+pub(crate) const MAX_DIMENSION: usize = 1 << 28;
+
+/// A linear model that needs no step size, and is blind to the units of features and of labels.
+///
+/// It runs AdaGrad and Newton learners with a range of steps, all implicit, and its weights are a
+/// mean of theirs that favours whichever has been predicting well. No single value, label or row
+/// weight can move it far. A row costs time in proportion to its non-zeros, and a feature takes 80
+/// bytes.
+///
+/// If the rows have an intercept, say so with [`with_intercept`](Self::with_intercept).
+///
+/// ```
+/// use regretless_geometry::Row;
+/// use regretless_oracles::Loss;
+/// use regretless_untuned::AutoLearner;
+///
+/// // A price that starts at 50,000 and gains 300 a year.
+/// let mut learner = AutoLearner::new(Loss::SQUARED).with_intercept(true);
+/// for sale in 0..1000 {
+///     let year = f64::from(2000 + sale % 25);
+///     let price = 50_000.0 + 300.0 * (year - 2000.0);
+///     learner.learn(Row::new(&[0, 1], &[1.0, year])?, &Loss::SQUARED.at(price))?;
+/// }
+/// assert!((learner.weights()[1] - 300.0).abs() < 1.0);
+/// assert!((learner.predict(Row::new(&[0, 1], &[1.0, 2030.0])?) - 59_000.0).abs() < 10.0);
+/// # Ok::<(), regretless_untuned::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct AutoLearner {
+    pub(crate) ensemble: Ensemble,
+    pub(crate) warm_up: Option<WarmUp>,
+}
+
+impl AutoLearner {
+    /// The number of first rows that are kept, and learned again once their statistics are known.
+    pub const WARM_UP_ROWS: usize = WarmUp::ROWS;
+
+    /// A learner whose weights are all 0, for rows with no intercept.
+    pub fn new(loss: Loss) -> Self {
+        Self::from_settings(Settings::new(loss))
+    }
+
+    pub(crate) fn from_settings(settings: Settings) -> Self {
+        Self { ensemble: Ensemble::new(settings), warm_up: Some(WarmUp::default()) }
+    }
+
+    /// A new learner that is otherwise the same. If `intercept`, each row that it learns must start
+    /// with feature 0 at value 1, and in return it is not slowed by features or labels far from 0.
+    #[must_use]
+    pub fn with_intercept(self, intercept: bool) -> Self {
+        Self::from_settings(Settings { intercept, ..self.ensemble.settings })
+    }
+
+    /// A new learner that adds `l1·‖w‖₁ + l2·‖w‖²/2` to the loss, once or for each row. The
+    /// intercept is not penalized.
+    #[must_use]
+    pub fn with_penalty(self, penalty: ElasticNet, charge: Charge) -> Self {
+        Self::from_settings(Settings { penalty, charge, ..self.ensemble.settings })
+    }
+
+    /// A new learner that, if `drift`, supposes that the best weights move. It adds members that
+    /// forget at six rates, and takes about four times the time and memory.
+    #[must_use]
+    pub fn with_drift(self, drift: bool) -> Self {
+        Self::from_settings(Settings { drift, ..self.ensemble.settings })
+    }
+
+    /// Learns from one row, and returns the margin that it predicted before it saw the label.
+    ///
+    /// That is [`predict`](Self::predict) to single precision, unless a value lies beyond those
+    /// that its feature has had: the learner then shrinks the weight, or cuts the value off.
+    /// Row weights count relative to their mean, and a row of weight 0 changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If `loss` is not the learner's, its label, offset or weight is NaN or beyond
+    /// [`Row::VALUE_LIMIT`], its weight is negative, a promised intercept is missing, or there is
+    /// no room for the row's features (2²⁸ at most). The learner is then unchanged.
+    pub fn learn(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
+        let target = Target::of_loss(loss, self.ensemble.settings.loss)?;
+        self.check_row(row)?;
+        if target.weight == 0.0 {
+            return Ok(self.predict(row));
+        }
+        self.ensemble.make_room(row.dimension())?;
+        self.ensemble.play(row, &target)?;
+        let margin = self.ensemble.predicted()[0];
+        self.keep_for_warm_up(row, target)?;
+        Ok(margin)
+    }
+
+    /// The margin `⟨weights, row⟩`, with each of the [clipped features](Self::clipped_features) cut
+    /// off to its bounds. A feature that has not been seen counts as 0.
+    pub fn predict(&self, row: Row<'_>) -> f64 {
+        self.ensemble.predict(0, row)
+    }
+
+    /// The weight of each feature, by id.
+    pub fn weights(&self) -> Vec<f64> {
+        self.ensemble.weights(0)
+    }
+
+    /// The features whose far values were cut off, in ascending order.
+    pub fn clipped_features(&self) -> impl Iterator<Item = ClippedFeature> {
+        ClippedFeature::all(&self.ensemble.features)
+    }
+
+    /// The rows whose label was bounded, unless later labels have shown it to be part of a tail.
+    pub fn wild_labels(&self) -> Option<WildRows> {
+        WildRows::of(&self.ensemble.labels.label_fence)
+    }
+
+    /// The rows whose weight was bounded, likewise.
+    pub fn wild_weights(&self) -> Option<WildRows> {
+        WildRows::of(&self.ensemble.labels.weight_fence)
+    }
+
+    /// The last row at which labels a hundred times beyond all before had come often enough to be
+    /// believed, counted as in [`WildRows::worst`]. They may be a code for a missing label.
+    pub fn label_leap(&self) -> Option<u64> {
+        self.ensemble.labels.label_fence.leap
+    }
+
+    /// The number of rows of positive weight that it has learned from.
+    pub fn rows(&self) -> u64 {
+        self.ensemble.labels.rows
+    }
+
+    #[inline]
+    pub(crate) fn check_row(&self, row: Row<'_>) -> Result<()> {
+        if self.ensemble.settings.intercept && row.entries().next() != Some((0, 1.0)) {
+            return Err(Error::Incompatible("the row must start with the intercept, 1 at index 0"));
+        }
+        let fits = row.dimension() <= MAX_DIMENSION;
+        check::number("the number of features", "at most 2^28", row.dimension() as f64, fits)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn keep_for_warm_up(&mut self, row: Row<'_>, target: Target) -> Result<()> {
+        let Some(warm_up) = &mut self.warm_up else { return Ok(()) };
+        warm_up.keep(row, target);
+        if warm_up.is_due() {
+            self.ensemble = warm_up.replay(&self.ensemble)?;
+        }
+        if warm_up.is_over() {
+            self.warm_up = None;
+        }
+        Ok(())
+    }
+}
+
+/// Scoring counts the row's values towards their features' scales, even if no step follows.
+impl Scorer<Labelled> for AutoLearner {
+    fn score<'a>(&'a mut self, row: Row<'a>) -> Result<impl Scored<Labelled> + 'a> {
+        self.check_row(row)?;
+        self.ensemble.make_room(row.dimension())?;
+        self.ensemble.score(row)?;
+        Ok(Pending { learner: self, row })
+    }
+}
+
+struct Pending<'a> {
+    learner: &'a mut AutoLearner,
+    row: Row<'a>,
+}
+
+impl Scored<Labelled> for Pending<'_> {
+    fn margin(&self) -> f64 {
+        self.learner.ensemble.predicted()[0]
+    }
+
+    fn step(self, loss: &Labelled) -> Result<()> {
+        let Self { learner, row } = self;
+        let target = Target::of_loss(loss, learner.ensemble.settings.loss)?;
+        if target.weight == 0.0 {
+            return Ok(());
+        }
+        learner.ensemble.step(&target, row.upcoming())?;
+        learner.keep_for_warm_up(row, target)
+    }
+}

@@ -1,0 +1,204 @@
+//! Eight learners with a step size for each feature, in the lanes of one vector register.
+//!
+//! The first four are AdaGrad, with the size `(gain + β·|weight|)/√sum`, where the sum is of squared
+//! gradients. The rest are diagonal Newton, with `1/sum`, where it is of curvatures.
+
+use std::hint::black_box;
+
+use regretless_geometry::Result;
+use regretless_numerics::coordinate::descend;
+use regretless_numerics::table;
+
+use crate::features::Entry;
+use crate::features::scale::{Change, LEAST_SCALE};
+use crate::labels::normalized_loss::{PerMember, Steps};
+use crate::lanes::{LANES, Lanes};
+
+pub(crate) const GAINS: Lanes = Lanes([0.03, 0.2, 1.2, 9.0, 1.0, 1.0, 1.0, 1.0]);
+/// Where the sums start. For a Newton member this is the precision of its prior.
+pub(crate) const PRIORS: Lanes = Lanes([0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.33, 0.0125]);
+/// 1 in the Newton lanes.
+pub(crate) const IS_NEWTON: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
+/// Labels may be this many times the unit of the weights.
+const LABEL_RANGE: f64 = 1e6;
+/// Keeps a sum finite however surprising a label is.
+const MAX_GROWTH: f32 = 1e12;
+
+/// One feature's state in all eight members, which fills one cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, align(64))]
+pub(crate) struct Slot {
+    /// The weights of `z`, before any penalty.
+    pub(crate) weights: Lanes,
+    pub(crate) sums: Lanes,
+}
+
+/// What the step sizes of a row have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    /// A member whose gain is 0 leaves the feature alone.
+    gains: Lanes,
+    /// Each member's `β`.
+    boosts: Lanes,
+    is_newton: Lanes,
+}
+
+/// A feature's penalty in each member's own units.
+#[derive(Clone, Copy)]
+pub(super) struct Shrinkage {
+    pub(super) l1: Lanes,
+    pub(super) l2: Lanes,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct DiagonalMembers {
+    /// The unit of the weights, so that single precision holds them whatever the labels' size.
+    pub(crate) unit: f64,
+    pub(crate) slots: Vec<Slot>,
+}
+
+impl Sizes {
+    #[inline(always)]
+    fn of(&self, slot: &Slot) -> Lanes {
+        let precisions = self.is_newton.where_below(Lanes::ONE, slot.sums.sqrt(), slot.sums);
+        (self.gains + self.boosts * slot.weights.abs()) / precisions
+    }
+
+    /// The same, with the members whose entry in `mask` is 0 left out.
+    #[inline(always)]
+    pub(super) fn masked(self, mask: Lanes) -> Self {
+        Self { gains: self.gains * mask, ..self }
+    }
+}
+
+impl Shrinkage {
+    /// The proximal map of the penalty, as in FTRL-Proximal.
+    #[inline(always)]
+    fn apply(&self, weights: Lanes, sizes: Lanes) -> Lanes {
+        let threshold = self.l1 * sizes;
+        (weights - weights.min(threshold).max(Lanes::ZERO - threshold)) / (self.l2 * sizes + 1.0)
+    }
+}
+
+impl DiagonalMembers {
+    pub(crate) fn new(intercept: bool) -> Self {
+        // Even the most cautious member should learn the base rate quickly.
+        let first = Slot { weights: Lanes::ZERO, sums: PRIORS.min(Lanes::ONE) };
+        Self { unit: LEAST_SCALE, slots: intercept.then_some(first).into_iter().collect() }
+    }
+
+    #[inline]
+    pub(super) fn make_room(&mut self, dimension: usize) -> Result<()> {
+        Ok(table::grow(&mut self.slots, dimension, Slot { weights: Lanes::ZERO, sums: PRIORS })?)
+    }
+
+    /// The first member takes longer steps on larger weights, which pays if few features matter.
+    #[inline(always)]
+    pub(super) fn sizes(&self, spreads: &PerMember) -> Sizes {
+        let mut boosts = Lanes::ZERO;
+        boosts.0[0] = (self.unit / spreads[0]).min(LABEL_RANGE) as f32;
+        // Shown the constants, the optimizer would treat each lane apart.
+        black_box(Sizes { gains: GAINS, boosts, is_newton: IS_NEWTON })
+    }
+
+    /// A feature's weight in each member, in units of `self.unit`.
+    #[inline(always)]
+    pub(super) fn weights(&self, index: usize, sizes: &Sizes, shrink: Option<Shrinkage>) -> Lanes {
+        let slot = &self.slots[index];
+        shrink.map_or(slot.weights, |shrink| shrink.apply(slot.weights, sizes.of(slot)))
+    }
+
+    /// Adds the entries' parts to `[margins, reaches]`, and writes each one's direction `size·z`.
+    #[inline(always)]
+    pub(super) fn score(
+        &self,
+        entries: &[Entry],
+        sizes: &Sizes,
+        shrinkage: impl Fn(u32) -> Option<Shrinkage>,
+        directions: &mut [Lanes],
+        totals: &mut [Lanes; 2],
+    ) {
+        let [mut margins, mut reaches] = *totals;
+        for (entry, direction) in entries.iter().zip(directions) {
+            let (index, value) = (entry.index as usize, entry.value as f32);
+            let along = sizes.of(&self.slots[index]) * value;
+            margins = margins + self.weights(index, sizes, shrinkage(entry.index)) * value;
+            reaches = reaches + along * value;
+            *direction = along;
+        }
+        *totals = [margins, reaches];
+    }
+
+    /// Moves the weights by `−pull·direction`, and adds to the sums in proportion to `z²`.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        entries: &[Entry],
+        sizes: &Sizes,
+        shrinkage: impl Fn(u32) -> Option<Shrinkage>,
+        directions: &[Lanes],
+        steps: &Steps,
+    ) {
+        let per_unit = self.unit.recip();
+        let pulls = Lanes::from_fn(|lane| (per_unit * steps.pulls[lane]) as f32);
+        let gradients = Lanes::from_fn(|lane| steps.gradients[lane] as f32);
+        let curvatures = Lanes::from_fn(|lane| steps.curvatures[lane] as f32);
+        let growths = sizes.is_newton.where_below(Lanes::ONE, gradients * gradients, curvatures);
+        let (growths, slots) = (growths.min(Lanes::splat(MAX_GROWTH)), &mut self.slots[..]);
+        for (entry, &direction) in entries.iter().zip(directions) {
+            let (slot, value) = (&mut slots[entry.index as usize], entry.value as f32);
+            let mut next =
+                Slot { weights: slot.weights, sums: slot.sums + growths * (value * value) };
+            if let Some(shrinkage) = shrinkage(entry.index) {
+                // The new curvature is centred on the weight that was played.
+                let before = sizes.of(slot);
+                let played = shrinkage.apply(slot.weights, before);
+                let kept = sizes.of(&next) / before.max(Lanes::splat(f32::MIN_POSITIVE));
+                next.weights = played + (slot.weights - played) * kept;
+            }
+            *slot = Slot { weights: descend(next.weights, pulls, direction), sums: next.sums };
+        }
+    }
+
+    /// Adds `variances` to the reciprocal of each entry's precision, up to the prior's.
+    #[inline(always)]
+    pub(super) fn forget(&mut self, entries: &[Entry], variances: Lanes) {
+        for entry in entries {
+            let sums = &mut self.slots[entry.index as usize].sums;
+            *sums = (*sums / (variances * *sums + 1.0)).max(sums.min(PRIORS));
+        }
+    }
+
+    /// Makes the unit fit `label`, which must come before a step towards it.
+    #[inline(always)]
+    pub(super) fn cover(&mut self, label: f64) {
+        if label.abs() > LABEL_RANGE * self.unit {
+            let factor = (self.unit / label.abs()) as f32;
+            self.slots.iter_mut().for_each(|slot| slot.weights = slot.weights * factor);
+            self.unit = label.abs();
+        }
+    }
+
+    /// Restates a feature for its new scale.
+    ///
+    /// On a rise, a Newton member's prior tightens around 0, which shrinks the weight as far as the
+    /// evidence allows. An AdaGrad member has no measure of evidence, and does the same unless the
+    /// feature is young, when it shrinks the weight in full. A fall keeps every prediction.
+    #[inline(always)]
+    pub(super) fn rescale(&mut self, index: usize, change: Change) {
+        let slot = &mut self.slots[index];
+        match change {
+            Change::First => {}
+            Change::Fall { ratio } => slot.weights = slot.weights * ratio.recip() as f32,
+            Change::Record { ratio } | Change::Rise { ratio } => {
+                let ratio = ratio as f32;
+                let sums = PRIORS + (slot.sums - PRIORS) * (ratio * ratio);
+                let mut kept = slot.sums * ratio / sums;
+                if matches!(change, Change::Record { .. }) {
+                    kept.0[..LANES / 2].fill(1.0);
+                }
+                *slot = Slot { weights: slot.weights * kept, sums };
+            }
+        }
+    }
+}

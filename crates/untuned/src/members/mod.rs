@@ -1,0 +1,243 @@
+//! A group of eight members, which score a row and then step on it.
+//!
+//! All eight are [`diagonal`] learners. The last two leave the most frequent features to a
+//! [`full_matrix`] each, which also learns how those move together, for as long as that pays.
+
+pub(crate) mod coupling;
+pub(crate) mod diagonal;
+pub(crate) mod full_matrix;
+pub(crate) mod penalty;
+
+use regretless_geometry::Result;
+use regretless_numerics::check::SIZE_LIMIT;
+use regretless_numerics::table;
+use regretless_oracles::Loss;
+
+use self::coupling::Coupling;
+use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes};
+use self::full_matrix::FullMatrixNewton;
+use self::penalty::Penalty;
+use crate::Buffer;
+use crate::features::Entry;
+use crate::features::scale::Change;
+use crate::labels::first_spread;
+use crate::labels::normalized_loss::{NormalizedLoss, PerMember};
+use crate::lanes::{LANES, Lanes};
+
+/// The members that start with a full matrix.
+pub(crate) const MATRIX_MEMBERS: [usize; 2] = [LANES - 2, LANES - 1];
+
+/// A row, with the features that the matrices cover first.
+#[derive(Clone, Copy)]
+pub(crate) struct SplitRow<'a> {
+    pub(crate) entries: &'a [Entry],
+    /// The first entries again, each under its position in the matrices.
+    pub(crate) coupled: &'a [Entry],
+    pub(crate) coupling: &'a Coupling,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Group {
+    pub(crate) diagonal: DiagonalMembers,
+    /// Those of [`MATRIX_MEMBERS`], until they are retired.
+    pub(crate) matrices: [Option<FullMatrixNewton>; 2],
+    /// Each member's recent mean error in regression, and 1 in classification.
+    pub(crate) spreads: PerMember,
+    /// The variance by which each member supposes a weight to move in a row.
+    pub(crate) drift: Lanes,
+    scored: Buffer<Scored>,
+}
+
+/// What scoring a row leaves for the step.
+#[derive(Clone, Debug, Default)]
+struct Scored {
+    directions: Vec<Lanes>,
+    reaches: PerMember,
+    matrix_reaches: [f64; 2],
+}
+
+/// The prior variance of a weight in one of [`MATRIX_MEMBERS`].
+pub(crate) fn prior_variance(member: usize) -> f64 {
+    f64::from(PRIORS.0[member]).recip()
+}
+
+impl Group {
+    pub(crate) fn new(loss: Loss, intercept: bool, drift: Lanes) -> Self {
+        Self {
+            diagonal: DiagonalMembers::new(intercept),
+            matrices: MATRIX_MEMBERS.map(|it| Some(FullMatrixNewton::new(prior_variance(it)))),
+            spreads: [first_spread(loss); LANES],
+            drift,
+            scored: Buffer::default(),
+        }
+    }
+
+    /// A group that has learned nothing, with the same features and matrices as this one.
+    pub(crate) fn new_alike(&self, loss: Loss, intercept: bool, width: usize) -> Result<Self> {
+        let mut group = Self::new(loss, intercept, self.drift);
+        group.make_room(self.diagonal.slots.len())?;
+        for (matrix, own) in group.matrices.iter_mut().zip(&self.matrices) {
+            matrix.take_if(|_| own.is_none());
+        }
+        (0..width).for_each(|_| group.couple_feature());
+        Ok(group)
+    }
+
+    #[inline]
+    pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
+        self.diagonal.make_room(dimension)
+    }
+
+    pub(crate) fn couple_feature(&mut self) {
+        self.matrices.iter_mut().flatten().for_each(FullMatrixNewton::add_feature);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, indices: &[u32]) {
+        table::prefetch_each(&self.diagonal.slots, indices);
+    }
+
+    /// Restates a feature for its new scale.
+    #[inline(always)]
+    pub(crate) fn rescale(&mut self, index: u32, change: Change, coupling: &Coupling) {
+        self.diagonal.rescale(index as usize, change);
+        let Some(position) = coupling.position(index) else { return };
+        for matrix in self.matrices.iter_mut().flatten() {
+            match change {
+                Change::First => {}
+                Change::Fall { ratio } => matrix.loosen_prior(position, ratio),
+                Change::Record { ratio } | Change::Rise { ratio } => {
+                    matrix.tighten_prior(position, ratio);
+                }
+            }
+        }
+    }
+
+    /// The diagonal step sizes of coupled features, and of the others.
+    #[inline(always)]
+    fn sizes(&self) -> [Sizes; 2] {
+        let (sizes, mut mask) = (self.diagonal.sizes(&self.spreads), Lanes::ONE);
+        for (matrix, member) in self.matrices.iter().zip(MATRIX_MEMBERS) {
+            mask.0[member] = f32::from(matrix.is_none());
+        }
+        [sizes.masked(mask), sizes]
+    }
+
+    /// Each member's margin.
+    #[inline(always)]
+    pub(crate) fn score(&mut self, row: SplitRow<'_>, penalty: Option<Penalty<'_>>) -> PerMember {
+        let unit = self.diagonal.unit;
+        let [margins, reaches] = match penalty.map(|penalty| penalty.for_group(&self.spreads)) {
+            None => self.score_diagonally(row, |_| None),
+            Some(penalty) => self.score_diagonally(row, |it| Some(penalty.shrinkage(it, unit))),
+        };
+        let mut margins = margins.0.map(|margin| unit * f64::from(margin));
+        self.scored.0.reaches = reaches.0.map(f64::from);
+        for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
+            let Some(matrix) = &mut self.matrices[at] else { continue };
+            let (margin, reach) = matrix.score(row.coupled);
+            if margin.abs() <= SIZE_LIMIT && (0.0..=SIZE_LIMIT).contains(&reach) {
+                margins[member] += margin;
+                self.scored.0.reaches[member] += reach;
+                self.scored.0.matrix_reaches[at] = reach;
+            } else {
+                // Rounding has spoiled the matrix. The member starts afresh on its features.
+                self.matrices[at] = None;
+            }
+        }
+        margins
+    }
+
+    #[inline(always)]
+    fn score_diagonally(
+        &mut self,
+        row: SplitRow<'_>,
+        shrinkage: impl Fn(u32) -> Option<Shrinkage> + Copy,
+    ) -> [Lanes; 2] {
+        let (sizes, directions) = (self.sizes(), &mut self.scored.0.directions);
+        if directions.len() < row.entries.len() {
+            directions.resize(row.entries.len(), Lanes::ZERO);
+        }
+        let mut totals = [Lanes::ZERO; 2];
+        let parts = [0..row.coupled.len(), row.coupled.len()..row.entries.len()];
+        for (part, sizes) in parts.into_iter().zip(&sizes) {
+            let (entries, directions) = (&row.entries[part.clone()], &mut directions[part]);
+            self.diagonal.score(entries, sizes, shrinkage, directions, &mut totals);
+        }
+        totals
+    }
+
+    /// Takes each member's implicit step on the row that was last scored, which gave `margins`.
+    #[inline(always)]
+    pub(crate) fn step(
+        &mut self,
+        row: SplitRow<'_>,
+        margins: &PerMember,
+        loss: &NormalizedLoss,
+        penalty: Option<Penalty<'_>>,
+    ) -> Result<()> {
+        self.diagonal.cover(loss.loss.label());
+        let (sizes, unit) = (self.sizes(), self.diagonal.unit);
+        let penalty = penalty.map(|penalty| penalty.for_group(&self.spreads));
+        let scored = &self.scored.0;
+        let steps = loss.steps(margins, &scored.reaches, &mut self.spreads)?;
+        match penalty {
+            None => {
+                self.diagonal.step(row.entries, &sizes[1], |_| None, &scored.directions, &steps)
+            }
+            Some(penalty) => {
+                let shrinkage = |index| Some(penalty.shrinkage(index, unit));
+                self.diagonal.step(row.entries, &sizes[1], shrinkage, &scored.directions, &steps);
+            }
+        }
+        let drifts = self.drift.0[0] > 0.0;
+        if drifts {
+            self.diagonal.forget(row.entries, self.drift);
+        }
+        for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
+            let Some(matrix) = &mut self.matrices[at] else { continue };
+            matrix.step(scored.matrix_reaches[at], steps.pulls[member], steps.curvatures[member]);
+            if drifts {
+                matrix.forget(self.drift.0[member].into());
+            }
+            if let Some(penalty) = penalty {
+                for position in row.coupled.iter().map(|entry| entry.index as usize) {
+                    let (l1, l2) = penalty.strengths(row.coupling.features()[position], member);
+                    matrix.penalize(position, l1, l2);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each member's weight of a feature's `z`.
+    pub(crate) fn weights(
+        &self,
+        index: u32,
+        coupling: &Coupling,
+        penalty: Option<Penalty<'_>>,
+    ) -> PerMember {
+        let unit = self.diagonal.unit;
+        let lanes = penalty.map_or(self.diagonal.slots[index as usize].weights, |penalty| {
+            let shrinkage = penalty.for_group(&self.spreads).shrinkage(index, unit);
+            let sizes = self.diagonal.sizes(&self.spreads);
+            self.diagonal.weights(index as usize, &sizes, Some(shrinkage))
+        });
+        let mut weights = lanes.0.map(|weight| unit * f64::from(weight));
+        for (matrix, member) in self.matrices.iter().zip(MATRIX_MEMBERS) {
+            if let Some((matrix, position)) = matrix.as_ref().zip(coupling.position(index)) {
+                weights[member] = matrix.weight(position);
+            }
+        }
+        weights
+    }
+
+    /// Lets one of [`MATRIX_MEMBERS`] go on from its weights as a diagonal learner.
+    pub(crate) fn retire_matrix(&mut self, at: usize, coupling: &Coupling) {
+        let Some(matrix) = self.matrices[at].take() else { return };
+        for (position, &index) in coupling.features().iter().enumerate() {
+            let weight = (matrix.weight(position) / self.diagonal.unit).clamp(-1e15, 1e15);
+            self.diagonal.slots[index as usize].weights.0[MATRIX_MEMBERS[at]] = weight as f32;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A table with a record for each feature, saved as strings of little-endian bytes.
+//!
+//! Each string holds a few records, so neither saving nor loading makes a second copy of the table.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use regretless_numerics::table;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteBuf;
+
+use crate::features::scale::Scale;
+use crate::lanes::{LANES, Lanes};
+use crate::learner::MAX_DIMENSION;
+use crate::members::diagonal::Slot;
+
+const RECORDS_PER_STRING: usize = 1024;
+
+pub(super) trait Record: Copy + 'static {
+    const BYTES: usize;
+
+    fn write(&self, bytes: &mut Vec<u8>);
+    fn read(bytes: &[u8]) -> Self;
+}
+
+/// The eight weights, then the eight sums.
+impl Record for Slot {
+    const BYTES: usize = 64;
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        for lanes in [self.weights, self.sums] {
+            bytes.extend(lanes.0.map(f32::to_le_bytes).as_flattened());
+        }
+    }
+
+    fn read(bytes: &[u8]) -> Self {
+        let lanes = |first| Lanes::from_fn(|it| f32::from_le_bytes(field(bytes, 4 * (first + it))));
+        Self { weights: lanes(0), sums: lanes(LANES) }
+    }
+}
+
+impl Record for Scale {
+    const BYTES: usize = 16;
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.inverse.to_le_bytes());
+        bytes.extend(self.sum.to_le_bytes());
+        bytes.extend(self.remaining.to_le_bytes());
+        bytes.extend([self.above, self.window]);
+    }
+
+    fn read(bytes: &[u8]) -> Self {
+        Self {
+            inverse: f64::from_le_bytes(field(bytes, 0)),
+            sum: f32::from_le_bytes(field(bytes, 8)),
+            remaining: u16::from_le_bytes(field(bytes, 12)),
+            above: bytes[14],
+            window: bytes[15],
+        }
+    }
+}
+
+impl Record for f64 {
+    const BYTES: usize = 8;
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.to_le_bytes());
+    }
+
+    fn read(bytes: &[u8]) -> Self {
+        Self::from_le_bytes(field(bytes, 0))
+    }
+}
+
+fn field<const N: usize>(bytes: &[u8], start: usize) -> [u8; N] {
+    std::array::from_fn(|at| bytes[start + at])
+}
+
+pub(super) struct Table<'a, T: Record>(pub(super) Cow<'a, [T]>);
+
+impl<T: Record> Serialize for Table<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.chunks(RECORDS_PER_STRING).map(|records| {
+            let mut bytes = Vec::with_capacity(records.len() * T::BYTES);
+            records.iter().for_each(|record| record.write(&mut bytes));
+            ByteBuf::from(bytes)
+        }))
+    }
+}
+
+impl<'de, T: Record> Deserialize<'de> for Table<'_, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Records(PhantomData)).map(|records| Self(Cow::Owned(records)))
+    }
+}
+
+struct Records<T>(PhantomData<T>);
+
+impl<'de, T: Record> Visitor<'de> for Records<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "strings of records of {} bytes", T::BYTES)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut strings: A) -> Result<Vec<T>, A::Error> {
+        let mut records = Vec::new();
+        while let Some(bytes) = strings.next_element::<ByteBuf>()? {
+            if bytes.len() % T::BYTES != 0 || records.len() > MAX_DIMENSION {
+                return Err(de::Error::invalid_length(bytes.len(), &self));
+            }
+            for record in bytes.chunks(T::BYTES).map(T::read) {
+                let len = records.len() + 1;
+                table::grow(&mut records, len, record).map_err(de::Error::custom)?;
+            }
+        }
+        Ok(records)
+    }
+}

@@ -1,0 +1,370 @@
+//! Version 2: what is written, field by field, and the checks on loading.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use regretless_algorithms::{Charge, PolynomialWeights};
+use regretless_divergences::ElasticNet;
+use regretless_geometry::{Error, Result, Row};
+use regretless_oracles::Loss;
+use serde::{Deserialize, Serialize};
+
+use super::table::Table;
+use super::{require, within};
+use crate::AutoLearner;
+use crate::ensemble::Ensemble;
+use crate::features::origins::Origins;
+use crate::features::scale::{self, LEAST_SCALE, MANY_ABOVE, WINDOWS};
+use crate::features::{FarValues, FeatureStatistics};
+use crate::labels::normalized_loss::PerMember;
+use crate::labels::{LabelStatistics, fence};
+use crate::learner::MAX_DIMENSION;
+use crate::members::coupling::{self, MAX_WIDTH};
+use crate::members::diagonal::{DiagonalMembers, Slot};
+use crate::members::full_matrix::{FullMatrixNewton, LEAST_LEVERAGE, Subgradient};
+use crate::members::{self, MATRIX_MEMBERS, prior_variance};
+use crate::target::{MAX_CLASSES, Target};
+use crate::warm_up::{self, WarmUp};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State<'a> {
+    settings: Settings,
+    features: Features<'a>,
+    labels: Labels,
+    coupling: Coupling,
+    /// Those of the first margin, then those of the next.
+    groups: Vec<Group<'a>>,
+    recent_losses: Vec<PerMember>,
+    mixer: PolynomialWeights,
+    start: Table<'a, f64>,
+    /// The rows so far, until the warm-up is over.
+    warm_up: Option<Vec<KeptRow<'a>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    loss: Loss,
+    intercept: bool,
+    l1: f64,
+    l2: f64,
+    charge: Charge,
+    drift: bool,
+    softmax: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Features<'a> {
+    origins: Vec<(u32, f64)>,
+    scales: Table<'a, scale::Scale>,
+    far: Vec<Far>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Far {
+    index: u32,
+    clipped: u64,
+    farthest: f64,
+    votes: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Labels {
+    base: f64,
+    spread: f64,
+    rows: u64,
+    total_weight: f64,
+    label_fence: Fence,
+    weight_fence: Fence,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fence {
+    largest: f64,
+    /// The size, the part withheld and the row of each.
+    suspects: [(f64, f64, u64); 2],
+    count: u64,
+    leap: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Coupling {
+    features: Vec<u32>,
+    capacity: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Group<'a> {
+    unit: f64,
+    slots: Table<'a, Slot>,
+    matrices: [Option<Matrix>; 2],
+    spreads: PerMember,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Matrix {
+    weights: Vec<f64>,
+    /// Its rows, end to end.
+    covariance: Vec<f64>,
+    leverage: f64,
+    /// The value of each, and whether it holds its weight at 0.
+    subgradients: Vec<(f64, bool)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptRow<'a> {
+    indices: Cow<'a, [u32]>,
+    values: Cow<'a, [f64]>,
+    label: f64,
+    weight: f64,
+    offset: f64,
+}
+
+impl<'a> From<&'a AutoLearner> for State<'a> {
+    fn from(AutoLearner { ensemble, warm_up }: &'a AutoLearner) -> Self {
+        let crate::settings::Settings { loss, intercept, penalty, charge, drift, softmax } =
+            ensemble.settings;
+        let (labels, coupling) = (&ensemble.labels, &ensemble.coupling);
+        Self {
+            settings: Settings {
+                loss,
+                intercept,
+                l1: penalty.l1(),
+                l2: penalty.l2(),
+                charge,
+                drift,
+                softmax,
+            },
+            features: (&ensemble.features).into(),
+            labels: Labels {
+                base: labels.base,
+                spread: labels.spread,
+                rows: labels.rows,
+                total_weight: labels.total_weight,
+                label_fence: (&labels.label_fence).into(),
+                weight_fence: (&labels.weight_fence).into(),
+            },
+            coupling: Coupling {
+                features: coupling.features().into(),
+                capacity: coupling.capacity,
+            },
+            groups: ensemble.groups.iter().map(Group::new).collect(),
+            recent_losses: ensemble.recent_losses.0.clone(),
+            mixer: ensemble.mixer.clone(),
+            start: Table(Cow::Borrowed(&ensemble.start)),
+            warm_up: warm_up.as_ref().map(|it| it.rows.iter().map(KeptRow::from).collect()),
+        }
+    }
+}
+
+impl TryFrom<State<'_>> for AutoLearner {
+    type Error = Error;
+
+    fn try_from(state: State<'_>) -> Result<Self> {
+        let Settings { loss, intercept, l1, l2, charge, drift, softmax } = state.settings;
+        let penalty = ElasticNet::new(l1, l2)?;
+        let settings =
+            crate::settings::Settings { loss, intercept, penalty, charge, drift, softmax };
+        let mut ensemble = Ensemble::new(settings);
+        ensemble.features = state.features.try_into()?;
+        let (labels, dimension) = (state.labels, ensemble.features.dimension());
+        ensemble.labels = LabelStatistics {
+            base: labels.base,
+            spread: labels.spread,
+            rows: labels.rows,
+            total_weight: labels.total_weight,
+            label_fence: labels.label_fence.into(),
+            weight_fence: labels.weight_fence.into(),
+        };
+        require(state.coupling.capacity <= MAX_WIDTH)?;
+        ensemble.coupling = coupling::Coupling::new(MAX_WIDTH);
+        for index in state.coupling.features {
+            require((index as usize) < dimension && ensemble.coupling.join(index))?;
+        }
+        ensemble.coupling.capacity = state.coupling.capacity;
+        let outputs = state.groups.len() / settings.groups();
+        require((1..=if softmax { MAX_CLASSES } else { 1 }).contains(&outputs))?;
+        require(state.groups.len() == outputs * settings.groups())?;
+        require(
+            state.recent_losses.len() == settings.groups() && (!softmax || loss == Loss::LOGISTIC),
+        )?;
+        let (drifts, width): (Vec<_>, _) =
+            (settings.drifts().collect(), ensemble.coupling.features().len());
+        let groups = state.groups.into_iter().zip(drifts.into_iter().cycle());
+        let restore = |(saved, drift): (Group<'_>, _)| {
+            saved.restore(members::Group::new(loss, intercept, drift), width)
+        };
+        ensemble.groups = groups.map(restore).collect::<Result<_>>()?;
+        ensemble.recent_losses.0 = state.recent_losses;
+        (ensemble.mixer, ensemble.start) = (state.mixer, state.start.0.into_owned());
+        let restore = |rows: Vec<KeptRow<'_>>| {
+            let rows = rows.into_iter().map(|row| row.restore(&ensemble));
+            Ok::<_, Error>(WarmUp { rows: rows.collect::<Result<_>>()? })
+        };
+        let warm_up = state.warm_up.map(restore).transpose()?;
+        let learner = Self { ensemble, warm_up };
+        check(&learner)?;
+        Ok(learner)
+    }
+}
+
+impl<'a> From<&'a FeatureStatistics> for Features<'a> {
+    fn from(features: &'a FeatureStatistics) -> Self {
+        let far = |(&index, &FarValues { clipped, farthest, votes })| Far {
+            index,
+            clipped,
+            farthest,
+            votes,
+        };
+        Self {
+            origins: features.origins.iter().collect(),
+            scales: Table(Cow::Borrowed(&features.scales)),
+            far: features.far.iter().map(far).collect(),
+        }
+    }
+}
+
+impl TryFrom<Features<'_>> for FeatureStatistics {
+    type Error = Error;
+
+    fn try_from(Features { origins, scales, far }: Features<'_>) -> Result<Self> {
+        let is_known = |index: u32| (index as usize) < scales.0.len();
+        require(origins.is_sorted_by(|left, right| left.0 < right.0))?;
+        require(
+            origins.iter().all(|&(index, origin)| index > 0 && is_known(index) && origin != 0.0),
+        )?;
+        require(far.iter().all(|far| is_known(far.index)))?;
+        let entry = |Far { index, clipped, farthest, votes }| {
+            (index, FarValues { clipped, farthest, votes })
+        };
+        let far: BTreeMap<_, _> = far.into_iter().map(entry).collect();
+        Ok(Self { origins: Origins::new(&origins), scales: scales.0.into_owned(), far })
+    }
+}
+
+impl From<&fence::Fence> for Fence {
+    fn from(&fence::Fence { largest, suspects, count, leap }: &fence::Fence) -> Self {
+        Self { largest, suspects: suspects.map(|it| (it.size, it.withheld, it.row)), count, leap }
+    }
+}
+
+impl From<Fence> for fence::Fence {
+    fn from(Fence { largest, suspects, count, leap }: Fence) -> Self {
+        let suspects = suspects.map(|(size, withheld, row)| fence::Suspect { size, withheld, row });
+        Self { largest, suspects, count, leap }
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(group: &'a members::Group) -> Self {
+        let matrix = |matrix: &FullMatrixNewton| {
+            let (weights, covariance) = matrix.to_parts();
+            let subgradients = matrix.subgradients.iter().map(|it| (it.value, it.holds_at_zero));
+            let (leverage, subgradients) = (matrix.leverage, subgradients.collect());
+            Matrix { weights, covariance, leverage, subgradients }
+        };
+        Self {
+            unit: group.diagonal.unit,
+            slots: Table(Cow::Borrowed(&group.diagonal.slots)),
+            matrices: group.matrices.each_ref().map(|it| it.as_ref().map(matrix)),
+            spreads: group.spreads,
+        }
+    }
+
+    fn restore(self, mut group: members::Group, width: usize) -> Result<members::Group> {
+        group.diagonal = DiagonalMembers { unit: self.unit, slots: self.slots.0.into_owned() };
+        group.spreads = self.spreads;
+        for (at, saved) in self.matrices.into_iter().enumerate() {
+            let prior = prior_variance(MATRIX_MEMBERS[at]);
+            group.matrices[at] = saved.map(|saved| saved.restore(prior, width)).transpose()?;
+        }
+        Ok(group)
+    }
+}
+
+impl Matrix {
+    fn restore(self, prior: f64, width: usize) -> Result<FullMatrixNewton> {
+        let Self { weights, covariance, leverage, subgradients } = self;
+        require([weights.len(), subgradients.len()] == [width; 2])?;
+        require(covariance.len() == width * width)?;
+        let mut matrix = FullMatrixNewton::from_parts(prior, &weights, &covariance);
+        let subgradient = |(value, holds_at_zero)| Subgradient { value, holds_at_zero };
+        matrix.subgradients = subgradients.into_iter().map(subgradient).collect();
+        matrix.leverage = leverage;
+        Ok(matrix)
+    }
+}
+
+impl<'a> From<&'a warm_up::KeptRow> for KeptRow<'a> {
+    fn from(warm_up::KeptRow { indices, values, target }: &'a warm_up::KeptRow) -> Self {
+        let Target { label, weight, offset } = *target;
+        Self { indices: indices.into(), values: values.into(), label, weight, offset }
+    }
+}
+
+impl KeptRow<'_> {
+    fn restore(self, ensemble: &Ensemble) -> Result<warm_up::KeptRow> {
+        let (Self { label, weight, offset, .. }, settings) = (&self, &ensemble.settings);
+        let target = if settings.softmax {
+            require(*label < ensemble.outputs() as f64)?;
+            Target::of_class(*label as usize, *weight)?
+        } else {
+            Target::of_loss(
+                &settings.loss.at(*label).weighted(*weight).shifted(*offset),
+                settings.loss,
+            )?
+        };
+        let row = Row::from_distinct(&self.indices, &self.values)?;
+        require(target.weight > 0.0 && row.dimension() <= ensemble.features.dimension())?;
+        require(!settings.intercept || row.entries().next() == Some((0, 1.0)))?;
+        Ok(warm_up::KeptRow { indices: self.indices.into(), values: self.values.into(), target })
+    }
+}
+
+/// Requires every number to be one that a run could have led to, so that steps stay finite.
+pub(super) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<()> {
+    let Ensemble { settings, features, labels, groups, mixer, start, .. } = ensemble;
+    let dimension = features.dimension();
+    require((usize::from(settings.intercept)..=MAX_DIMENSION).contains(&dimension))?;
+    require(features.scales.iter().all(is_valid_scale))?;
+    require(features.origins.iter().all(|(_, origin)| origin.abs() <= 1e51))?;
+    require(features.far.values().all(|far| within(far.farthest, 0.0, 1e160)))?;
+    require(labels.base.abs() <= 1e200 && within(labels.spread, LEAST_SCALE, 1e250))?;
+    require(labels.rows < u64::MAX / 2 && within(labels.total_weight, 0.0, 1e100))?;
+    require(is_valid_fence(&labels.label_fence) && is_valid_fence(&labels.weight_fence))?;
+    require(groups.iter().all(|group| is_valid_group(group, dimension)))?;
+    require(ensemble.recent_losses.0.as_flattened().iter().all(|&it| within(it, 0.0, 1e300)))?;
+    require(mixer.shares().len() == settings.members())?;
+    require(start.len() <= dimension && start.iter().all(|weight| weight.abs() <= 1e200))?;
+    require(warm_up.as_ref().is_none_or(|warm_up| !warm_up.is_over()))
+}
+
+fn is_valid_scale(scale: &scale::Scale) -> bool {
+    within(scale.inverse, 1e-52, LEAST_SCALE.recip())
+        && within(scale.sum.into(), 0.0, 1e3)
+        && scale.above < MANY_ABOVE
+        && WINDOWS.get(usize::from(scale.window)).is_some_and(|&length| scale.remaining <= length)
+}
+
+fn is_valid_fence(fence: &fence::Fence) -> bool {
+    within(fence.largest, 0.0, 1e250)
+        && fence.suspects.iter().all(|it| within(it.size, 0.0, 1e250) && it.withheld.abs() <= 1e250)
+}
+
+fn is_valid_group(group: &members::Group, dimension: usize) -> bool {
+    let is_valid_slot = |Slot { weights, sums }: &Slot| {
+        weights.0.iter().all(|weight| weight.abs() <= 1e30)
+            && sums.0.iter().all(|sum| (0.01..=1e30).contains(sum))
+    };
+    let is_valid_matrix = |matrix: &FullMatrixNewton| {
+        let (weights, covariance) = matrix.to_parts();
+        let subgradients = matrix.subgradients.iter().map(|subgradient| subgradient.value);
+        weights.into_iter().chain(subgradients).all(|entry| entry.abs() <= 1e150)
+            && covariance.iter().all(|entry| entry.abs() <= 1e12)
+            && within(matrix.leverage, 0.0, LEAST_LEVERAGE)
+    };
+    within(group.diagonal.unit, LEAST_SCALE, 1e200)
+        && group.diagonal.slots.len() == dimension
+        && group.diagonal.slots.iter().all(is_valid_slot)
+        && group.spreads.iter().all(|&spread| within(spread, LEAST_SCALE, 1e250))
+        && group.matrices.iter().flatten().all(is_valid_matrix)
+}

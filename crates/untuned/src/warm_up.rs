@@ -1,0 +1,133 @@
+//! The first rows, kept so that the learner can start again with robust statistics of them.
+//!
+//! A stream's first value sets a scale, its first label a base and its first weight a unit, and any
+//! of them may be wild. So after 2, 4, 16, 64 and 256 rows, all are chosen afresh from medians and
+//! upper quantiles, and the rows are learned again. After the last time they are dropped.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use regretless_geometry::{Result, Row};
+
+use crate::ensemble::Ensemble;
+use crate::features::origins::Origins;
+use crate::features::scale::Scale;
+use crate::labels::fence::Fence;
+use crate::labels::{LABEL_TOLERANCE, WEIGHT_TOLERANCE};
+use crate::members::coupling::MAX_WIDTH;
+use crate::target::Target;
+
+const RESTARTS: [usize; 5] = [2, 4, 16, 64, WarmUp::ROWS];
+/// Very wide rows end the warm-up sooner, which bounds its memory.
+const MAX_ENTRIES: usize = 1 << 22;
+/// A matrix covers up to this many features for each non-zero of a row, which bounds its cost.
+const WIDTH_PER_ENTRY: usize = 16;
+/// With more features than this many matrices could cover, one covers only the common features.
+const CROWDED: usize = 2;
+/// A feature is common if it is in one row of this many.
+const COMMON: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct KeptRow {
+    pub(crate) indices: Vec<u32>,
+    pub(crate) values: Vec<f64>,
+    pub(crate) target: Target,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WarmUp {
+    pub(crate) rows: Vec<KeptRow>,
+}
+
+impl WarmUp {
+    pub(crate) const ROWS: usize = 256;
+
+    pub(crate) fn keep(&mut self, row: Row<'_>, target: Target) {
+        self.rows.push(KeptRow {
+            indices: row.indices().into(),
+            values: row.values().into(),
+            target,
+        });
+    }
+
+    fn entries(&self) -> usize {
+        self.rows.iter().map(|row| row.indices.len()).sum()
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.rows.len() >= Self::ROWS || self.entries() >= MAX_ENTRIES
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        RESTARTS.contains(&self.rows.len()) || self.is_over()
+    }
+
+    /// An ensemble like `old` that has taken its statistics from the rows, and then learned them.
+    #[cold]
+    pub(crate) fn replay(&self, old: &Ensemble) -> Result<Ensemble> {
+        let mut ensemble = Ensemble::new(old.settings);
+        ensemble.make_room(old.features.dimension())?;
+        ensemble.make_outputs(old.outputs())?;
+        self.plan_features(&mut ensemble);
+        self.plan_labels(&mut ensemble);
+        for kept in &self.rows {
+            ensemble.play(Row::from_distinct(&kept.indices, &kept.values)?, &kept.target)?;
+        }
+        Ok(ensemble)
+    }
+
+    fn plan_features(&self, ensemble: &mut Ensemble) {
+        let (rows, intercept) = (self.rows.len(), ensemble.settings.intercept);
+        let mut columns = BTreeMap::<u32, Vec<f64>>::new();
+        for row in &self.rows {
+            let entries = row.indices.iter().zip(&row.values).skip(intercept.into());
+            for (&index, &value) in entries.filter(|(_, value)| **value != 0.0) {
+                columns.entry(index).or_default().push(value);
+            }
+        }
+        let (mut origins, mut frequencies) = (Vec::new(), Vec::new());
+        for (index, mut values) in columns {
+            let mut origin = 0.0;
+            if intercept && 2 * values.len() > rows {
+                values.resize(rows, 0.0);
+                let middle = median(&mut values);
+                // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units.
+                let is_about_zero = values[rows / 3] < 0.0 && values[rows - 1 - rows / 3] > 0.0;
+                origin = if is_about_zero { 0.0 } else { middle };
+                origins.extend((origin != 0.0).then_some((index, origin)));
+            }
+            values.retain(|&value| value != origin);
+            if !values.is_empty() {
+                values.iter_mut().for_each(|value| *value = (*value - origin).abs());
+                values.sort_unstable_by(f64::total_cmp);
+                ensemble.features.scales[index as usize] = Scale::of_sample(&values);
+                frequencies.push((index, values.len()));
+            }
+        }
+        ensemble.features.origins = Origins::new(&origins);
+        let mut capacity = (WIDTH_PER_ENTRY * self.entries() / rows).clamp(1, MAX_WIDTH);
+        frequencies.sort_by_key(|&(_, count)| Reverse(count));
+        if frequencies.len() > CROWDED * capacity {
+            let common = frequencies.partition_point(|&(_, count)| count * COMMON >= rows.max(8));
+            capacity = capacity.min(common + usize::from(intercept));
+        }
+        ensemble.coupling.capacity = capacity;
+        frequencies.into_iter().for_each(|(index, _)| ensemble.couple(index));
+    }
+
+    fn plan_labels(&self, ensemble: &mut Ensemble) {
+        let targets = || self.rows.iter().map(|row| row.target);
+        let mut labels: Vec<f64> = targets().map(|target| target.label - target.offset).collect();
+        let base = if ensemble.has_base() { median(&mut labels) } else { 0.0 };
+        let distances = labels.iter().map(|label| (label - base).abs()).collect();
+        let weights = targets().map(|target| target.weight).collect();
+        ensemble.labels.base = base;
+        ensemble.labels.label_fence = Fence::of_sample(distances, LABEL_TOLERANCE);
+        ensemble.labels.weight_fence = Fence::of_sample(weights, WEIGHT_TOLERANCE);
+    }
+}
+
+fn median(values: &mut [f64]) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}

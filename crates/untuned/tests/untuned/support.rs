@@ -1,0 +1,107 @@
+//! Seeded streams, and learners run over them.
+
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::Row;
+use regretless_oracles::Loss;
+use regretless_untuned::AutoLearner;
+
+pub(crate) const LOSSES: [&str; 6] =
+    ["logistic", "hinge", "squared", "absolute", "huber:0.5", "quantile:0.8"];
+
+pub(crate) struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Uniform on `[0, 1)`.
+    pub(crate) fn uniform(&mut self) -> f64 {
+        self.0.random()
+    }
+
+    pub(crate) fn normal(&mut self) -> f64 {
+        self.0.sample(StandardNormal)
+    }
+
+    /// A class from the logistic model with this margin.
+    pub(crate) fn class(&mut self, margin: f64) -> f64 {
+        if self.uniform() < Loss::LOGISTIC.response(margin) { 1.0 } else { -1.0 }
+    }
+}
+
+/// A row that starts with the intercept.
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub(crate) indices: Vec<u32>,
+    pub(crate) values: Vec<f64>,
+    pub(crate) label: f64,
+    pub(crate) weight: f64,
+}
+
+impl Example {
+    pub(crate) fn new(features: &[f64], label: f64) -> Self {
+        let (indices, values) =
+            ((0..=features.len() as u32).collect(), [&[1.0], features].concat());
+        Self { indices, values, label, weight: 1.0 }
+    }
+
+    pub(crate) fn row(&self) -> Row<'_> {
+        Row::new(&self.indices, &self.values).unwrap()
+    }
+}
+
+/// The margin that [`stream`] draws labels around.
+pub(crate) fn truth(example: &Example) -> f64 {
+    0.5 + 3.0 * example.values[1] - example.values[3]
+}
+
+/// Six features, uniform on `[−1, 1)`. A regression label has noise 0.1.
+pub(crate) fn stream(loss: Loss, rows: usize, seed: u64) -> Vec<Example> {
+    let mut random = Random::new(seed);
+    let draw = |_| {
+        let mut example = Example::new(&[(); 6].map(|()| 2.0 * random.uniform() - 1.0), 0.0);
+        let margin = truth(&example);
+        example.label = if loss.is_classification() {
+            random.class(margin)
+        } else {
+            margin + 0.1 * random.normal()
+        };
+        example
+    };
+    (0..rows).map(draw).collect()
+}
+
+pub(crate) fn learner(loss: Loss) -> AutoLearner {
+    AutoLearner::new(loss).with_intercept(true)
+}
+
+/// The margin of each row, before it is learned.
+pub(crate) fn learn(learner: &mut AutoLearner, loss: Loss, examples: &[Example]) -> Vec<f64> {
+    let round = |it: &Example| learner.learn(it.row(), &loss.at(it.label).weighted(it.weight));
+    examples.iter().map(round).collect::<Result<_, _>>().unwrap()
+}
+
+pub(crate) fn trained(loss: Loss, examples: &[Example]) -> AutoLearner {
+    let mut learner = learner(loss);
+    learn(&mut learner, loss, examples);
+    learner
+}
+
+pub(crate) fn mean_loss(loss: Loss, examples: &[Example], margins: &[f64]) -> f64 {
+    let losses = examples.iter().zip(margins).map(|(it, &margin)| loss.at(it.label).value(margin));
+    losses.sum::<f64>() / examples.len() as f64
+}
+
+pub(crate) fn held_out_loss(learner: &AutoLearner, loss: Loss, examples: &[Example]) -> f64 {
+    let margins: Vec<_> = examples.iter().map(|example| learner.predict(example.row())).collect();
+    mean_loss(loss, examples, &margins)
+}
+
+#[track_caller]
+pub(crate) fn assert_within(share: f64, value: f64, expected: f64) {
+    assert!((value - expected).abs() <= share * expected.abs(), "{value} is not near {expected}");
+}
