@@ -8,6 +8,7 @@ use regretless_divergences::ScalarLoss;
 use regretless_oracles::Labelled;
 
 use crate::features::{Entry, FENCE, FeatureStatistics};
+use crate::labels::family::Family;
 use crate::labels::{CLEAR_ERROR, Trust};
 
 /// No value is learned as it stands beyond this many scales, as its square must stay moderate.
@@ -52,12 +53,13 @@ impl Verdict {
         features: &mut FeatureStatistics,
     ) -> Self {
         let shift: f64 = far.iter().map(|value| value.shift).sum();
-        // Both losses of a class grow as a distance does, and the spread is then 1.
+        // The losses of classes and counts grow as a distance does, at the least.
+        let is_residual = Family::Residual.has(loss.loss());
         let miss = |margin: f64| {
-            if loss.loss().is_classification() {
-                loss.value(margin)
-            } else {
+            if is_residual {
                 (margin - loss.label()).abs()
+            } else {
+                loss.value(margin).min(f64::MAX)
             }
         };
         let (harm, clear) = (miss(mixed + shift) - miss(mixed), CLEAR_ERROR * spread);
@@ -76,7 +78,13 @@ impl Verdict {
                 record.farthest = record.farthest.max(value.entry.value.abs());
             }
         }
-        if is_linear { Self::Linear } else { Self::Clipped((clear / shift.abs()).clamp(1e-9, 1.0)) }
+        if is_linear {
+            Self::Linear
+        } else {
+            Self::Clipped(
+                (if is_residual { clear } else { CLEAR_ERROR } / shift.abs()).clamp(1e-9, 1.0),
+            )
+        }
     }
 
     pub(crate) fn trust(&self) -> Trust {

@@ -103,6 +103,22 @@ impl AutoLearner {
         Ok(margin)
     }
 
+    /// Says that the rows from now on have each been learned `times` times before. 0 is for new rows.
+    ///
+    /// Call it at the start of each further pass. A row that is seen again is no new evidence, and
+    /// favours the members that have memorized it. So their shares stay as they are, and each pass
+    /// charges their priors once more, which lets passes converge without overfitting.
+    pub fn set_repeats(&mut self, times: u32) {
+        self.ensemble.repeats.0 = times > 0;
+        if times > 0 {
+            self.warm_up = None;
+            let Ensemble { groups, settings, .. } = &mut self.ensemble;
+            for group in groups {
+                group.renew_priors(times, settings.intercept);
+            }
+        }
+    }
+
     /// The margin `⟨weights, row⟩`, with each of the [clipped features](Self::clipped_features) cut
     /// off to its bounds. A feature that has not been seen counts as 0.
     pub fn predict(&self, row: Row<'_>) -> f64 {
@@ -133,6 +149,16 @@ impl AutoLearner {
     /// believed, counted as in [`WildRows::worst`]. They may be a code for a missing label.
     pub fn label_leap(&self) -> Option<u64> {
         self.ensemble.labels.label_fence.leap
+    }
+
+    /// Whether the three reports above may come to name the row that was last learned. A caller who
+    /// then notes its place, and that of each of the [first rows](Self::WARM_UP_ROWS), can find any.
+    #[inline]
+    pub fn has_doubted_last_row(&self) -> bool {
+        let labels = &self.ensemble.labels;
+        [&labels.label_fence, &labels.weight_fence].into_iter().any(|fence| {
+            fence.leap == Some(labels.rows) || fence.suspects.iter().any(|it| it.row == labels.rows)
+        })
     }
 
     /// The number of rows of positive weight that it has learned from.

@@ -102,6 +102,11 @@ impl SoftmaxLearner {
         Ok(margins)
     }
 
+    /// As [`AutoLearner::set_repeats`].
+    pub fn set_repeats(&mut self, times: u32) {
+        self.inner.set_repeats(times);
+    }
+
     /// The margin of each class, as [`AutoLearner::predict`] gives one.
     pub fn predict(&self, row: Row<'_>) -> impl ExactSizeIterator<Item = f64> {
         (0..self.classes()).map(move |class| self.inner.ensemble.predict(class, row))

@@ -4,7 +4,7 @@ use regretless_geometry::{Error, Result, Row};
 use regretless_numerics::check;
 use regretless_oracles::{Labelled, Loss};
 
-use crate::labels::normalized_loss::require_known;
+use crate::labels::family::Family;
 
 pub(crate) const MAX_CLASSES: usize = 1000;
 
@@ -23,7 +23,8 @@ impl Target {
         if given.loss() != expected {
             return Err(Error::Incompatible("the row's loss is not the learner's"));
         }
-        require_known(expected)?;
+        Family::require(expected)?;
+        expected.check_label(given.label())?;
         Self::new(given.label(), given.weight(), given.offset())
     }
 

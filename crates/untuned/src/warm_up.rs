@@ -13,7 +13,7 @@ use crate::ensemble::Ensemble;
 use crate::features::origins::Origins;
 use crate::features::scale::Scale;
 use crate::labels::fence::Fence;
-use crate::labels::{LABEL_TOLERANCE, WEIGHT_TOLERANCE};
+use crate::labels::{LABEL_TOLERANCE, WEIGHT_TOLERANCE, base_of, median};
 use crate::members::coupling::MAX_WIDTH;
 use crate::target::Target;
 
@@ -98,7 +98,9 @@ impl WarmUp {
             }
             values.retain(|&value| value != origin);
             if !values.is_empty() {
-                values.iter_mut().for_each(|value| *value = (*value - origin).abs());
+                for value in &mut values {
+                    *value = (*value - origin).abs();
+                }
                 values.sort_unstable_by(f64::total_cmp);
                 ensemble.features.scales[index as usize] = Scale::of_sample(&values);
                 frequencies.push((index, values.len()));
@@ -112,22 +114,19 @@ impl WarmUp {
             capacity = capacity.min(common + usize::from(intercept));
         }
         ensemble.coupling.capacity = capacity;
-        frequencies.into_iter().for_each(|(index, _)| ensemble.couple(index));
+        for (index, _) in frequencies {
+            ensemble.couple(index);
+        }
     }
 
     fn plan_labels(&self, ensemble: &mut Ensemble) {
-        let targets = || self.rows.iter().map(|row| row.target);
-        let mut labels: Vec<f64> = targets().map(|target| target.label - target.offset).collect();
-        let base = if ensemble.has_base() { median(&mut labels) } else { 0.0 };
-        let distances = labels.iter().map(|label| (label - base).abs()).collect();
-        let weights = targets().map(|target| target.weight).collect();
-        ensemble.labels.base = base;
-        ensemble.labels.label_fence = Fence::of_sample(distances, LABEL_TOLERANCE);
-        ensemble.labels.weight_fence = Fence::of_sample(weights, WEIGHT_TOLERANCE);
+        let (loss, targets): (_, Vec<_>) =
+            (ensemble.settings.loss, self.rows.iter().map(|row| row.target).collect());
+        ensemble.labels.base = if ensemble.has_base() { base_of(loss, &targets) } else { 0.0 };
+        let sizes =
+            targets.iter().map(|target| ensemble.labels.restate(loss, target).label().abs());
+        let weights = targets.iter().map(|target| target.weight);
+        ensemble.labels.label_fence = Fence::of_sample(sizes.collect(), LABEL_TOLERANCE);
+        ensemble.labels.weight_fence = Fence::of_sample(weights.collect(), WEIGHT_TOLERANCE);
     }
-}
-
-fn median(values: &mut [f64]) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

@@ -21,6 +21,12 @@ impl Bound {
     pub fn value(&self) -> f64 {
         self.value
     }
+
+    /// The bound for another learner, whose total loss on the same rounds was `excess` higher.
+    #[must_use]
+    pub fn plus(self, excess: f64) -> Self {
+        Self { value: self.value + excess, ..self }
+    }
 }
 
 impl Run {

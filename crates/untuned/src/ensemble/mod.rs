@@ -38,6 +38,8 @@ pub(crate) struct Ensemble {
     pub(crate) recent_losses: RecentLosses,
     /// Weights of `x` that all members add their own to, as those of a migrated learner.
     pub(crate) start: Vec<f64>,
+    /// Whether the rows have been learned before. Their losses then favour members that overfit.
+    pub(crate) repeats: Buffer<bool>,
     round: Buffer<Round>,
 }
 
@@ -74,6 +76,7 @@ impl Ensemble {
             mixer: PolynomialWeights::new(settings.members()).expect("there is a first group"),
             recent_losses: RecentLosses::new(settings.groups()),
             start: Vec::new(),
+            repeats: Buffer(false),
             round: Buffer::default(),
         };
         if settings.intercept {
@@ -165,7 +168,7 @@ fn penalty<'a>(
     let Settings { loss, intercept, penalty, charge, .. } = *settings;
     (penalty != ElasticNet::ZERO).then(|| {
         let times = if charge == Charge::Once { 1.0 } else { labels.rows as f64 };
-        let factor = times / labels.mean_weight().max(1e-100);
+        let factor = times / (labels.mean_weight() * labels.dispersion(loss)).max(1e-100);
         let (l1, l2) = (factor * penalty.l1(), factor * penalty.l2());
         Penalty { loss, l1, l2, scales: &features.scales, intercept }
     })

@@ -4,7 +4,7 @@ use regretless_divergences::ScalarLoss;
 use regretless_geometry::Result;
 
 use super::{Ensemble, Round, penalty};
-use crate::labels::Trust;
+use crate::labels::{Trust, base_of};
 use crate::members::SplitRow;
 use crate::retirement::RecentLosses;
 use crate::target::Target;
@@ -14,7 +14,7 @@ impl Ensemble {
     pub(super) fn scalar_step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
         let target = Target { offset: target.offset + self.round.0.offset, ..*target };
         if self.labels.rows == 0 && self.labels.base == 0.0 && self.has_base() {
-            self.labels.base = target.label - target.offset;
+            self.labels.base = base_of(self.settings.loss, &[target]);
         }
         let loss = self.labels.restate(self.settings.loss, &target);
         let (trust, mixer_weight) = if self.round.0.row.far.is_empty() {
@@ -29,11 +29,13 @@ impl Ensemble {
         let penalty = penalty(&self.settings, &self.labels, &self.features);
         let slope = mixer_weight * self.labels.relative_slope(&loss.loss, mixed[0]);
         self.groups.iter().for_each(|group| group.prefetch(upcoming));
-        self.mixer.update(margins.as_flattened(), slope)?;
+        if !self.repeats.0 {
+            self.mixer.update(margins.as_flattened(), slope)?;
+        }
         for (group, margins) in self.groups.iter_mut().zip(margins) {
             group.step(row, margins, &loss, penalty)?;
         }
-        if RecentLosses::are_needed(&self.coupling) {
+        if !self.repeats.0 && RecentLosses::are_needed(&self.coupling) {
             let losses = margins.as_flattened().iter().map(|&margin| loss.loss.value(margin));
             self.recent_losses.record(
                 self.labels.rows,

@@ -34,8 +34,10 @@ impl Ensemble {
             NormalizedLoss { loss: Loss::LOGISTIC.at(-1.0).weighted(right.loss.weight()), ..right };
 
         let Round { row, coupled, margins, mixed, log_odds, linearized, .. } = &mut self.round.0;
-        linearize(margins, mixed, class, linearized);
-        self.mixer.update(linearized, mixer_weight * right.loss.weight())?;
+        if !self.repeats.0 {
+            linearize(margins, mixed, class, linearized);
+            self.mixer.update(linearized, mixer_weight * right.loss.weight())?;
+        }
         log_odds.resize(margins.len(), Lanes::ZERO);
         (0..per_class).for_each(|group| find_log_odds(margins, group, per_class, log_odds));
 
@@ -53,7 +55,7 @@ impl Ensemble {
                 )?;
             }
         }
-        if RecentLosses::are_needed(&self.coupling) {
+        if !self.repeats.0 && RecentLosses::are_needed(&self.coupling) {
             let odds = log_odds[class * per_class..].iter().flat_map(|odds| odds.0);
             let losses = odds.map(|odds| right.loss.value(odds.into()));
             self.recent_losses.record(
@@ -102,7 +104,9 @@ fn linearize(margins: &[PerMember], mixed: &[f64], class: usize, linearized: &mu
             *sum += odds * (margin - own);
         }
     }
-    linearized.iter_mut().for_each(|sum| *sum /= total);
+    for sum in linearized {
+        *sum /= total;
+    }
 }
 
 /// Writes the log odds of each class under the members of one group. The rivals before a class and

@@ -1,5 +1,6 @@
 //! What is known of the labels and row weights, and each row's loss restated in those terms.
 
+pub(crate) mod family;
 pub(crate) mod fence;
 mod logistic;
 pub(crate) mod normalized_loss;
@@ -10,6 +11,7 @@ use regretless_divergences::ScalarLoss;
 use regretless_numerics::larger;
 use regretless_oracles::{Labelled, Loss};
 
+use self::family::Family;
 use self::fence::{Fence, Suspect};
 use self::normalized_loss::{NormalizedLoss, slope_span};
 use crate::features::scale::LEAST_SCALE;
@@ -23,12 +25,15 @@ pub(crate) const WEIGHT_TOLERANCE: f64 = 30.0 * FRAC_PI_3;
 pub(crate) const CLEAR_ERROR: f64 = 3.0;
 /// Row `t` counts in a spread in proportion to `t³`, so the large errors of the start soon fade.
 const RECENCY: f64 = 4.0;
+/// The logarithm of a mean count is taken to be within this, so that its square stays moderate.
+const LARGEST_LOG: f64 = 110.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LabelStatistics {
-    /// The part of the intercept that all members share: in regression, a typical label.
+    /// The part of the intercept that all members share: a typical label, or a count's logarithm.
     pub(crate) base: f64,
-    /// The mixture's recent mean error in regression, and 1 in classification.
+    /// The mixture's recent mean error in regression, and 1 in classification. For counts it is the
+    /// dispersion, their variance over their mean, and at least 1.
     pub(crate) spread: f64,
     pub(crate) rows: u64,
     pub(crate) total_weight: f64,
@@ -57,11 +62,18 @@ impl LabelStatistics {
     /// the base and the offset.
     #[inline(always)]
     pub(crate) fn restate(&self, loss: Loss, target: &Target) -> Labelled {
-        if loss.is_classification() {
-            loss.at(target.label).shifted(target.offset)
-        } else {
+        if Family::Residual.has(loss) {
             loss.at(target.label - target.offset - self.base)
+        } else {
+            loss.at(target.label).shifted(target.offset + self.base)
         }
+    }
+
+    /// What a row's weight is divided by, beyond the mean weight. Counts that scatter more than
+    /// Poisson's law allows are weaker evidence.
+    #[inline(always)]
+    pub(crate) fn dispersion(&self, loss: Loss) -> f64 {
+        if Family::Count.has(loss) { self.spread } else { 1.0 }
     }
 
     /// Counts a row of positive `weight`, for which the mixture had the margin `mixed`, and bounds
@@ -82,30 +94,45 @@ impl LabelStatistics {
         let part = weight / self.total_weight;
         let discounted = trust.weight * part;
         let averaging_weight = RECENCY * discounted / (1.0 + (RECENCY - 1.0) * discounted);
-        if !loss.loss().is_classification() {
-            loss = loss.loss().at(self.bounded_label(&loss, weight, mixed, trust));
+        let relative_weight = discounted * self.rows as f64 / self.dispersion(loss.loss());
+        if Family::Residual.has(loss.loss()) {
+            let reach = CLEAR_ERROR * self.spread;
+            loss = loss.loss().at(self.bounded_label(&loss, weight, (mixed, reach), trust));
             let error = (mixed - loss.label()).abs();
             self.spread =
                 larger(LEAST_SCALE, self.spread + averaging_weight * (error - self.spread));
+        } else if Family::Count.has(loss.loss()) {
+            let mean = (mixed + loss.offset()).clamp(-LARGEST_LOG, LARGEST_LOG).exp();
+            let reach = CLEAR_ERROR * (self.spread * (mean + 1.0)).sqrt();
+            let count = larger(0.0, self.bounded_label(&loss, weight, (mean, reach), trust));
+            loss = loss.loss().at(count).shifted(loss.offset());
+            // Dividing by the larger of the two keeps a mean that is far too low from counting twice.
+            let scatter = (count - mean).powi(2) / larger(mean, 0.5 * (mean + count));
+            self.spread = larger(1.0, self.spread + averaging_weight * (scatter - self.spread));
         }
-        let loss = loss.weighted(discounted * self.rows as f64);
-        NormalizedLoss { loss, averaging_weight }
+        NormalizedLoss { loss: loss.weighted(relative_weight), averaging_weight }
     }
 
+    /// The label, or if it is wild, the nearest value within `reach` of the `expected` one.
     #[inline(always)]
-    fn bounded_label(&mut self, loss: &Labelled, weight: f64, mixed: f64, trust: Trust) -> f64 {
+    fn bounded_label(
+        &mut self,
+        loss: &Labelled,
+        weight: f64,
+        (expected, reach): (f64, f64),
+        trust: Trust,
+    ) -> f64 {
         let label = loss.label();
         if trust.label_is_explained {
             self.label_fence.accept(label.abs(), LABEL_TOLERANCE);
             return label;
         }
-        let reach = CLEAR_ERROR * self.spread;
-        let clipped = mixed + (label - mixed).clamp(-reach, reach);
+        let clipped = expected + (label - expected).clamp(-reach, reach);
         let withheld = weight * (label - clipped);
         let candidate = Suspect { size: label.abs(), withheld, row: self.rows };
         match self.label_fence.admit(candidate, LABEL_TOLERANCE) {
             // What cleared suspects were denied is learned now, so that the mean stays the mean.
-            Some(owed) if owed != 0.0 && loss.loss() == Loss::SQUARED => {
+            Some(owed) if owed != 0.0 && [Loss::SQUARED, Loss::POISSON].contains(&loss.loss()) => {
                 label + owed / weight.max(self.mean_weight())
             }
             Some(_) => label,
@@ -117,12 +144,34 @@ impl LabelStatistics {
     #[inline(always)]
     pub(crate) fn relative_slope(&self, loss: &Labelled, mixed: f64) -> f64 {
         let slope = loss.slope(mixed);
-        if loss.loss().is_classification() {
-            slope
+        let unit = if Family::Residual.has(loss.loss()) {
+            slope_span(loss.loss(), self.spread) * self.spread
         } else {
-            (slope / slope_span(loss.loss(), self.spread) / self.spread).clamp(-1e100, 1e100)
-        }
+            1.0
+        };
+        (slope / unit).clamp(-1e100, 1e100)
     }
+}
+
+/// The base that suits these targets, which are at least one: their median, or for counts the
+/// logarithm of a mean that the two largest cannot spoil.
+pub(crate) fn base_of(loss: Loss, targets: &[Target]) -> f64 {
+    if Family::Count.has(loss) {
+        let rate = |it: &Target| it.label * (-it.offset).clamp(-LARGEST_LOG, LARGEST_LOG).exp();
+        let mut rates: Vec<_> = targets.iter().map(rate).collect();
+        rates.sort_unstable_by(f64::total_cmp);
+        let kept = &rates[..rates.len().saturating_sub(2).max(1)];
+        let total: f64 = kept.iter().sum();
+        (if total > 0.0 { total } else { 0.5 } / kept.len() as f64).ln()
+    } else {
+        median(&mut targets.iter().map(|it| it.label - it.offset).collect::<Vec<_>>())
+    }
+}
+
+/// Sorts `values`, which are at least one.
+pub(crate) fn median(values: &mut [f64]) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 /// What a row's features say about how far to believe it.
@@ -138,5 +187,5 @@ impl Trust {
 }
 
 pub(crate) fn first_spread(loss: Loss) -> f64 {
-    if loss.is_classification() { 1.0 } else { LEAST_SCALE }
+    if Family::Residual.has(loss) { LEAST_SCALE } else { 1.0 }
 }

@@ -2,14 +2,15 @@
 //!
 //! A member's step sizes are pure numbers. In regression they are multiplied by `σ/G`, where the
 //! spread `σ` is the member's recent mean error and `G = ℓ′(σ) − ℓ′(−σ)` is the span of the loss's
-//! slope over such errors. In classification `σ = 1`.
+//! slope over such errors. For classes and counts `σ = 1`.
 
 use regretless_divergences::ScalarLoss;
-use regretless_geometry::{Error, Result};
+use regretless_geometry::Result;
 use regretless_numerics::coordinate::clamp;
 use regretless_numerics::larger;
-use regretless_oracles::{Labelled, Loss, LossKind};
+use regretless_oracles::{Labelled, Loss};
 
+use super::family::Family;
 use super::logistic::implicit_error_probabilities;
 use crate::features::scale::LEAST_SCALE;
 use crate::lanes::{LANES, Lanes};
@@ -44,27 +45,25 @@ pub(crate) struct NormalizedLoss {
     pub(crate) averaging_weight: f64,
 }
 
-/// Refuses a loss for which the steps below would be wrong.
-#[inline]
-pub(crate) fn require_known(loss: Loss) -> Result<()> {
-    use LossKind::{Absolute, Hinge, Huber, Logistic, Quantile, Squared};
-    match loss.kind() {
-        Logistic | Hinge | Squared | Absolute | Huber(_) | Quantile(_) => Ok(()),
-        _ => Err(Error::Incompatible("the untuned learner has no step for this loss")),
-    }
-}
-
 /// `G`, for the spread `σ`.
 #[inline(always)]
 pub(crate) fn slope_span(loss: Loss, spread: f64) -> f64 {
-    match loss.kind() {
-        LossKind::Logistic => 1.0,
-        LossKind::Hinge => HINGE_SPAN,
-        _ => larger(LEAST_SCALE, loss.at(0.0).slope(spread) - loss.at(0.0).slope(-spread)),
+    match Family::of(loss) {
+        Some(Family::Residual) => {
+            larger(LEAST_SCALE, loss.at(0.0).slope(spread) - loss.at(0.0).slope(-spread))
+        }
+        Some(Family::Hinge) => HINGE_SPAN,
+        Some(Family::Logistic | Family::Count) | None => 1.0,
     }
 }
 
 impl NormalizedLoss {
+    /// About how large a margin this row calls for.
+    #[inline(always)]
+    pub(crate) fn size_of_margins(&self) -> f64 {
+        if Family::Residual.has(self.loss.loss()) { self.loss.label() } else { 1.0 }
+    }
+
     /// The steps from each member's margin and reach `Σ size_j·z_j²`, which is how far a unit pull
     /// moves the margin. The members' spreads take in this row.
     #[inline(always)]
@@ -74,17 +73,15 @@ impl NormalizedLoss {
         reaches: &PerMember,
         spreads: &mut PerMember,
     ) -> Result<Steps> {
-        if self.loss.loss() == Loss::LOGISTIC {
-            return Ok(self.logistic(margins, reaches));
-        }
+        let family = Family::require(self.loss.loss())?;
         let mut steps = Steps::default();
         for member in 0..LANES {
             let (margin, reach) = (margins[member], reaches[member]);
-            (steps.gradients[member], steps.curvatures[member]) = if self.loss.loss() == Loss::HINGE
-            {
-                self.hinge(margin, reach, HINGE_CUSHIONS[member])?
-            } else {
-                self.regression(margin, reach, &mut spreads[member])?
+            (steps.gradients[member], steps.curvatures[member]) = match family {
+                Family::Logistic => return Ok(self.logistic(margins, reaches)),
+                Family::Hinge => self.hinge(margin, reach, HINGE_CUSHIONS[member])?,
+                Family::Count => self.count(margin, reach)?,
+                Family::Residual => self.regression(margin, reach, &mut spreads[member])?,
             };
             steps.pulls[member] = steps.gradients[member] * spreads[member];
         }
@@ -113,6 +110,13 @@ impl NormalizedLoss {
         let short = margin - cushion * self.loss.label();
         let gradient = self.loss.implicit_slope(short, reach / HINGE_SPAN)? / HINGE_SPAN;
         Ok((gradient, gradient.abs()))
+    }
+
+    /// The step ends between the margin and `ln y`, so neither number can overflow.
+    #[inline(always)]
+    fn count(&self, margin: f64, reach: f64) -> Result<(f64, f64)> {
+        let slope = self.loss.implicit_slope(margin, reach)?;
+        Ok((slope, larger(0.0, slope + self.loss.weight() * self.loss.label())))
     }
 
     /// The curvature is that of reweighted least squares, `ℓ′(r)/r`, with `|r|` at least `σ`.

@@ -169,6 +169,17 @@ impl DiagonalMembers {
         }
     }
 
+    /// Charges the priors of the features from `first` on once more, after `passes` passes. AdaGrad
+    /// has no prior, and is held back by its short steps, so it gives up what a pass adds to them.
+    pub(super) fn renew_priors(&mut self, passes: u32, first: usize) {
+        let adagrad = Lanes::splat((f64::from(passes) / (f64::from(passes) + 1.0)).sqrt() as f32);
+        for slot in &mut self.slots[first..] {
+            let sums = slot.sums + PRIORS * IS_NEWTON;
+            let kept = IS_NEWTON.where_below(Lanes::ONE, adagrad, slot.sums / sums);
+            *slot = Slot { weights: slot.weights * kept, sums };
+        }
+    }
+
     /// Makes the unit fit `label`, which must come before a step towards it.
     #[inline(always)]
     pub(super) fn cover(&mut self, label: f64) {

@@ -54,7 +54,9 @@ impl FullMatrixNewton {
     /// From the weights, and the rows of `P` end to end.
     pub(crate) fn from_parts(prior: f64, weights: &[f64], covariance: &[f64]) -> Self {
         let mut member = Self::new(prior);
-        weights.iter().for_each(|_| member.add_feature());
+        for _ in weights {
+            member.add_feature();
+        }
         member.weights[..weights.len()].copy_from_slice(weights);
         let rows = member.covariance.chunks_mut(member.weights.len().max(1));
         for (row, given) in rows.zip(covariance.chunks(weights.len().max(1))) {
@@ -128,7 +130,9 @@ impl FullMatrixNewton {
     #[inline(always)]
     fn downdate(&mut self, factor: f64) {
         let (root, direction) = (factor.sqrt(), &mut self.direction.0);
-        direction.iter_mut().for_each(|entry| *entry *= root);
+        for entry in &mut *direction {
+            *entry *= root;
+        }
         for (row, &first) in self.covariance.chunks_exact_mut(direction.len()).zip(&*direction) {
             subtract(row, first, direction);
         }
@@ -157,6 +161,16 @@ impl FullMatrixNewton {
             let value = (free - weight) / variance;
             subtract(&mut self.weights, value - old, row);
             self.subgradients[position] = Subgradient { value, holds_at_zero: weight == 0.0 };
+        }
+    }
+
+    /// Charges the prior of each feature from `first` on once more, as a row that says it is 0.
+    pub(super) fn renew_prior(&mut self, first: usize) {
+        for position in first..self.width {
+            let (weight, variance) = self.score(&[Entry { index: position as u32, value: 1.0 }]);
+            let precision = (self.prior + variance.max(0.0)).recip();
+            subtract(&mut self.weights, precision * weight, &self.direction.0);
+            self.downdate(precision);
         }
     }
 

@@ -113,6 +113,14 @@ impl Group {
         }
     }
 
+    /// Charges each member's prior once more, after `passes` passes. An intercept is left alone.
+    pub(crate) fn renew_priors(&mut self, passes: u32, intercept: bool) {
+        self.diagonal.renew_priors(passes, intercept.into());
+        for matrix in self.matrices.iter_mut().flatten() {
+            matrix.renew_prior(intercept.into());
+        }
+    }
+
     /// The diagonal step sizes of coupled features, and of the others.
     #[inline(always)]
     fn sizes(&self) -> [Sizes; 2] {
@@ -176,7 +184,7 @@ impl Group {
         loss: &NormalizedLoss,
         penalty: Option<Penalty<'_>>,
     ) -> Result<()> {
-        self.diagonal.cover(loss.loss.label());
+        self.diagonal.cover(loss.size_of_margins());
         let (sizes, unit) = (self.sizes(), self.diagonal.unit);
         let penalty = penalty.map(|penalty| penalty.for_group(&self.spreads));
         let scored = &self.scored.0;

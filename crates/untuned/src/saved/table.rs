@@ -84,7 +84,9 @@ impl<T: Record> Serialize for Table<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.chunks(RECORDS_PER_STRING).map(|records| {
             let mut bytes = Vec::with_capacity(records.len() * T::BYTES);
-            records.iter().for_each(|record| record.write(&mut bytes));
+            for record in records {
+                record.write(&mut bytes);
+            }
             ByteBuf::from(bytes)
         }))
     }

@@ -1,6 +1,7 @@
 //! The default learner, tested from outside.
 
 mod cost;
+mod counts;
 mod drift;
 mod penalties;
 mod rounds;

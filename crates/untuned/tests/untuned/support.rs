@@ -1,7 +1,7 @@
 //! Seeded streams, and learners run over them.
 
 use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
+use rand_distr::{Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Row;
@@ -25,6 +25,10 @@ impl Random {
 
     pub(crate) fn normal(&mut self) -> f64 {
         self.0.sample(StandardNormal)
+    }
+
+    pub(crate) fn count(&mut self, mean: f64) -> f64 {
+        self.0.sample(Poisson::new(mean).unwrap())
     }
 
     /// A class from the logistic model with this margin.

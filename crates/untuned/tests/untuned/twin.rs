@@ -152,7 +152,9 @@ fn the_learner_predicts_as_its_twin_does() {
         let loss = loss.parse().unwrap();
         let mut examples = stream(loss, 1500, 8);
         // Only this column is far from 0, and so has an origin.
-        examples.iter_mut().for_each(|example| example.values[1] += 5.0);
+        for example in &mut examples {
+            example.values[1] += 5.0;
+        }
         let fast = learn(&mut learner(loss), loss, &examples);
         let pairs = fast.iter().zip(margins_of_twin(loss, &examples));
         for (round, (fast, slow)) in pairs.enumerate().skip(AutoLearner::WARM_UP_ROWS) {

@@ -14,8 +14,8 @@ fn loss_after(loss: Loss, label_unit: f64, restate: impl Fn(&mut Example)) -> f6
     }
     let margins = learn(&mut learner(loss), loss, &restated);
     let margins: Vec<_> = margins.iter().map(|margin| margin / label_unit).collect();
-    // Nothing is known of the columns until two rows have been seen.
-    mean_loss(loss, &examples[2..], &margins[2..])
+    // The first rows settle which columns have an origin.
+    mean_loss(loss, &examples[16..], &margins[16..])
 }
 
 #[test]

@@ -6,15 +6,17 @@ mod suite;
 use std::rc::Rc;
 
 use regretless_algorithms::{
-    Averaged, Averaging, Budgeted, FixedShare, Form, Hints, Mixture, Rate, Result, SparseLearner,
-    Tuned, methods,
+    Averaged, Averaging, Budgeted, Charge, FixedShare, Form, Hints, Mixture, Rate, Result,
+    SparseLearner, Tuned, methods,
 };
 use regretless_divergences::{ElasticNet, L1Penalty, L2Penalty};
 use regretless_geometry::{
     AnySet, BoxSet, ConvexSet, GaussianKernel, L1Ball, L2Ball, LpBall, Simplex, Whole,
 };
+use regretless_oracles::Loss;
+use regretless_untuned::AutoLearner;
 
-use self::subject::{D, Dense, Driven, Kernel, Rows, Subject};
+use self::subject::{D, Dense, Driven, Kernel, Rows, Subject, Untuned};
 
 macro_rules! conform {
     ($($(#[$condition:meta])* $name:ident: $driver:expr => $learner:expr;)*) => {$(
@@ -112,6 +114,13 @@ conform! {
         methods::gradient_descent(ball(2.0), D, 0.1)?,
         methods::dual_averaging(ball(3.0), D, 10.0)?,
     ])?;
+
+    untuned_logistic: Untuned(Loss::LOGISTIC) => AutoLearner::new(Loss::LOGISTIC);
+    untuned_hinge: Untuned(Loss::HINGE) => AutoLearner::new(Loss::HINGE).with_drift(true);
+    untuned_squared: Untuned(Loss::SQUARED) => AutoLearner::new(Loss::SQUARED);
+    untuned_absolute: Untuned(Loss::ABSOLUTE)
+        => AutoLearner::new(Loss::ABSOLUTE).with_penalty(net(), Charge::EachRound);
+    untuned_poisson: Untuned(Loss::POISSON) => AutoLearner::new(Loss::POISSON);
 
     sparse_adagrad: Rows(dense(uneven_box()))
         => SparseLearner::new(&methods::adagrad(uneven_box(), D, Tuned)?.with_penalty(net())?)?;

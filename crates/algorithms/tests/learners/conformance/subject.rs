@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use regretless_algorithms::{Learner, Result, RowLearner, SparseLearner};
 use regretless_geometry::{ConvexSet, Expansion, GaussianKernel, Row, Vector};
+use regretless_untuned::AutoLearner;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -126,6 +127,36 @@ impl Driver<SparseLearner> for Rows<Dense> {
 
     fn is_feasible(&self, learner: &SparseLearner) -> bool {
         self.0.0.contains(&self.point(learner))
+    }
+}
+
+/// Drives the untuned learner, which has no set, under this loss.
+#[derive(Clone)]
+pub(super) struct Untuned(pub(super) regretless_oracles::Loss);
+
+impl Driver<AutoLearner> for Untuned {
+    fn play(&self, learner: &mut AutoLearner, random: &mut Random, size: f64) -> Result<()> {
+        let mut example = random.example(D);
+        example.values.scale(size.sqrt());
+        let label = (1.0 + example.label.tanh()) * size.sqrt() / 2.0;
+        let label = if self.0.is_classification() { example.label } else { label };
+        learner.learn(example.row(), &self.0.at(label)).map(drop)
+    }
+
+    fn misuse(&self, learner: &mut AutoLearner) -> Vec<Result<()>> {
+        let (row, good) = (|indices| Row::new(indices, &[1.0, 1.0]).unwrap(), self.0.at(1.0));
+        let poisoned = POISONS.into_iter().flat_map(|it| [good.weighted(it), good.shifted(it)]);
+        let attempts =
+            poisoned.map(|loss| (row(&[0, 4]), loss)).chain([(row(&[0, u32::MAX]), good)]);
+        attempts.map(|(row, loss)| learner.learn(row, &loss).map(drop)).collect()
+    }
+
+    fn point(&self, learner: &AutoLearner) -> Vec<f64> {
+        (0..D as u32).map(|j| learner.predict(Row::new(&[j], &[1.0]).unwrap())).collect()
+    }
+
+    fn is_feasible(&self, learner: &AutoLearner) -> bool {
+        self.point(learner).iter().all(|weight| weight.is_finite())
     }
 }
 
