@@ -16,6 +16,7 @@ fn flag(setting: &str, value: Option<&str>) -> String {
         ("ignored", _) => ("ignore", value),
         ("label_column", _) => ("label", value),
         ("per_row_penalty", _) => ("per-row", value),
+        ("validation", _) => ("validate", value),
         ("weight_column", _) => ("weight", value),
         ("decimal_comma", Some("false")) => ("decimal-point", None),
         ("header", Some("false")) => ("no-header", None),

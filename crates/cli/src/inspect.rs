@@ -19,12 +19,14 @@ pub(crate) struct Arguments {
     top: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Inspection {
     #[serde(flatten)]
     summary: Report,
     settings: Report,
     weights: Report,
+    means: Report,
+    clips: Report,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
@@ -34,6 +36,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     summary
         .add("rows", model.rows())
         .add("method", model.method().name())
+        .add_any("step", model.chosen_step())
         .add("format", model.schema().format().map(|format| format.to_string()))
         .add_any("label", model.schema().label_column())
         .add(
@@ -50,8 +53,13 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     let flags = model.settings().flags();
 
     if json {
-        let mut all =
-            Inspection { summary, settings: Report::default(), weights: Report::default() };
+        let mut all = Inspection { summary, ..Inspection::default() };
+        for (name, mean) in model.means() {
+            all.means.add(name, mean);
+        }
+        for (name, bounds) in model.clips() {
+            all.clips.add(name, <[f64; 2]>::from(bounds));
+        }
         for (flag, value) in flags {
             let value = if value.is_empty() { Value::Bool(true) } else { value.into() };
             all.settings.add(flag.trim_start_matches('-'), value);

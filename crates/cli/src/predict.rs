@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use regretless::data::Options;
 use regretless::models::{Model, Predictions};
+use regretless::oracles::Loss;
 
 use crate::failure::{Result, warn, warn_of};
 use crate::lines::{Lines, Style};
@@ -44,7 +45,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     }
     let mut predictions = predictor.predictions(&arguments.source.input().with_options(options))?;
     if arguments.score {
-        score(&mut predictions, arguments.skip_bad_rows)?.print(json)?;
+        score(&mut predictions, predictor.loss(), arguments.skip_bad_rows)?.print(json)?;
     } else {
         let tag = arguments.id.as_ref().map(|_| "id").or(arguments.tags.then_some("tag"));
         let style = Style { json, margins: arguments.margin, tag };
@@ -58,7 +59,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     Ok(())
 }
 
-fn score(predictions: &mut Predictions<'_>, skips: bool) -> Result<Report> {
+fn score(predictions: &mut Predictions<'_>, loss: Loss, skips: bool) -> Result<Report> {
     while predictions.next_rows()?.is_some() {}
     let score = predictions.score();
     if score.rows() == 0 {
@@ -69,7 +70,7 @@ fn score(predictions: &mut Predictions<'_>, skips: bool) -> Result<Report> {
         .add("rows", score.rows())
         .add_any("skipped", skips.then(|| predictions.skipped()))
         .add("loss", score.loss())
-        .add_any("accuracy", score.accuracy())
-        .add_any("auc", score.auc());
+        .add_figures(score, loss)
+        .add_warnings(predictions.warning_messages());
     Ok(report)
 }

@@ -2,9 +2,15 @@
 
 use std::io::{self, BufWriter, Write};
 
+use regretless::data::Message;
+use regretless::models::Score;
+use regretless::oracles::Loss;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use crate::flags::spelled;
+
+const WARNINGS: &str = "warnings";
 /// A table shows this many entries of a list.
 const SHOWN_ENTRIES: usize = 8;
 
@@ -26,6 +32,22 @@ impl Report {
         self
     }
 
+    /// Adds the figures that suit this loss, beside which its mean can be judged.
+    pub(crate) fn add_figures(&mut self, score: &Score, loss: Loss) -> &mut Self {
+        self.add("baseline_loss", score.baseline_loss());
+        if loss.is_classification() {
+            self.add("accuracy", score.accuracy()).add("auc", score.auc());
+            self.add("average_precision", score.average_precision())
+        } else {
+            self.add("r2", score.r2())
+        }
+    }
+
+    /// Adds a list that only JSON has, since a person reads them on standard error.
+    pub(crate) fn add_warnings(&mut self, warnings: &[Message]) -> &mut Self {
+        self.add(WARNINGS, warnings.iter().map(spelled).collect::<Vec<_>>())
+    }
+
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {
         self.write(io::stdout().lock(), json)
     }
@@ -34,7 +56,11 @@ impl Report {
         if json {
             return write_json(output, self);
         }
-        let rows = self.0.iter().map(|(name, value)| [name.replace('_', " "), shown(value)]);
+        let rows = self
+            .0
+            .iter()
+            .filter(|(name, _)| name != WARNINGS)
+            .map(|(name, value)| [name.replace('_', " "), shown(value)]);
         write_table(output, &rows.collect::<Vec<_>>())
     }
 }

@@ -25,7 +25,12 @@ impl Source {
     }
 
     pub(crate) fn input(&self) -> Input {
-        let mut input = self.path().map_or_else(Input::stdin, Input::path);
+        self.input_like(&self.file)
+    }
+
+    /// Other rows, which are read as these are.
+    pub(crate) fn input_like(&self, path: &Path) -> Input {
+        let mut input = if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
         if let Some(format) = self.format {
             input = input.with_format(format);
         }

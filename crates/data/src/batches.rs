@@ -20,6 +20,11 @@ pub trait Batches: Debug + Send {
     /// The batch that was last returned. It is empty before the first, and after the end.
     fn batch(&self) -> &Batch;
 
+    /// If this pass reorders another, the place there of each row of the batch, counted from 0.
+    fn row_numbers(&self) -> Option<&[u64]> {
+        None
+    }
+
     /// The schema, with the features of every batch returned so far.
     fn schema(&self) -> &Schema;
 

@@ -34,6 +34,7 @@ enum Cause {
     Setting(Setting),
     Data(Fault),
     Read(io::Error),
+    Temporary(io::Error),
 }
 
 impl Error {
@@ -43,7 +44,7 @@ impl Error {
             Cause::Setting(_) => ErrorKind::Setting,
             Cause::Data(fault) if fault.is_limit() => ErrorKind::Limit,
             Cause::Data(_) => ErrorKind::Data,
-            Cause::Read(_) => ErrorKind::Io,
+            Cause::Read(_) | Cause::Temporary(_) => ErrorKind::Io,
         }
     }
 
@@ -67,6 +68,11 @@ impl Error {
         let cause = match &*self.cause {
             Cause::Setting(setting) => setting.to_string(),
             Cause::Data(fault) => fault.to_string(),
+            Cause::Temporary(error) => format!(
+                "cannot keep rows in a temporary file in {}: {}",
+                Message::escape(std::env::temp_dir().display()),
+                Message::escape(error)
+            ),
             Cause::Read(error) => format!("cannot read: {}", Message::escape(error)),
         };
         Message::new(match (self.file().map(Message::escape), self.line) {
@@ -88,6 +94,10 @@ impl Error {
         Self::from(fault).at_line(line)
     }
 
+    pub(crate) fn temporary(error: io::Error) -> Self {
+        Self::new(Cause::Temporary(error))
+    }
+
     pub(crate) fn read(error: io::Error) -> Self {
         Self::new(Cause::Read(error))
     }
@@ -106,7 +116,7 @@ impl fmt::Display for Error {
 impl error::Error for Error {
     fn source(&self) -> Option<&(dyn error::Error + 'static)> {
         match &*self.cause {
-            Cause::Read(error) => Some(error),
+            Cause::Read(error) | Cause::Temporary(error) => Some(error),
             Cause::Setting(_) | Cause::Data(_) => None,
         }
     }

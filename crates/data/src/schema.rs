@@ -94,6 +94,31 @@ impl Schema {
         Some(column.role.kind()?.name(&column.name, part))
     }
 
+    /// Whether rows have columns, rather than indices.
+    pub fn has_columns(&self) -> bool {
+        self.format == Some(Format::Csv)
+    }
+
+    /// For each id from `first` on, whether it is a column's own number, which a row can
+    /// [lack](crate::Example::missing).
+    pub fn numbers_from(&self, first: usize) -> impl Iterator<Item = bool> {
+        let numeric =
+            self.columns.iter().filter(|it| it.role.kind().is_some_and(|it| it.has_part("")));
+        let slots = self
+            .rules()
+            .mask
+            .into_iter()
+            .flat_map(|mask| numeric.clone().map(move |it| it.slot(mask)));
+        let slots: foldhash::HashSet<u64> = slots.collect();
+        (first..self.features()).map(move |id| {
+            let position = id.checked_sub(self.layout.intercept().into());
+            match position.and_then(|position| self.keys.get(position)) {
+                Some(key) => slots.contains(key),
+                None => self.cell(id as u32).is_some_and(|(_, part)| part.is_empty()),
+            }
+        })
+    }
+
     /// The column and the part of a feature, if the table is not hashed.
     pub(crate) fn cell(&self, id: u32) -> Option<(usize, &str)> {
         self.cells.get(id.checked_sub(self.layout.intercept().into())? as usize)
@@ -125,14 +150,9 @@ impl Schema {
         })
     }
 
-    /// Whether rows have columns, rather than indices.
-    pub(crate) fn is_table(&self) -> bool {
-        self.format == Some(Format::Csv)
-    }
-
     /// Whether features are remembered in `cells` rather than `keys`.
     fn names_cells(&self) -> bool {
-        self.is_table() && self.layout.bits().is_none()
+        self.has_columns() && self.layout.bits().is_none()
     }
 
     /// The key of each feature but the intercept, in order of id.

@@ -15,8 +15,11 @@ pub(crate) fn features_of<'a>(example: &Example<'a>) -> regretless_geometry::Res
 
 /// The row's loss as a function of `⟨weights, row⟩`, if it has a label.
 #[inline]
-pub(crate) fn loss_of(example: &Example<'_>, loss: Loss) -> Option<Labelled> {
-    Some(loss.at(example.label()?).weighted(example.weight()).shifted(example.offset()))
+pub(crate) fn loss_of(example: &Example<'_>, loss: Loss) -> Result<Option<Labelled>> {
+    let Some(label) = example.label() else { return Ok(None) };
+    let refusal = |error| Error::new(ErrorKind::Data, format!("under ⟦loss {loss}⟧, {error}"));
+    loss.check_label(label).map_err(refusal)?;
+    Ok(Some(loss.at(label).weighted(example.weight()).shifted(example.offset())))
 }
 
 /// Refuses a margin that has overflowed.

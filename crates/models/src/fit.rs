@@ -1,13 +1,11 @@
 //! A finished run.
 
-use regretless_data::{Batches, Encoder, Message, Schema};
+use regretless_data::Message;
 
-use crate::training::Run;
+use crate::certify::Certifier;
+use crate::training::Order;
 use crate::warnings::Warnings;
-use crate::{Input, Model, Result, Score, Settings, TracePoint, Training};
-
-/// A mean loss this many times that of predicting 0 means that the steps are too long.
-const OVERSHOOT: f64 = 10.0;
+use crate::{Input, Method, Model, Result, Score, Settings, TracePoint, Training};
 
 /// Trains a new model in one pass. See the [front page](crate) for an example.
 ///
@@ -21,46 +19,31 @@ pub fn fit(settings: Settings, input: Input) -> Result<Fit> {
 /// A model, and an account of the run that trained it.
 #[derive(Debug)]
 pub struct Fit {
-    model: Model,
-    score: Score,
-    skipped: u64,
-    warnings: Warnings,
-    trace: Vec<TracePoint>,
+    pub(crate) model: Model,
+    pub(crate) score: Score,
+    /// The best pass, and its score on the rows that were not learned from.
+    pub(crate) best: Option<(u32, Score)>,
+    pub(crate) certifier: Option<Certifier>,
+    pub(crate) skipped: u64,
+    pub(crate) warnings: Warnings,
+    pub(crate) trace: Vec<TracePoint>,
+    pub(crate) replay: Replay,
+}
+
+/// What it takes to meet a run's rows again as it did.
+#[derive(Debug)]
+pub(crate) struct Replay {
     pub(crate) input: Input,
-    /// `None` if the run was stopped early.
+    pub(crate) order: Order,
+    /// `None` if the run was interrupted.
     pub(crate) whole_passes: Option<u32>,
+    /// The method that was advised, if the run began with a race.
+    pub(crate) advised: Option<Method>,
+    /// Whether a missing number was filled in, with a mean that differs from pass to pass.
+    pub(crate) fills_blanks: bool,
 }
 
 impl Fit {
-    pub(crate) fn new(
-        run: Run,
-        schema: Schema,
-        reader: &dyn Batches,
-        input: Input,
-        whole_passes: Option<u32>,
-    ) -> Self {
-        let mut warnings = Warnings::of(reader);
-        if run.unlabelled > 0 && run.score.rows() > 0 {
-            warnings.push(format!("rows with no label, not learned from: {}", run.unlabelled));
-        }
-        if run.idle_loss > 0.0 && run.score.total_loss() > OVERSHOOT * run.idle_loss {
-            warnings.push(format!(
-                "the loss is {:.1e} times that of always predicting 0; if the steps overshoot, \
-                 lower ⟦step⟧ or add ⟦implicit⟧",
-                run.score.total_loss() / run.idle_loss
-            ));
-        }
-        Self {
-            model: Model { state: run.state, encoder: Encoder::new(schema) },
-            score: run.score,
-            skipped: reader.skipped(),
-            warnings,
-            trace: run.trace.unwrap_or_default(),
-            input,
-            whole_passes,
-        }
-    }
-
     /// The model.
     pub fn model(&self) -> &Model {
         &self.model
@@ -75,6 +58,30 @@ impl Fit {
     /// estimates the score on new rows; later passes flatter it.
     pub fn score(&self) -> &Score {
         &self.score
+    }
+
+    /// The model's score on the rows that were held out, or given for validation.
+    pub fn validation(&self) -> Option<&Score> {
+        self.best.as_ref().map(|(_, score)| score)
+    }
+
+    /// The pass, counted from 1, that was best on those rows. The model and the [score](Self::score)
+    /// are as they were at its end.
+    pub fn best_pass(&self) -> Option<u32> {
+        self.best.as_ref().map(|&(pass, _)| pass)
+    }
+
+    /// A bound on total regret: this run's, against what [`Training::with_certify`] was given, or
+    /// else the [model's own](Model::certificate).
+    ///
+    /// # Errors
+    ///
+    /// If the sums have overflowed.
+    pub fn certificate(&self) -> Result<Option<f64>> {
+        match &self.certifier {
+            Some(certifier) => certifier.value(&self.model.state).map(Some),
+            None => self.model.certificate(),
+        }
     }
 
     /// The number of bad rows that a pass skipped.

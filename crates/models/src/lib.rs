@@ -22,17 +22,19 @@
 //! | choose a loss, a method, a set or a penalty | [`Settings`] |
 //! | learn and predict rows in memory | [`Model::learn_one`], [`Model::predict_one`] |
 //! | serve from many threads | [`Predictor`] |
-//! | make several passes, resume, or save along the way | [`Training`] |
+//! | shuffle, validate, certify, resume, or save along the way | [`Training`] |
 //! | see regret beside its bound | [`Fit::regret`] |
 //! | run the untuned default on rows of your own | [`AutoLearner`] |
 
-mod auto;
+mod certify;
 mod error;
 mod example;
 mod file;
 mod fit;
+mod imputer;
 mod input;
 mod learner;
+mod linear;
 mod model;
 mod prediction;
 mod predictions;
@@ -46,7 +48,7 @@ mod trace;
 mod training;
 mod warnings;
 
-pub use auto::AutoLearner;
+pub use certify::Certify;
 pub use error::{Error, ErrorKind, Result};
 pub use file::OutputFile;
 pub use fit::{Fit, fit};
@@ -58,6 +60,7 @@ pub use predictor::Predictor;
 pub use regret::Regret;
 #[doc(no_inline)]
 pub use regretless_data::{Record, Records, Value};
+pub use regretless_untuned::AutoLearner;
 pub use score::Score;
 pub use settings::{Constraint, Intercept, Method, Settings};
 pub use trace::TracePoint;

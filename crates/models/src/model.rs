@@ -2,6 +2,7 @@
 
 use regretless_data::{Encoder, Schema};
 
+use crate::imputer::Imputer;
 use crate::learner::Plan;
 use crate::state::{State, constant};
 use crate::{Error, Input, Method, Result, Settings};
@@ -40,9 +41,14 @@ impl Model {
     }
 
     /// The method that runs. It is the one chosen, if the settings left that to [`Method::Auto`]
-    /// and have a set, a penalty or a variation.
+    /// and have a set or a variation.
     pub fn method(&self) -> Method {
-        self.state.plan.method
+        self.state.learner.plan.method
+    }
+
+    /// The step that has done best on the rows, if that was left open and it is not the theory's.
+    pub fn chosen_step(&self) -> Option<f64> {
+        self.state.learner.plan.step
     }
 
     /// The number of rows learned from, over all runs and passes.
@@ -57,15 +63,32 @@ impl Model {
 
     /// The constant term, which is 0 if the model has none.
     pub fn intercept(&self) -> f64 {
+        let core = &self.state.learner.core;
         let as_feature = constant().ok().filter(|_| self.schema().layout().intercept());
-        let weight = as_feature.map(|row| self.state.core.predict(row));
+        // A prediction would also count the clipped features that the row lacks.
+        let is_clipped = core.clipped_features().next().is_some();
+        let weight =
+            as_feature.map(|row| if is_clipped { core.weights()[0] } else { core.predict(row) });
         weight.or(self.state.free_intercept()).unwrap_or(0.0)
     }
 
     /// Each feature's name and weight, in order of first appearance and leaving out zeros.
     pub fn weights(&self) -> impl Iterator<Item = (String, f64)> + use<'_> {
-        let weights = (0..).zip(self.state.core.weights()).filter(|&(_, weight)| weight != 0.0);
+        let weights =
+            (0..).zip(self.state.learner.core.weights()).filter(|&(_, weight)| weight != 0.0);
         weights.filter_map(|(id, weight)| Some((self.schema().name(id)?, weight)))
+    }
+
+    /// The name of each numeric column that has a value for when it is missing, and that value.
+    pub fn means(&self) -> impl Iterator<Item = (String, f64)> + use<'_> {
+        let means = self.state.imputer.iter().flat_map(Imputer::means);
+        means.filter_map(|(id, mean)| Some((self.schema().name(id)?, mean)))
+    }
+
+    /// The name of each feature whose value is cut off before it is weighed, and its bounds.
+    pub fn clips(&self) -> impl Iterator<Item = (String, (f64, f64))> + use<'_> {
+        let features = self.state.learner.core.clipped_features();
+        features.filter_map(|it| Some((self.schema().name(it.index())?, it.bounds()?)))
     }
 
     /// A bound on the total regret of all rows so far against any fixed weights in the set. It
@@ -84,12 +107,19 @@ impl Model {
     ///
     /// The first setting that disagrees.
     pub fn require_settings(&self, settings: &Settings) -> Result<()> {
-        let (own, given) = (self.settings().listed(), settings.clone().completed().listed());
+        let (mut own, mut given) =
+            (self.settings().listed(), settings.clone().completed().listed());
+        if settings.missing().is_none() {
+            // The default has changed, and each model keeps the one that it was trained with.
+            own.retain(|it| it.mark != "missing");
+            given.retain(|it| it.mark != "missing");
+        }
         let is_implied = |setting: &str, value: &str| match setting {
             "label_column" => {
                 self.schema().label_column().is_some_and(|it| it.eq_ignore_ascii_case(value))
             }
             "bits" => self.schema().bits().is_some_and(|bits| bits.to_string() == value),
+            "missing" => value == "zero" && self.state.imputer.is_none(),
             _ => false,
         };
         let extra = given.iter().find(|it| !own.contains(it) && !is_implied(it.mark, &it.value));

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use regretless_data::{Batches, Message, Mode, Schema};
 
 use crate::example::loss_of;
+use crate::linear::Linear;
 use crate::prediction::in_order;
-use crate::predictor::Linear;
 use crate::warnings::Warnings;
 use crate::{Input, Model, Prediction, Predictor, Result, Score};
 
@@ -33,6 +33,7 @@ pub struct Predictions<'a> {
     margins: Vec<f64>,
     values: Vec<f64>,
     score: Score,
+    rows_with_blanks: u64,
     warnings: Warnings,
 }
 
@@ -84,6 +85,7 @@ impl<'a> Predictions<'a> {
             linear,
             name: input.name().into(),
             reader: input.open(schema.clone(), Mode::Predict, 0)?,
+            rows_with_blanks: 0,
             margins: Vec::new(),
             values: Vec::new(),
             warnings: Warnings::default(),
@@ -145,11 +147,14 @@ impl<'a> Predictions<'a> {
         for example in self.reader.batch().iter() {
             let margin = self.linear.margin(&example);
             let margin = margin.map_err(|error| error.on_line(&self.name, example.line()))?;
-            if let Some(loss) = loss_of(&example, self.linear.loss) {
+            let loss = loss_of(&example, self.linear.loss);
+            self.rows_with_blanks += u64::from(!example.missing().is_empty());
+            if let Some(loss) = loss.map_err(|error| error.on_line(&self.name, example.line()))? {
                 self.score.record(margin, &loss);
             }
             self.margins.push(margin);
         }
+        self.warnings.of_blanks(self.rows_with_blanks, self.reader.schema());
         Ok(goes_on)
     }
 

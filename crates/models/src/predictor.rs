@@ -1,11 +1,11 @@
 //! A model that no longer learns.
 
-use regretless_data::{Encoder, Example, Record, Schema};
+use regretless_data::{Encoder, Record, Schema};
 use regretless_oracles::Loss;
 
-use crate::example::{features_of, finite, with_buffer};
+use crate::example::with_buffer;
+use crate::linear::Linear;
 use crate::rows::for_each_numbered;
-use crate::state::State;
 use crate::{Model, Result};
 
 /// A model's encoder and one weight for each feature, without its learner's state.
@@ -28,27 +28,6 @@ use crate::{Model, Result};
 pub struct Predictor {
     encoder: Encoder,
     pub(crate) linear: Linear,
-}
-
-/// The part of a predictor that takes encoded rows.
-#[derive(Clone, Debug)]
-pub(crate) struct Linear {
-    pub(crate) loss: Loss,
-    weights: Vec<f64>,
-    free_intercept: f64,
-}
-
-impl Linear {
-    pub(crate) fn of(state: &State) -> Self {
-        let free_intercept = state.free_intercept().unwrap_or(0.0);
-        Self { loss: state.settings.loss, weights: state.core.weights(), free_intercept }
-    }
-
-    /// The margin of a row, without its offset.
-    #[inline]
-    pub(crate) fn margin(&self, example: &Example<'_>) -> Result<f64> {
-        finite(features_of(example)?.dot(&self.weights) + self.free_intercept)
-    }
 }
 
 impl Model {

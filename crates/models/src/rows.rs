@@ -31,9 +31,11 @@ impl Model {
         let loss = self.settings().loss;
         with_buffer(|buffer| {
             let example = self.encoder.learn(record, buffer)?;
-            let margin = match loss_of(&example, loss).filter(|_| example.weight() > 0.0) {
-                Some(loss) => self.state.learn(&example, &loss, &[]),
-                None => self.state.margin(&example),
+            let margin = match loss_of(&example, loss) {
+                Ok(Some(loss)) if loss.weight() > 0.0 => {
+                    self.state.learn(&example, &loss, &[], self.encoder.schema(), |_, _| Ok(()))
+                }
+                other => other.and_then(|_| self.state.margin(&example)),
             };
             Ok(loss.response(margin.inspect_err(|_| self.encoder.undo())? + example.offset()))
         })

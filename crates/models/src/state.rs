@@ -1,23 +1,30 @@
 //! A model without its encoder: what learning a row changes.
 
 use regretless_analysis::Certificate;
-use regretless_data::Example;
+use regretless_data::{Example, Schema};
+use regretless_divergences::ScalarLoss;
 use regretless_geometry::Row;
 use regretless_oracles::Labelled;
 
-use crate::example::{features_of, finite};
-use crate::learner::{Core, Plan};
+use crate::example::finite;
+use crate::imputer::{Imputer, fill};
+use crate::learner::{Core, Learner, Plan, Race};
 use crate::{AutoLearner, Error, ErrorKind, Method, Result, Settings};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub(crate) settings: Settings,
-    pub(crate) plan: Plan,
     pub(crate) rows: u64,
-    pub(crate) core: Core,
+    pub(crate) learner: Learner,
     /// The learner of an intercept that is outside the set and the penalty.
     pub(crate) free_intercept: Option<AutoLearner>,
-    pub(crate) certificate: Option<Certificate>,
+    pub(crate) imputer: Option<Imputer>,
+    /// The learners that may yet take over, while the step on a set is being chosen.
+    pub(crate) race: Option<Race>,
+    /// The total loss of all rows, less what today's learner had on them.
+    pub(crate) excess: f64,
+    /// That total, if there is a certificate and the model has counted it from its first row.
+    pub(crate) total_loss: Option<f64>,
 }
 
 /// The only feature of an intercept.
@@ -33,26 +40,30 @@ impl State {
         let free = settings.has_separate_intercept();
         // On the simplex, a feature that has not yet occurred is a comparator too.
         let dimension = plan.dimension.unwrap_or(0);
+        let certificate = (settings.set.is_some() && !free).then(|| Certificate::new(dimension));
+        let mut learner = Learner { plan, core, certificate };
         Ok(Self {
-            free_intercept: free.then(|| AutoLearner::new(settings.loss)),
-            certificate: (settings.set.is_some() && !free).then(|| Certificate::new(dimension)),
-            settings,
-            plan,
             rows: 0,
-            core,
+            free_intercept: free.then(|| AutoLearner::new(settings.loss)),
+            imputer: Imputer::of(&settings),
+            race: Race::start(&settings, &mut learner),
+            excess: 0.0,
+            total_loss: learner.certificate.as_ref().map(|_| 0.0),
+            learner,
+            settings,
         })
     }
 
     /// The most features that the learner can take.
     #[inline]
     fn capacity(&self) -> usize {
-        let fixed = self.plan.dimension.filter(|_| !self.core.grows(&self.settings, &self.plan));
-        fixed.unwrap_or(usize::MAX)
+        let Learner { plan, core, .. } = &self.learner;
+        plan.dimension.filter(|_| !core.grows(&self.settings, plan)).unwrap_or(usize::MAX)
     }
 
     /// The learner's dimension, once the schema has `features`.
     pub(crate) fn dimension(&self, features: usize) -> usize {
-        features.max(self.plan.dimension.unwrap_or(0)).min(self.capacity())
+        features.max(self.learner.plan.dimension.unwrap_or(0)).min(self.capacity())
     }
 
     #[inline]
@@ -62,22 +73,37 @@ impl State {
 
     /// The margin of a row, without its offset.
     pub(crate) fn margin(&self, example: &Example<'_>) -> Result<f64> {
-        finite(self.core.predict(features_of(example)?) + self.free_intercept().unwrap_or(0.0))
+        let filled = fill(example, self.imputer.as_ref());
+        finite(self.learner.core.predict(filled.row()?) + self.free_intercept().unwrap_or(0.0))
     }
 
     /// Learns from a row, and returns its [margin](Self::margin) before the step. Every row comes
     /// through here, from a file or from memory. `upcoming` are the features of one that comes soon.
+    /// `watch` is shown the features that were learned, and the margin.
     #[inline]
     pub(crate) fn learn(
         &mut self,
         example: &Example<'_>,
         loss: &Labelled,
         upcoming: &[u32],
+        schema: &Schema,
+        watch: impl FnOnce(Row<'_>, f64) -> Result<()>,
     ) -> Result<f64> {
-        let row = features_of(example)?.with_upcoming(upcoming);
-        if self.plan.dimension.is_some_and(|planned| row.dimension() > planned)
-            && row.dimension() > self.capacity()
-        {
+        let filled = fill(example, self.imputer.as_ref());
+        let row = filled.row()?.with_upcoming(upcoming);
+        let margin = self.learn_row(row, loss)?;
+        if let Some(imputer) = &mut self.imputer {
+            imputer.observe(example, schema);
+        }
+        watch(row, margin)?;
+        Ok(margin)
+    }
+
+    /// As [`Self::learn`], for a row that has no missing number.
+    #[inline]
+    pub(crate) fn learn_row(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
+        let planned = self.learner.plan.dimension;
+        if planned.is_some_and(|it| row.dimension() > it) && row.dimension() > self.capacity() {
             return Err(self.lack_of_room());
         }
         self.step(row, loss).map_err(|error| self.failed_step(error))
@@ -88,23 +114,49 @@ impl State {
         let intercept = self.free_intercept();
         if intercept.is_some() {
             // The intercept's learner refuses a huge offset, and must do so before the weights move.
-            Row::from_distinct(&[0], &[loss.offset() + self.core.predict(row)])?;
+            Row::from_distinct(&[0], &[loss.offset() + self.learner.core.predict(row)])?;
         }
-        let intercept = intercept.unwrap_or(0.0);
-        let outcome = self.core.learn(row, &loss.shifted(intercept), self.settings.implicit)?;
+        let (intercept, implicit) = (intercept.unwrap_or(0.0), self.settings.implicit);
+        let shifted = loss.shifted(intercept);
+        let margin = self.learner.learn(row, &shifted, implicit)?;
         if let Some(learner) = &mut self.free_intercept {
-            learner.learn(constant()?, &loss.shifted(outcome.prediction()))?;
-        }
-        if let Some(certificate) = &mut self.certificate {
-            certificate.record_row(row, outcome)?;
+            learner.learn(constant()?, &loss.shifted(margin))?;
         }
         self.rows = self.rows.saturating_add(1);
-        Ok(outcome.prediction() + intercept)
+        if let Some(total) = &mut self.total_loss {
+            *total += shifted.value(margin);
+        }
+        if let Some(race) = &mut self.race {
+            let round = (self.rows, shifted.value(margin));
+            self.excess += race.run(&mut self.learner, round, row, &shifted, implicit);
+            self.race.take_if(|race| race.rivals.is_empty());
+        }
+        Ok(margin + intercept)
     }
 
+    /// No loss is negative, so regret is also at most the total loss.
     pub(crate) fn certificate_value(&self) -> Result<Option<f64>> {
-        let parts = self.certificate.as_ref().zip(self.settings.set());
-        Ok(parts.map(|(certificate, set)| certificate.value(set.set())).transpose()?)
+        let Some((certificate, set)) = self.learner.certificate.as_ref().zip(self.settings.set())
+        else {
+            return Ok(None);
+        };
+        let value = certificate.value(set.set())? + self.excess;
+        Ok(Some(value.min(self.total_loss.unwrap_or(value))))
+    }
+
+    /// What the user can change, among the settings that this method accepts, to stop overshooting.
+    pub(crate) fn advice_on_steps(&self) -> String {
+        let Settings { method, implicit, optimistic, .. } = self.settings;
+        let changes = [
+            (method.default_step().is_some(), "lower ⟦step⟧"),
+            (optimistic, "leave out ⟦optimistic⟧"),
+            (!implicit, "add ⟦implicit⟧"),
+            (true, "rescale the columns"),
+        ];
+        let changes: Vec<_> = changes.iter().filter(|it| it.0).map(|it| it.1).collect();
+        let default =
+            if method == Method::Auto { "the untuned default" } else { "⟦method auto⟧" };
+        format!("{}, or use {default}", changes.join(", "))
     }
 
     #[cold]
@@ -113,7 +165,7 @@ impl State {
         let reason = format!(
             "this row brings a new feature, but {} was set up for {room}; start a model with a \
              larger ⟦dimension⟧",
-            self.plan.method
+            self.learner.plan.method
         );
         Error::new(ErrorKind::Limit, reason)
     }
@@ -121,10 +173,8 @@ impl State {
     #[cold]
     fn failed_step(&self, error: regretless_geometry::Error) -> Error {
         let is_overflow = !matches!(error, regretless_geometry::Error::NotConverged { .. });
-        let reason = if is_overflow && self.plan.method != Method::Auto {
-            format!(
-                "the steps diverged ({error}); lower ⟦step⟧, add ⟦implicit⟧, or use ⟦method auto⟧"
-            )
+        let reason = if is_overflow && self.learner.plan.method != Method::Auto {
+            format!("the steps diverged ({error}); {}", self.advice_on_steps())
         } else {
             format!("the step failed: {error}")
         };

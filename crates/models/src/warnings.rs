@@ -1,6 +1,6 @@
 //! What the user should know about a run.
 
-use regretless_data::{Batches, Message};
+use regretless_data::{Batches, Message, Schema};
 
 /// Warnings, with their settings marked and also in the library's words.
 #[derive(Debug, Default)]
@@ -19,6 +19,25 @@ impl Warnings {
             warnings.push(format!("bad rows skipped: {count}; the first: {first}"));
         }
         warnings
+    }
+
+    /// The same, each with the name of the input that it is about.
+    pub(crate) fn about(self, name: &str) -> Self {
+        let mut named = Self::default();
+        for message in self.messages {
+            named.push(format!("{}: {}", Message::escape(name), message.marked()));
+        }
+        named
+    }
+
+    /// Warns that blanks were taken for zeros, unless the user has said what they are.
+    pub(crate) fn of_blanks(&mut self, rows: u64, schema: &Schema) {
+        if rows > 0 && schema.layout().missing().is_none() {
+            self.push(format!(
+                "rows with a missing number, which this model counts as 0: {rows}; one trained with \
+                 ⟦missing mean⟧ fills in the column's mean"
+            ));
+        }
     }
 
     pub(crate) fn push(&mut self, marked: impl Into<String>) {

@@ -29,8 +29,9 @@
 //! | [`algorithms`] | Ada-FTRL, Ada-MD, and the named methods as their presets |
 //! | [`oracles`] | losses, streams, noise, delays, adversaries |
 //! | [`analysis`] | certificates, evaluated bounds, the advisor |
+//! | [`untuned`] | the default learner, for one margin or for many classes |
 //! | [`data`] | LIBSVM, CSV and Vowpal Wabbit readers; the encoder of rows in memory |
-//! | [`models`] | linear models over rows: training, the untuned default, serving, saving |
+//! | [`models`] | linear models over rows: training, serving, saving |
 //!
 //! The features `nalgebra-0_35` and `faer-0_24` add conversions for those crates' types.
 
@@ -38,7 +39,7 @@
 pub use {
     regretless_algorithms as algorithms, regretless_analysis as analysis, regretless_data as data,
     regretless_divergences as divergences, regretless_geometry as geometry,
-    regretless_models as models, regretless_oracles as oracles,
+    regretless_models as models, regretless_oracles as oracles, regretless_untuned as untuned,
 };
 
 /// The common sets, the traits whose methods most programs call, and the ways to get a learner.

@@ -36,8 +36,11 @@ pub(super) fn plot(name: &str, model: &Model, points: &[TracePoint]) -> chart::R
         Line::solid("regret", 0, of(TracePoint::regret)),
     ];
     lines.retain(|line| !line.points.is_empty());
-    if let Some(set) = model.settings().set().filter(|_| !lines.is_empty()) {
-        let title = format!("Regret on the set {set}");
+    if !lines.is_empty() {
+        let title = model
+            .settings()
+            .set()
+            .map_or("Regret".into(), |set| format!("Regret on the set {set}"));
         charts.push(Chart {
             title,
             x: Axis::linear("round"),

@@ -6,6 +6,7 @@ mod predictions;
 mod progress;
 mod settings;
 mod signals;
+mod summary;
 
 use std::io;
 use std::num::NonZero;
@@ -13,15 +14,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use regretless::data::Options;
-use regretless::models::{Fit, Model, Regret, Settings, Training};
+use regretless::models::{Certify, Model, Regret, Settings, Training};
 
 use self::outputs::Outputs;
 use self::predictions::PredictionFile;
 use self::progress::Progress;
 use self::settings::SettingFlags;
 use self::signals::Signals;
+use self::summary::summary;
 use crate::failure::{Failure, Result, warn, warn_of};
-use crate::report::Report;
 use crate::source::Source;
 
 #[derive(Debug, clap::Args)]
@@ -40,6 +41,22 @@ pub(crate) struct Arguments {
     /// Read the file this many times
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = "The run")]
     passes: u32,
+    /// Learn in a random order, new for each pass; past 128 MB, rows wait in a temporary file
+    #[arg(long, help_heading = "The run")]
+    shuffle: bool,
+    /// The seed for --shuffle and --holdout
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "The run")]
+    seed: u64,
+    /// Keep this share of the rows out of training, score each pass on them, and keep the best
+    #[arg(long, value_name = "SHARE", conflicts_with = "validate", help_heading = "The run")]
+    holdout: Option<f64>,
+    /// Score each pass on this file, and keep the best
+    #[arg(long, value_name = "FILE", help_heading = "The run")]
+    validate: Option<PathBuf>,
+    /// Bound the regret against this set, or with auto against weights up to twice the model's,
+    /// and change nothing that is learned
+    #[arg(long, value_name = "SET|auto", help_heading = "The run")]
+    certify: Option<Certify>,
     /// Write the model here at the end, or on Ctrl-C
     #[arg(long, value_name = "MODEL", help_heading = "The run")]
     save: Option<PathBuf>,
@@ -52,7 +69,7 @@ pub(crate) struct Arguments {
     /// Write each prediction, made before its row's update; with -, the summary goes to stderr
     #[arg(long, value_name = "FILE", help_heading = "The run")]
     predictions: Option<PathBuf>,
-    /// Find the best fixed weights in --set with further passes, and report regret and its bound
+    /// Find the best fixed weights in --set or --certify with further passes, and report regret and its bound
     #[arg(long, conflicts_with = "resume", help_heading = "The run")]
     regret: bool,
     /// Draw the loss, certificate and bound over the rounds; the bound needs --regret
@@ -67,7 +84,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     let started = Instant::now();
     let outputs = Outputs::new(arguments)?;
     let progress = Progress::new();
-    let mut training = start(arguments)?.with_passes(arguments.passes)?;
+    let mut training = arranged(start(arguments)?, arguments)?;
     if outputs.need_trace() {
         training = training.with_trace();
     }
@@ -124,9 +141,32 @@ fn start(arguments: &Arguments) -> Result<Training> {
     }
     let settings = arguments.settings.applied_to(Settings::new())?;
     if arguments.regret {
-        Regret::check(&settings, &input)?;
+        Regret::check_certified(&settings, arguments.certify.as_ref(), &input)?;
     }
     Ok(Training::new(settings, input)?)
+}
+
+/// Applies the flags that belong to this run, and not to its model.
+fn arranged(training: Training, arguments: &Arguments) -> Result<Training> {
+    let mut training = training.with_passes(arguments.passes)?;
+    if arguments.shuffle {
+        training = training.with_shuffle(arguments.seed)?;
+        if arguments.predictions.is_some() {
+            warn("with --shuffle, --predictions are in the order of learning, and not the file's");
+        }
+    }
+    if let Some(share) = arguments.holdout {
+        training = training.with_holdout(share, arguments.seed)?;
+    }
+    if let Some(path) = &arguments.validate {
+        let options = Options::new().with_skip_bad_rows(arguments.skip_bad_rows);
+        training =
+            training.with_validation(arguments.source.input_like(path).with_options(options))?;
+    }
+    if let Some(against) = &arguments.certify {
+        training = training.with_certify(against.clone())?;
+    }
+    Ok(training)
 }
 
 fn train(
@@ -164,40 +204,4 @@ fn train(
         progress.show(training);
     }
     Ok(())
-}
-
-fn summary(
-    fit: &Fit,
-    regret: Option<&Regret>,
-    arguments: &Arguments,
-    started: Instant,
-) -> Result<Report> {
-    let (model, score) = (fit.model(), fit.score());
-    let mut report = Report::default();
-    report
-        .add("rows", score.rows())
-        .add_any("total_rows", arguments.resume.as_ref().map(|_| model.rows()))
-        .add_any("skipped", arguments.skip_bad_rows.then(|| fit.skipped()))
-        .add("method", model.method().name())
-        .add("loss", score.loss());
-    if model.settings().loss().is_classification() {
-        report.add("accuracy", score.accuracy()).add("auc", score.auc());
-    }
-    if let Some(regret) = regret {
-        report
-            .add("regret", regret.value())
-            .add("bound", regret.bound().ok().map(|bound| bound.value()))
-            .add_any("theorem", regret.bound().ok().map(|bound| bound.theorem().to_string()))
-            .add_any("bound_reason", regret.bound().err())
-            .add("certificate", regret.certificate())
-            .add_any("certificate_bound", regret.certificate_bound())
-            .add("comparator_loss", regret.comparator_loss())
-            .add("comparator_gap", regret.comparator_gap());
-    } else if model.settings().set().is_some() {
-        let certificate = model.certificate()?;
-        let reason = certificate.is_none().then_some("a free intercept is in no bounded set");
-        report.add("certificate", certificate).add_any("certificate_reason", reason);
-    }
-    report.add("seconds", started.elapsed().as_secs_f64());
-    Ok(report)
 }

@@ -22,6 +22,7 @@ impl Outputs {
         let files = [
             ("FILE", arguments.source.path()),
             ("--resume", arguments.resume.as_deref()),
+            ("--validate", arguments.validate.as_deref()),
             ("--save", arguments.save.as_deref()),
             ("--predictions", predictions),
             ("--plot", arguments.plot.as_deref()),
@@ -31,7 +32,7 @@ impl Outputs {
             files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
         for (at, (role, path)) in files.iter().enumerate() {
             let clashes = |(other, same): &&(&str, PathBuf)| {
-                same == path && (*other, *role) != ("--resume", "--save")
+                same == path && (*other, *role) != ("--resume", "--save") && *role != "--validate"
             };
             if let Some((other, _)) = files[..at].iter().find(clashes) {
                 let reason = format!("{role} and {other} are the same file, {}", path.display());

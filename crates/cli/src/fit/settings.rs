@@ -1,6 +1,6 @@
 //! The flags that a model remembers.
 
-use regretless::data::{Labels, Layout};
+use regretless::data::{Labels, Layout, Missing};
 use regretless::models::{Constraint, Intercept, Method, Settings};
 use regretless::oracles::Loss;
 
@@ -18,7 +18,7 @@ pub(super) struct SettingFlags {
 #[command(next_help_heading = "Learning")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
 struct Learning {
-    /// logistic, squared, hinge, absolute, huber:δ or quantile:τ [default: logistic]
+    /// logistic, squared, hinge, absolute, huber:δ, quantile:τ or poisson [default: logistic]
     #[arg(long)]
     loss: Option<Loss>,
     #[arg(long, help = method_help())]
@@ -53,6 +53,9 @@ struct Learning {
     /// Step as if the next gradient were the same as the last
     #[arg(long)]
     optimistic: bool,
+    /// The best weights move over time; find how fast to forget
+    #[arg(long)]
+    drift: bool,
     /// Have no constant term
     #[arg(long, conflicts_with = "free_intercept")]
     no_intercept: bool,
@@ -80,6 +83,10 @@ struct Reading {
     /// CSV columns that hold categories, even if they look like numbers
     #[arg(long, value_name = "COLUMNS")]
     categorical: Vec<String>,
+    /// What a missing number counts as: mean, with an offset for being missing, or zero [default:
+    /// mean for auto, else zero]
+    #[arg(long, value_name = "mean|zero", value_parser = missing)]
+    missing: Option<Missing>,
     /// Hash features into 2^B slots [default: 18 for vw, else no hashing]
     #[arg(long, value_name = "B")]
     bits: Option<u32>,
@@ -110,6 +117,11 @@ fn method_help() -> String {
 
 fn delimiter(text: &str) -> Result<char, std::char::ParseCharError> {
     if text == "\\t" || text.eq_ignore_ascii_case("tab") { Ok('\t') } else { text.parse() }
+}
+
+fn missing(text: &str) -> Result<Missing, &'static str> {
+    let is_named = |it: &Missing| it.to_string().eq_ignore_ascii_case(text);
+    [Missing::Mean, Missing::Zero].into_iter().find(is_named).ok_or("it must be mean or zero")
 }
 
 /// Calls a builder's method if its flag was given.
@@ -154,6 +166,7 @@ impl Learning {
         it = set(it, self.dim, Settings::with_dimension);
         it = set(it, self.implicit.then_some(true), Settings::with_implicit);
         it = set(it, self.optimistic.then_some(true), Settings::with_optimistic);
+        it = set(it, self.drift.then_some(true), Settings::with_drift);
         it = set(it, self.no_intercept.then_some(Intercept::None), Settings::with_intercept);
         set(it, self.free_intercept.then_some(Intercept::Free), Settings::with_intercept)
     }
@@ -166,6 +179,7 @@ impl Reading {
         it = set(it, self.weight.as_ref(), Layout::with_weight_column);
         it = set(it, columns(&self.ignore), Layout::with_ignored);
         it = set(it, columns(&self.categorical), Layout::with_categorical);
+        it = set(it, self.missing, Layout::with_missing);
         it = set(it, either(self.decimal_comma, self.decimal_point), Layout::with_decimal_comma);
         it = set(it, either(self.header, self.no_header), Layout::with_header);
         if let Some(bits) = self.bits {

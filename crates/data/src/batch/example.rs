@@ -30,7 +30,7 @@ impl<'a> Example<'a> {
     }
 
     /// The ids of the numeric columns whose cells were missing. They are distinct, and none is among
-    /// the [`indices`](Self::indices). A column has no id until it has held a number other than 0.
+    /// the [`indices`](Self::indices). A column may have no id until it has held a number.
     #[inline]
     pub fn missing(&self) -> &'a [u32] {
         &self.batch.missing[self.row.missing.clone()]

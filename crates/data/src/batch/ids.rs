@@ -5,6 +5,7 @@ use std::mem::swap;
 use super::Batch;
 use crate::{
     Error, Schema,
+    columns::ColumnKind,
     fault::Fault,
     limits,
     parse::{Parsed, Row},
@@ -45,7 +46,8 @@ impl Batch {
         for (position, key) in parsed.unknown_keys() {
             match vocabulary.get(key, schema) {
                 Some(id) => self.indices[position] = id,
-                None if schema.features() < limits::FEATURES => {
+                None if schema.features() + 1 < limits::FEATURES => {
+                    admit_own_number(key, schema, vocabulary);
                     self.indices[position] = schema.admit(key);
                     vocabulary.insert(key, self.indices[position], schema);
                 }
@@ -121,5 +123,17 @@ impl Batch {
             }
             row.features = start..kept;
         }
+    }
+}
+
+/// Gives a numeric column's own number an id before any other feature of the column. Rows that are
+/// blank before the first number can then list it as missing, in whatever order they are learned.
+fn admit_own_number(key: Key<'_>, schema: &mut Schema, vocabulary: &mut Vocabulary) {
+    let Key::Named { column, .. } = key else { return };
+    let own = Key::Plain(column as u64);
+    let is_numeric = schema.columns[column].role.kind().is_some_and(|kind| kind.has_part(""));
+    if is_numeric && vocabulary.get(own, schema).is_none() {
+        let id = schema.admit(own);
+        vocabulary.insert(own, id, schema);
     }
 }

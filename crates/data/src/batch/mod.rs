@@ -1,16 +1,18 @@
 //! Rows as a learner sees them.
 
+mod bytes;
 mod example;
 mod ids;
 
 use std::ops::Range;
 
+pub(crate) use bytes::Header;
 pub use example::Example;
 
 use crate::parse::{Gap, Row};
 
 /// Consecutive rows of a source.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Batch {
     rows: Vec<Row>,
     indices: Vec<u32>,

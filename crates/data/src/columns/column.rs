@@ -57,6 +57,11 @@ impl Column {
         Self { hash: hash::name(name.as_bytes(), 0), name, role }
     }
 
+    /// The slot of the column's own number, when features are hashed.
+    pub(crate) fn slot(&self, mask: u64) -> u64 {
+        u64::from(self.hash) & mask
+    }
+
     /// Whether saved columns are ones that a file or rows could have given.
     pub(crate) fn are_consistent(columns: &[Self]) -> bool {
         let count = |role| columns.iter().filter(|column| column.role == role).count();

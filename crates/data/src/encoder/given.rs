@@ -92,7 +92,7 @@ impl Given {
         schema: &Schema,
         rows: &mut Parsed,
     ) -> Result<(), Fault> {
-        match (shape, schema.format().filter(|_| !schema.is_table())) {
+        match (shape, schema.format().filter(|_| !schema.has_columns())) {
             (Shape::Dense(values), Some(format)) => {
                 indexed((0..).zip(values), schema, format, rows)
             }

@@ -143,7 +143,7 @@ impl Encoder {
             let is_sparse = matches!(shape, Shape::Sparse(..));
             self.schema.adopt_rows(if is_sparse { Format::Libsvm } else { Format::Csv })?;
         }
-        if let (Shape::Dense(values), true) = (shape, self.schema.is_table())
+        if let (Shape::Dense(values), true) = (shape, self.schema.has_columns())
             && self.schema.columns.is_empty()
         {
             new_columns::number(values.len(), &mut self.schema)?;

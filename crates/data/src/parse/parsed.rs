@@ -38,7 +38,7 @@ impl Target {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Row {
     pub(crate) target: Target,
     pub(crate) line: u64,
@@ -48,7 +48,7 @@ pub(crate) struct Row {
 }
 
 /// A row that was left out, after `position` others.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Gap {
     pub(crate) position: usize,
     pub(crate) line: u64,

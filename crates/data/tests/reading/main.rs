@@ -8,6 +8,7 @@ mod libsvm;
 mod limits;
 mod properties;
 mod schema;
+mod shuffle;
 mod streams;
 mod support;
 mod table;

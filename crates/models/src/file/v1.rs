@@ -49,19 +49,23 @@ enum Core {
 
 impl From<Body> for v2::Body<'_> {
     fn from(Body { model, schema }: Body) -> Self {
+        let core = match model.core {
+            Core::Auto(learner) => v2::Core::Auto(Cow::Owned(*learner)),
+            Core::Sparse(learner) => v2::Core::Sparse(Cow::Owned(*learner)),
+            Core::Dense(learner) => v2::Core::Dense(Cow::Owned(*learner)),
+        };
+        let (Plan { method, dimension }, certificate) =
+            (model.plan, model.certificate.map(Cow::Owned));
         Self {
             settings: Cow::Owned(model.settings),
             schema: Cow::Owned(schema),
-            method: model.plan.method,
-            dimension: model.plan.dimension,
             rows: model.rows,
-            learner: match model.core {
-                Core::Auto(learner) => v2::Learner::Auto(Cow::Owned(*learner)),
-                Core::Sparse(learner) => v2::Learner::Sparse(Cow::Owned(*learner)),
-                Core::Dense(learner) => v2::Learner::Dense(Cow::Owned(*learner)),
-            },
+            learner: v2::Learner { method, dimension, step: None, core, certificate },
             free_intercept: model.free_intercept.map(Cow::Owned),
-            certificate: model.certificate.map(Cow::Owned),
+            imputer: None,
+            race: None,
+            excess: 0.0,
+            total_loss: None,
         }
     }
 }

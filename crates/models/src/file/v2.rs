@@ -9,7 +9,8 @@ use regretless_analysis::Certificate;
 use regretless_data::{Encoder, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::learner::{Core, Dense, Plan};
+use crate::imputer::Imputer;
+use crate::learner::{self, Dense, Plan, Standing};
 use crate::state::State;
 use crate::{AutoLearner, Method, Model, Settings};
 
@@ -18,40 +19,58 @@ use crate::{AutoLearner, Method, Model, Settings};
 pub(super) struct Body<'a> {
     pub(super) settings: Cow<'a, Settings>,
     pub(super) schema: Cow<'a, Schema>,
-    /// The method that runs, which the settings may have left open.
-    pub(super) method: Method,
-    pub(super) dimension: Option<usize>,
     pub(super) rows: u64,
     pub(super) learner: Learner<'a>,
     pub(super) free_intercept: Option<Cow<'a, AutoLearner>>,
+    pub(super) imputer: Option<Cow<'a, Imputer>>,
+    pub(super) race: Option<Race<'a>>,
+    pub(super) excess: f64,
+    pub(super) total_loss: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Learner<'a> {
+    /// The method that runs, which the settings may have left open.
+    pub(super) method: Method,
+    pub(super) dimension: Option<usize>,
+    pub(super) step: Option<f64>,
+    pub(super) core: Core<'a>,
     pub(super) certificate: Option<Cow<'a, Certificate>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[allow(clippy::large_enum_variant, reason = "a file has one, for a moment")]
-pub(super) enum Learner<'a> {
+#[allow(clippy::large_enum_variant, reason = "a file has few, for a moment")]
+pub(super) enum Core<'a> {
     Auto(Cow<'a, AutoLearner>),
     Sparse(Cow<'a, SparseLearner>),
     Dense(Cow<'a, Dense>),
 }
 
+/// Each entrant has its total loss and its recent loss.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Race<'a> {
+    advised: Method,
+    leader: [f64; 2],
+    rivals: Vec<(Learner<'a>, [f64; 2])>,
+}
+
 impl<'a> From<&'a Model> for Body<'a> {
     fn from(model: &'a Model) -> Self {
-        let State { settings, plan, rows, core, free_intercept, certificate } = &model.state;
+        let State { settings, rows, learner, free_intercept, imputer, race, excess, total_loss } =
+            &model.state;
         Self {
             settings: Cow::Borrowed(settings),
             schema: Cow::Borrowed(model.schema()),
-            method: plan.method,
-            dimension: plan.dimension,
             rows: *rows,
-            learner: match core {
-                Core::Auto(learner) => Learner::Auto(Cow::Borrowed(learner)),
-                Core::Sparse(learner) => Learner::Sparse(Cow::Borrowed(learner)),
-                Core::Dense(learner) => Learner::Dense(Cow::Borrowed(learner)),
-            },
+            learner: learner.into(),
             free_intercept: free_intercept.as_ref().map(Cow::Borrowed),
-            certificate: certificate.as_ref().map(Cow::Borrowed),
+            imputer: imputer.as_ref().map(Cow::Borrowed),
+            race: race.as_ref().map(Race::from),
+            excess: *excess,
+            total_loss: *total_loss,
         }
     }
 }
@@ -60,21 +79,69 @@ impl Body<'_> {
     /// The model, or why the parts do not make one.
     pub(super) fn into_model(self) -> Result<Model, String> {
         self.settings.check().map_err(|error| error.to_string())?;
-        if self.settings.layout() != *self.schema.layout() {
+        let mut layout = self.settings.layout();
+        if self.free_intercept.is_some() {
+            // In format 1, a penalty gave `auto` a separate intercept too.
+            layout = layout.with_intercept(false);
+        }
+        if layout != *self.schema.layout() {
             return Err("its settings and its schema disagree".into());
+        }
+        let has_valid_means = self.imputer.as_ref().is_none_or(|imputer| imputer.is_valid());
+        if !has_valid_means || !self.excess.is_finite() || self.total_loss.is_some_and(f64::is_nan)
+        {
+            return Err("its means or its totals are not valid".into());
         }
         let state = State {
             settings: self.settings.into_owned(),
-            plan: Plan { method: self.method, dimension: self.dimension },
             rows: self.rows,
-            core: match self.learner {
-                Learner::Auto(learner) => Core::Auto(Box::new(learner.into_owned())),
-                Learner::Sparse(learner) => Core::Sparse(Box::new(learner.into_owned())),
-                Learner::Dense(learner) => Core::Dense(Box::new(learner.into_owned())),
-            },
+            learner: self.learner.into(),
             free_intercept: self.free_intercept.map(Cow::into_owned),
-            certificate: self.certificate.map(Cow::into_owned),
+            imputer: self.imputer.map(Cow::into_owned),
+            race: self.race.map(Race::into),
+            excess: self.excess,
+            total_loss: self.total_loss,
         };
         Ok(Model { state, encoder: Encoder::new(self.schema.into_owned()) })
+    }
+}
+
+impl<'a> From<&'a learner::Learner> for Learner<'a> {
+    fn from(learner::Learner { plan, core, certificate }: &'a learner::Learner) -> Self {
+        let Plan { method, dimension, step } = *plan;
+        let core = match core {
+            learner::Core::Auto(learner) => Core::Auto(Cow::Borrowed(learner)),
+            learner::Core::Sparse(learner) => Core::Sparse(Cow::Borrowed(learner)),
+            learner::Core::Dense(learner) => Core::Dense(Cow::Borrowed(learner)),
+        };
+        Self { method, dimension, step, core, certificate: certificate.as_ref().map(Cow::Borrowed) }
+    }
+}
+
+impl From<Learner<'_>> for learner::Learner {
+    fn from(Learner { method, dimension, step, core, certificate }: Learner<'_>) -> Self {
+        let core = match core {
+            Core::Auto(learner) => learner::Core::Auto(Box::new(learner.into_owned())),
+            Core::Sparse(learner) => learner::Core::Sparse(Box::new(learner.into_owned())),
+            Core::Dense(learner) => learner::Core::Dense(Box::new(learner.into_owned())),
+        };
+        let certificate = certificate.map(Cow::into_owned);
+        Self { plan: Plan { method, dimension, step }, core, certificate }
+    }
+}
+
+impl<'a> From<&'a learner::Race> for Race<'a> {
+    fn from(learner::Race { advised, leader, rivals }: &'a learner::Race) -> Self {
+        let losses = |standing: &Standing| [standing.total_loss, standing.recent_loss];
+        let rivals = rivals.iter().map(|(rival, standing)| (rival.into(), losses(standing)));
+        Self { advised: *advised, leader: losses(leader), rivals: rivals.collect() }
+    }
+}
+
+impl From<Race<'_>> for learner::Race {
+    fn from(Race { advised, leader, rivals }: Race<'_>) -> Self {
+        let standing = |[total_loss, recent_loss]: [f64; 2]| Standing { total_loss, recent_loss };
+        let rivals = rivals.into_iter().map(|(rival, losses)| (rival.into(), standing(losses)));
+        Self { advised, leader: standing(leader), rivals: rivals.collect() }
     }
 }

@@ -134,13 +134,14 @@ impl Input {
         &self,
         schema: Schema,
         loss: Loss,
-        pass: u32,
         mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
     ) -> Result<usize> {
-        let mut reader = self.open(schema, Mode::Train, pass)?;
+        let mut reader = self.open(schema, Mode::Train, 0)?;
         while let Some(batch) = reader.next_batch()? {
             for example in batch.iter() {
-                if let Some(loss) = loss_of(&example, loss) {
+                if let Some(loss) =
+                    loss_of(&example, loss).map_err(|it| it.on_line(&self.name, example.line()))?
+                {
                     visit(features_of(&example)?, &loss)?;
                 }
             }

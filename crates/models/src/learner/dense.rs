@@ -49,7 +49,9 @@ pub(crate) use with_engine;
 impl Dense {
     /// The plan's engine. With no dimension in the plan, it starts with none.
     pub(crate) fn new(settings: &Settings, plan: &Plan) -> Result<Self> {
-        let settings = &settings.clone().with_method(plan.method).completed();
+        let mut settings = settings.clone().with_method(plan.method);
+        settings.step = plan.step.or(settings.step);
+        let settings = &settings.completed();
         let dimension = plan.dimension.unwrap_or(0);
         if plan.method == Method::PNorm || plan.method.is_entropic() {
             Self::mirror(settings, dimension)
@@ -62,9 +64,9 @@ impl Dense {
         let set = settings.set.as_ref().map_or_else(|| Whole.into(), |set| set.set().clone());
         let (step, offset) = (settings.step, settings.offset.unwrap_or(0.0));
         let net = ElasticNet::new(settings.l1, settings.l2)?;
-        let scalar = |engine| vary(engine, net, settings).map(Self::Scalar);
-        let diagonal = |engine| vary(engine, net, settings).map(Self::Diagonal);
-        let newton = |engine| vary(engine, net, settings).map(Self::Newton);
+        let scalar = |engine| with_penalty_and_hints(engine, net, settings).map(Self::Scalar);
+        let diagonal = |engine| with_penalty_and_hints(engine, net, settings).map(Self::Diagonal);
+        let newton = |engine| with_penalty_and_hints(engine, net, settings).map(Self::Newton);
         let origin = vec![0.0; dimension];
         let gain = step.map_or(1.0, f64::recip);
         match settings.method {
@@ -82,7 +84,7 @@ impl Dense {
                 let step = or_by_diameter(step, &set, dimension)?;
                 let schedule = MatrixSchedule::new(dimension, step, offset)?;
                 let engine = Engine::new(Form::MirrorDescent, schedule, set, &origin)?;
-                vary(engine, net, settings).map(Self::Matrix)
+                with_penalty_and_hints(engine, net, settings).map(Self::Matrix)
             }
             Method::Ons => newton(methods::online_newton(set, dimension, offset * gain, gain)?),
             Method::Rls => newton(methods::recursive_least_squares(set, dimension, offset)?),
@@ -108,24 +110,24 @@ impl Dense {
         match (settings.method, ball) {
             (Method::PNorm, None) => {
                 let engine = methods::p_norm(Whole, dimension, exponent, step.unwrap_or(0.0))?;
-                vary(engine, l1, settings).map(Self::PNorm)
+                with_penalty_and_hints(engine, l1, settings).map(Self::PNorm)
             }
             (Method::PNorm, Some((p, radius))) => {
                 let engine = methods::p_norm(LpBall::new(p, radius)?, dimension, exponent, step)?;
-                vary(engine, l1, settings).map(Self::PNormOnBall)
+                with_penalty_and_hints(engine, l1, settings).map(Self::PNormOnBall)
             }
             (Method::AdaHedge, _) => {
                 let engine = methods::ada_hedge(Simplex::STANDARD, dimension)?;
-                vary(engine, l1, settings).map(Self::AdaHedge)
+                with_penalty_and_hints(engine, l1, settings).map(Self::AdaHedge)
             }
             (_, Some((_, radius))) => {
                 let engine =
                     methods::exponentiated_gradient(L1Ball::new(radius)?, dimension, step)?;
-                vary(engine, l1, settings).map(Self::Signed)
+                with_penalty_and_hints(engine, l1, settings).map(Self::Signed)
             }
             (_, None) => {
                 let engine = methods::hedge(Simplex::STANDARD, dimension, step)?;
-                vary(engine, l1, settings).map(Self::Hedge)
+                with_penalty_and_hints(engine, l1, settings).map(Self::Hedge)
             }
         }
     }
@@ -159,7 +161,7 @@ impl Dense {
 }
 
 /// Adds the settings' penalty and hints to a new engine.
-fn vary<S: Schedule, X, P>(
+fn with_penalty_and_hints<S: Schedule, X, P>(
     engine: Engine<S, X>,
     penalty: P,
     settings: &Settings,

@@ -2,15 +2,46 @@
 
 mod dense;
 mod plan;
+mod race;
 
 pub(crate) use dense::{Dense, with_engine};
 pub(crate) use plan::Plan;
-use regretless_algorithms::{Outcome, RowLearner, SparseLearner};
+pub(crate) use race::{Race, Standing};
+use regretless_algorithms::{Charge, RowLearner, SparseLearner};
+use regretless_analysis::Certificate;
 use regretless_data::Message;
+use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
 use regretless_oracles::Labelled;
+use regretless_untuned::ClippedFeature;
 
 use crate::{AutoLearner, Constraint, Method, Settings};
+
+/// A learner with its plan, and on a set its certificate.
+#[derive(Clone, Debug)]
+pub(crate) struct Learner {
+    pub(crate) plan: Plan,
+    pub(crate) core: Core,
+    pub(crate) certificate: Option<Certificate>,
+}
+
+impl Learner {
+    /// Takes a step, and returns the margin before it.
+    #[inline]
+    pub(crate) fn learn(&mut self, row: Row<'_>, loss: &Labelled, implicit: bool) -> Result<f64> {
+        let learner: &mut dyn RowLearner = match &mut self.core {
+            Core::Auto(learner) => return learner.learn(row, loss),
+            Core::Sparse(learner) => &mut **learner,
+            Core::Dense(dense) => dense.grown_to(row.dimension()),
+        };
+        let outcome =
+            if implicit { learner.learn_implicit(row, loss) } else { learner.learn(row, loss) }?;
+        if let Some(certificate) = &mut self.certificate {
+            certificate.record_row(row, outcome)?;
+        }
+        Ok(outcome.prediction())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Core {
@@ -23,9 +54,12 @@ impl Core {
     /// The quickest storage that runs the plan.
     pub(crate) fn new(settings: &Settings, plan: &Plan) -> Result<Self> {
         if plan.method == Method::Auto {
-            return Ok(Self::Auto(Box::new(
-                AutoLearner::new(settings.loss).with_intercept(settings.layout().intercept()),
-            )));
+            let charge = if settings.per_row { Charge::EachRound } else { Charge::Once };
+            let learner = AutoLearner::new(settings.loss)
+                .with_intercept(settings.layout().intercept())
+                .with_penalty(ElasticNet::new(settings.l1, settings.l2)?, charge)
+                .with_drift(settings.drift);
+            return Ok(Self::Auto(Box::new(learner)));
         }
         let dense = Dense::new(settings, plan)?;
         let sparse = dense.to_sparse().filter(|it| it.has_implicit_step() || !settings.implicit);
@@ -41,18 +75,19 @@ impl Core {
     }
 
     #[inline]
-    pub(crate) fn learn(
-        &mut self,
-        row: Row<'_>,
-        loss: &Labelled,
-        implicit: bool,
-    ) -> Result<Outcome> {
-        let learner: &mut dyn RowLearner = match self {
-            Self::Auto(learner) => return Outcome::new(learner.learn(row, loss)?, loss),
-            Self::Sparse(learner) => &mut **learner,
-            Self::Dense(dense) => dense.grown_to(row.dimension()),
-        };
-        if implicit { learner.learn_implicit(row, loss) } else { learner.learn(row, loss) }
+    pub(crate) fn as_auto(&self) -> Option<&AutoLearner> {
+        if let Self::Auto(learner) = self { Some(learner) } else { None }
+    }
+
+    pub(crate) fn clipped_features(&self) -> impl Iterator<Item = ClippedFeature> {
+        self.as_auto().into_iter().flat_map(AutoLearner::clipped_features)
+    }
+
+    /// As [`AutoLearner::set_repeats`]. A named method treats every row alike.
+    pub(crate) fn set_repeats(&mut self, times: u32) {
+        if let Self::Auto(learner) = self {
+            learner.set_repeats(times);
+        }
     }
 
     pub(crate) fn weights(&self) -> Vec<f64> {

@@ -14,6 +14,8 @@ pub(crate) struct Plan {
     pub(crate) method: Method,
     /// Counting the intercept. Only a method that needs it has one.
     pub(crate) dimension: Option<usize>,
+    /// The step, if a race chose it.
+    pub(crate) step: Option<f64>,
 }
 
 impl Plan {
@@ -46,7 +48,7 @@ impl Plan {
                     MatrixMetric::MAX_DIMENSION
                 )))
             }
-            _ => Ok(Self { method, dimension }),
+            _ => Ok(Self { method, dimension, step: None }),
         }
     }
 }
@@ -82,7 +84,7 @@ fn survey(
         .require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
 
     let features =
-        input.for_each_row(Schema::new(settings.layout()), settings.loss, 0, |row, _| {
+        input.for_each_row(Schema::new(settings.layout()), settings.loss, |row, _| {
             if sample.len() < SAMPLE_ROWS {
                 sample.record_row(row);
             }
@@ -94,9 +96,9 @@ fn survey(
 fn choose(settings: &Settings, dimension: usize, sample: &GradientSample) -> Result<Method> {
     let is_box = settings.ball_exponent() == Some(f64::INFINITY);
     Ok(match &settings.set {
+        None if settings.is_untuned() => Method::Auto,
         None if settings.has_penalty() => Method::FtrlProximal,
-        None if settings.implicit || settings.optimistic => Method::Adagrad,
-        None => Method::Auto,
+        None => Method::Adagrad,
         Some(_) if settings.has_penalty() && is_box => Method::FtrlProximal,
         Some(_) if settings.has_penalty() => Method::DualAveraging,
         Some(set) => match choose_adaptive(set.set(), dimension, sample)?.method() {

@@ -22,10 +22,10 @@ pub(super) fn search(rows: &mut Rows<'_>) -> Result<Comparator> {
         // A kinked loss is in the units of the prediction, so its mean is a fair width to start at.
         search = search.with_smoothing(score.loss().unwrap_or(1.0).max(1e-100))?;
     }
-    let (set, repeats) = (rows.set, f64::from(rows.passes));
+    let set = rows.set;
     search.minimize_with(set, |weights, smoothing, gradient| {
         let (mut value, mut floor) = (0.0, 0.0);
-        rows.for_each(0, |row, loss| {
+        rows.for_each(|row, loss| {
             let prediction = row.dot(weights);
             let at_prediction = loss.value(prediction);
             // The Moreau envelope's slope is that of a tangent which touches the loss nearby.
@@ -36,10 +36,10 @@ pub(super) fn search(rows: &mut Rows<'_>) -> Result<Comparator> {
             } else {
                 (loss.slope(prediction), at_prediction)
             };
-            value += repeats * at_prediction;
-            floor += repeats * tangent;
+            value += at_prediction;
+            floor += tangent;
             for (index, feature) in row.entries() {
-                gradient[index] += repeats * slope * feature;
+                gradient[index] += slope * feature;
             }
             Ok(())
         })?;
@@ -50,7 +50,7 @@ pub(super) fn search(rows: &mut Rows<'_>) -> Result<Comparator> {
 /// Each feature's weighted sum of squares, which makes the search blind to its unit.
 fn curvatures(rows: &mut Rows<'_>) -> Result<Vec<f64>> {
     let mut squares = vec![0.0; rows.dimension];
-    rows.for_each(0, |row, loss| {
+    rows.for_each(|row, loss| {
         for (index, feature) in row.entries() {
             squares[index] += loss.weight() * feature * feature;
         }

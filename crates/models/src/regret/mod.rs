@@ -2,13 +2,12 @@
 
 mod comparator;
 mod replay;
+mod rows;
 
 use regretless_analysis::Bound;
-use regretless_divergences::ElasticNet;
-use regretless_geometry::{AnySet, Row};
-use regretless_oracles::Labelled;
 
-use crate::{Error, ErrorKind, Fit, Input, Result, Settings, TracePoint};
+use self::rows::Rows;
+use crate::{Certify, Error, Fit, Input, Result, Settings, TracePoint};
 
 /// A run's regret against the best fixed weights in its set. Every figure is a total over the run,
 /// and counts row weights and per-row penalties as part of the loss.
@@ -40,8 +39,32 @@ impl Regret {
     ///
     /// If there is no set, the intercept is free, or the input is a pipe.
     pub fn check(settings: &Settings, input: &Input) -> Result<()> {
-        if settings.set.is_none() {
-            return Err(Error::setting("⟦regret⟧ needs ⟦set⟧, to find the best weights in"));
+        Self::check_certified(settings, None, input)
+    }
+
+    /// As [`Self::check`], for a run that may be [certified](crate::Training::with_certify) against
+    /// a set in place of having one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::check`], or if there are two different sets.
+    pub fn check_certified(
+        settings: &Settings,
+        certify: Option<&Certify>,
+        input: &Input,
+    ) -> Result<()> {
+        match (settings.set(), certify) {
+            (None, None) => {
+                return Err(Error::setting(
+                    "⟦regret⟧ needs ⟦set⟧ or ⟦certify⟧, to find the best weights in",
+                ));
+            }
+            (Some(set), Some(other)) if *other != Certify::Set(set.clone()) => {
+                return Err(Error::setting(
+                    "⟦regret⟧ takes one set, but ⟦set⟧ and ⟦certify⟧ differ",
+                ));
+            }
+            _ => {}
         }
         if settings.has_separate_intercept() {
             return Err(Error::setting(
@@ -111,17 +134,27 @@ impl Fit {
     /// As [`Self::regret`].
     pub fn regret_with_progress(&self, mut on_pass: impl FnMut(u64)) -> Result<Regret> {
         let model = self.model();
-        Regret::check(model.settings(), &self.input)?;
+        let (state, certifier) = (&model.state, self.certifier.as_ref());
+        Regret::check_certified(
+            &state.settings,
+            certifier.map(|it| &it.against),
+            &self.replay.input,
+        )?;
         let is_whole = model.rows() == self.score().rows() && model.rows() > 0;
-        let (Some(passes), Some(set), true) = (self.whole_passes, model.settings().set(), is_whole)
-        else {
+        let Some(passes) = self.replay.whole_passes.filter(|_| is_whole) else {
             return Err(Error::setting("⟦regret⟧ needs a new model, and a whole run with labels"));
         };
-        let dimension = model.state.dimension(model.schema().features()).max(1);
+        let (set, dimension) = match (state.settings.set(), certifier) {
+            (Some(set), _) => {
+                (set.set().clone(), state.dimension(model.schema().features()).max(1))
+            }
+            (None, Some(certifier)) => (certifier.set(state)?, certifier.dimension()),
+            (None, None) => unreachable!("the check requires a set"),
+        };
         let mut count = 0;
         let mut rows = Rows {
             fit: self,
-            set: set.set(),
+            set: &set,
             passes,
             dimension,
             on_pass: &mut || {
@@ -130,44 +163,26 @@ impl Fit {
             },
         };
         let best = comparator::search(&mut rows)?;
-        replay::measure(&mut rows, &best)
-    }
-}
-
-/// The rows of a finished run, to be read again.
-struct Rows<'a> {
-    fit: &'a Fit,
-    set: &'a AnySet,
-    /// How many times the run saw each row.
-    passes: u32,
-    dimension: usize,
-    on_pass: &'a mut dyn FnMut(),
-}
-
-impl Rows<'_> {
-    /// Reads the rows in the order of the run's `pass`, counted from 0.
-    fn for_each(
-        &mut self,
-        pass: u32,
-        mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
-    ) -> Result<()> {
-        (self.on_pass)();
-        let (model, input) = (self.fit.model(), &self.fit.input);
-        let changed = || {
-            Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name())
-        };
-        let mut rows = 0;
-        input.for_each_row(model.schema().clone(), model.settings().loss, pass, |row, loss| {
-            rows += u64::from(self.passes);
-            if row.dimension() > self.dimension { Err(changed()) } else { visit(row, loss) }
-        })?;
-        if rows == model.rows() { Ok(()) } else { Err(changed()) }
-    }
-
-    /// The penalty that is a part of each round's loss.
-    fn penalty(&self) -> Result<ElasticNet> {
-        let settings = self.fit.model().settings();
-        let share = f64::from(settings.per_row);
-        Ok(ElasticNet::new(share * settings.l1, share * settings.l2)?)
+        let certificate = self.certificate()?.unwrap_or(f64::INFINITY);
+        if state.settings.set.is_some() {
+            let regret = replay::measure(&mut rows, &best)?;
+            // That certificate leaves out any penalty that each round is charged.
+            let is_comparable = !state.settings.per_row;
+            let certificate = if is_comparable {
+                regret.certificate.min(certificate)
+            } else {
+                regret.certificate
+            };
+            return Ok(Regret { certificate, ..regret });
+        }
+        Ok(Regret {
+            value: self.score().total_loss() - best.loss(),
+            bound: Err("the learner was not given the set, so its certificate is its bound".into()),
+            certificate,
+            certificate_bound: None,
+            comparator_loss: best.loss(),
+            comparator_gap: best.gap(),
+            trace: self.trace().into(),
+        })
     }
 }

@@ -63,6 +63,7 @@ impl Settings {
             ("dimension", "--dim", shown(self.features)),
             ("implicit", "--implicit", switch(self.implicit)),
             ("optimistic", "--optimistic", switch(self.optimistic)),
+            ("drift", "--drift", switch(self.drift)),
             ("intercept none", "--no-intercept", switch(self.intercept == Intercept::None)),
             ("intercept free", "--free-intercept", switch(self.intercept == Intercept::Free)),
             ("positive", "--positive", shown(positive)),

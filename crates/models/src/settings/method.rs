@@ -20,8 +20,8 @@ use crate::Error;
 #[serde(try_from = "String", into = "String")]
 #[non_exhaustive]
 pub enum Method {
-    /// The [`AutoLearner`](crate::AutoLearner). With a set, a penalty or a variation, a method
-    /// that suits them.
+    /// The [`AutoLearner`](crate::AutoLearner). With a set, the method that suits it, and a
+    /// step that suits the rows. With implicit or optimistic steps, AdaGrad.
     #[default]
     Auto,
     /// Gradient descent by `η/√t`, with `η = 0.5`.

@@ -7,7 +7,7 @@ mod rules;
 
 pub use constraint::Constraint;
 pub use method::Method;
-use regretless_data::{Labels, Layout};
+use regretless_data::{Labels, Layout, Missing};
 use regretless_oracles::Loss;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Intercept {
-    /// One more feature of value 1, constrained and penalized like the rest. The simplex has none.
+    /// One more feature of value 1, constrained and penalized like the rest. The untuned method
+    /// never penalizes it, and the simplex has none.
     #[default]
     Feature,
     /// Neither constrained nor penalized.
@@ -38,6 +39,7 @@ pub enum Intercept {
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
 pub struct Settings {
     pub(crate) loss: Loss,
     pub(crate) method: Method,
@@ -53,6 +55,8 @@ pub struct Settings {
     pub(crate) optimistic: bool,
     pub(crate) intercept: Intercept,
     layout: Layout,
+    #[serde(default)]
+    pub(crate) drift: bool,
 }
 
 impl Default for Settings {
@@ -72,6 +76,7 @@ impl Default for Settings {
             optimistic: false,
             intercept: Intercept::Feature,
             layout: Layout::new(),
+            drift: false,
         }
     }
 }
@@ -155,6 +160,12 @@ impl Settings {
         Self { optimistic, ..self }
     }
 
+    /// Supposes that the best weights move, and has the untuned method find how fast to forget.
+    #[must_use]
+    pub fn with_drift(self, drift: bool) -> Self {
+        Self { drift, ..self }
+    }
+
     /// Sets how the constant term is treated.
     #[must_use]
     pub fn with_intercept(self, intercept: Intercept) -> Self {
@@ -193,13 +204,24 @@ impl Settings {
         self.layout.clone().with_labels(labels).with_intercept(intercept)
     }
 
+    pub(crate) fn missing(&self) -> Option<Missing> {
+        self.layout.missing()
+    }
+
+    /// Whether the [`AutoLearner`](crate::AutoLearner) runs.
+    pub(crate) fn is_untuned(&self) -> bool {
+        self.method == Method::Auto && self.set.is_none() && !self.implicit && !self.optimistic
+    }
+
     pub(crate) fn has_penalty(&self) -> bool {
         self.l1 != 0.0 || self.l2 != 0.0
     }
 
     /// With nothing to be free of, a free intercept is an ordinary feature.
     pub(crate) fn has_separate_intercept(&self) -> bool {
-        self.intercept == Intercept::Free && (self.set.is_some() || self.has_penalty())
+        self.intercept == Intercept::Free
+            && (self.set.is_some() || self.has_penalty())
+            && !self.is_untuned()
     }
 
     /// The `p` of the set, if it is a ball.

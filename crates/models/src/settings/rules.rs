@@ -1,6 +1,6 @@
 //! Which settings go together, and what is left to the defaults.
 
-use regretless_data::limits;
+use regretless_data::{Missing, limits};
 
 use super::{Constraint, Method, Settings};
 use crate::{Error, Result};
@@ -17,6 +17,9 @@ impl Settings {
         }
         self.offset = self.offset.or(method.default_offset());
         self.layout = self.layout();
+        if method == Method::Auto && self.missing().is_none() {
+            self.layout = self.layout.with_missing(Missing::Mean);
+        }
         self
     }
 
@@ -73,6 +76,13 @@ impl Settings {
             _ if self.has_penalty() && !self.per_row && method.is_mirror_descent() => {
                 "is mirror descent, which charges a penalty every round: add ⟦per_row_penalty⟧, or use \
                  ftrl-proximal to charge it once"
+            }
+            _ if self.drift && !self.is_untuned() => {
+                return Some(
+                    "⟦drift⟧ needs the untuned default: leave out ⟦method⟧, ⟦set⟧, ⟦implicit⟧ and \
+                     ⟦optimistic⟧"
+                        .into(),
+                );
             }
             _ if self.per_row && !self.has_penalty() => {
                 return Some("⟦per_row_penalty⟧ needs ⟦l1⟧ or ⟦l2⟧".into());

@@ -1,12 +1,22 @@
 //! Streaming rows through a model.
 
+mod diagnosis;
+mod options;
+mod order;
+mod outliers;
 mod run;
+mod sample;
+mod validation;
 
 use regretless_data::{Batches, Encoder, Message, Mode};
 
+pub(crate) use self::order::Order;
 pub(crate) use self::run::Run;
+use self::validation::{Rows, Validation};
+use crate::fit::Replay;
 use crate::prediction::in_order;
-use crate::{Error, ErrorKind, Fit, Input, Model, Prediction, Result, Score, Settings};
+use crate::warnings::Warnings;
+use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Score, Settings};
 
 /// A row's state starts to load this many rows before it is needed.
 const PREFETCH_DISTANCE: usize = 4;
@@ -37,6 +47,12 @@ pub struct Training {
     pass: u32,
     passes: u32,
     is_over: bool,
+    order: Order,
+    /// The rows of this pass before the reader's batch.
+    rows_before: u64,
+    validation: Option<Validation>,
+    /// The method that was advised, if the run began with a race.
+    advised: Option<Method>,
     run: Run,
 }
 
@@ -58,36 +74,22 @@ impl Training {
     /// If the input is missing, or not of the model's format.
     pub fn resume(Model { state, encoder }: Model, input: Input) -> Result<Self> {
         let reader = input.open(encoder.into_schema(), Mode::Train, 0)?;
+        let advised = state.race.as_ref().map(|race| race.advised);
         let (position, is_new_batch, run) = (0, false, Run::new(state));
-        Ok(Self { input, reader, position, is_new_batch, pass: 1, passes: 1, is_over: false, run })
-    }
-
-    /// Reads the input `passes` times, in the same order.
-    ///
-    /// # Errors
-    ///
-    /// If `passes` is 0, or is above 1 and the input is a pipe.
-    pub fn with_passes(self, passes: u32) -> Result<Self> {
-        match passes {
-            0 => return Err(Error::setting("⟦passes⟧ must be at least 1")),
-            1 => {}
-            _ => self.input.require_repeatable("⟦passes⟧")?,
-        }
-        Ok(Self { passes, ..self })
-    }
-
-    /// Keeps a trace of the rounds from now on.
-    #[must_use]
-    pub fn with_trace(mut self) -> Self {
-        self.run.trace = Some(Vec::new());
-        self
-    }
-
-    /// Keeps the [predictions](Self::predictions) of each advance.
-    #[must_use]
-    pub fn with_predictions(mut self) -> Self {
-        self.run.margins = Some(Vec::new());
-        self
+        Ok(Self {
+            input,
+            reader,
+            position,
+            is_new_batch,
+            pass: 1,
+            passes: 1,
+            is_over: false,
+            order: Order::default(),
+            rows_before: 0,
+            validation: None,
+            advised,
+            run,
+        })
     }
 
     /// Learns from the rows that are ready, at most `limit` of them. It waits for input for no more
@@ -100,17 +102,26 @@ impl Training {
         self.run.margins.iter_mut().for_each(Vec::clear);
         self.is_new_batch = self.position == self.reader.batch().len() && !self.is_over;
         if self.is_new_batch {
-            self.position = 0;
+            self.rows_before += std::mem::take(&mut self.position) as u64;
             if self.reader.next_batch()?.is_none() {
                 self.end_pass()?;
             }
         }
-        let batch = self.reader.batch();
+        let (batch, schema) = (self.reader.batch(), self.reader.schema());
         let end = batch.len().min(self.position.saturating_add(limit));
         while self.position < end {
             let upcoming = batch.get((self.position + PREFETCH_DISTANCE).min(batch.len() - 1));
             let example = batch.get(self.position);
-            let outcome = self.run.learn(&example, upcoming.indices());
+            let outcome = if self.order.holds_out(&*self.reader, self.rows_before, self.position) {
+                if let (Some(Validation { rows: Rows::HeldOut(store), .. }), 1) =
+                    (&mut self.validation, self.pass)
+                {
+                    store.push(&example)?;
+                }
+                self.run.pass_over(&example)
+            } else {
+                self.run.learn(&example, upcoming.indices(), schema)
+            };
             outcome.map_err(|error| error.on_line(self.input.name(), example.line()))?;
             self.position += 1;
         }
@@ -122,14 +133,20 @@ impl Training {
         if self.run.score.rows() + self.run.unlabelled == 0 {
             let reason = match self.reader.first_skipped() {
                 Some(first) => format!("every row is bad; the first: {}", first.message().marked()),
+                None if self.rows_before > 0 => "every row was held out; lower ⟦holdout⟧".into(),
                 None => "there is no row to learn from".into(),
             };
             return Err(Error::new(ErrorKind::Data, reason).at(self.input.name()));
         }
         self.is_over = self.pass >= self.passes;
+        if let Some(validation) = &mut self.validation {
+            self.is_over |=
+                !validation.review(&self.run, self.reader.schema(), self.pass, self.passes)?;
+        }
         if !self.is_over {
-            self.reader = self.input.open(self.reader.schema().clone(), Mode::Train, self.pass)?;
-            self.pass += 1;
+            self.reader = self.order.open(&self.input, self.reader.schema().clone(), self.pass)?;
+            self.run.repeat(self.pass);
+            (self.pass, self.rows_before) = (self.pass + 1, 0);
         }
         Ok(())
     }
@@ -162,13 +179,18 @@ impl Training {
     /// [`Self::slowness`], with the settings that it names marked.
     pub fn slowness_message(&self) -> Option<Message> {
         let state = &self.run.state;
-        state.core.slowness(state.plan.method, state.dimension(self.reader.schema().features()))
+        state
+            .learner
+            .core
+            .slowness(state.learner.plan.method, state.dimension(self.reader.schema().features()))
     }
 
     /// A copy of the model as it is now.
     pub fn checkpoint(&self) -> Model {
         let encoder = Encoder::new(self.reader.schema_after(self.position));
-        Model { state: self.run.state.clone(), encoder }
+        let mut state = self.run.state.clone();
+        state.learner.core.set_repeats(0);
+        Model { state, encoder }
     }
 
     /// Learns from all remaining rows.
@@ -181,15 +203,39 @@ impl Training {
         self.finish()
     }
 
-    /// Ends the run where it is.
+    /// Ends the run where it is or, with rows to validate on, where it was best.
     ///
     /// # Errors
     ///
-    /// If the certificate for a trace has overflowed.
-    pub fn finish(mut self) -> Result<Fit> {
-        self.run.mark(true)?;
-        let whole_passes = self.is_over.then_some(self.passes);
-        let schema = self.reader.schema_after(self.position);
-        Ok(Fit::new(self.run, schema, &*self.reader, self.input, whole_passes))
+    /// If a certificate or a prediction has overflowed.
+    pub fn finish(self) -> Result<Fit> {
+        let Self { input, reader, mut run, order, validation, .. } = self;
+        let (schema, mut warnings) = (reader.schema_after(self.position), Warnings::of(&*reader));
+        let mut whole_passes = self.is_over.then_some(self.pass);
+        let mut best = None;
+        if let Some(validation) = validation {
+            best = validation.conclude(&mut run, self.is_over, &mut warnings);
+            whole_passes = best.as_ref().map(|&(pass, _)| pass).or(whole_passes);
+        }
+        run.mark(true)?;
+        run.state.learner.core.set_repeats(0);
+        run.diagnose(&schema, &order, best.as_ref().map(|(_, score)| score), &mut warnings)?;
+        let Run { state, score, certifier, trace, rows_with_blanks, .. } = run;
+        Ok(Fit {
+            replay: Replay {
+                input,
+                order,
+                whole_passes,
+                advised: self.advised,
+                fills_blanks: rows_with_blanks > 0 && state.imputer.is_some(),
+            },
+            model: Model { state, encoder: Encoder::new(schema) },
+            score,
+            best,
+            certifier,
+            skipped: reader.skipped(),
+            warnings,
+            trace: trace.unwrap_or_default(),
+        })
     }
 }

@@ -1,23 +1,29 @@
 //! A model in training, and the account of its rows.
 
-use regretless_data::Example;
-use regretless_divergences::ScalarLoss;
+use regretless_data::{Example, Schema};
 use regretless_oracles::Labelled;
 
+use super::outliers::Outliers;
+use super::sample::Sample;
+use crate::certify::Certifier;
 use crate::example::loss_of;
 use crate::state::State;
-use crate::{Result, Score, TracePoint, trace};
+use crate::{Certify, Result, Score, TracePoint, trace};
 
 /// What each row changes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Run {
     pub(crate) state: State,
     pub(crate) score: Score,
+    /// The score as the first pass ended, once a second has begun.
+    pub(super) first_pass: Option<Score>,
     /// Predictions wait here, so that scoring one does not hold up the next step.
     unscored: Vec<(f64, Labelled)>,
-    /// In regression, the total loss of always predicting 0.
-    pub(crate) idle_loss: f64,
-    pub(crate) unlabelled: u64,
+    pub(super) unlabelled: u64,
+    pub(crate) rows_with_blanks: u64,
+    pub(super) sample: Sample,
+    pub(super) outliers: Outliers,
+    pub(crate) certifier: Option<Certifier>,
     pub(crate) trace: Option<Vec<TracePoint>>,
     /// The margin of each of the latest rows, if they are wanted.
     pub(super) margins: Option<Vec<f64>>,
@@ -27,26 +33,41 @@ impl Run {
     pub(super) fn new(state: State) -> Self {
         Self {
             score: Score::new(state.settings.loss),
-            state,
+            first_pass: None,
             unscored: Vec::new(),
-            idle_loss: 0.0,
             unlabelled: 0,
+            rows_with_blanks: 0,
+            sample: Sample::new(),
+            outliers: state.learner.core.as_auto().map(Outliers::before_run).unwrap_or_default(),
+            certifier: None,
             trace: None,
             margins: None,
+            state,
         }
     }
 
     #[inline]
-    pub(super) fn learn(&mut self, example: &Example<'_>, upcoming: &[u32]) -> Result<()> {
-        let Some(loss) = loss_of(example, self.state.settings.loss) else {
+    pub(super) fn learn(
+        &mut self,
+        example: &Example<'_>,
+        upcoming: &[u32],
+        schema: &Schema,
+    ) -> Result<()> {
+        let Some(loss) = loss_of(example, self.state.settings.loss)? else {
             self.unlabelled += 1;
-            if let Some(margins) = &mut self.margins {
-                margins.push(self.state.margin(example)?);
-            }
-            return Ok(());
+            return self.pass_over(example);
         };
-        let margin = self.state.learn(example, &loss, upcoming)?;
+        let margin = self.state.learn(example, &loss, upcoming, schema, |row, margin| {
+            self.certifier.as_mut().map_or(Ok(()), |certifier| certifier.record(row, margin, &loss))
+        })?;
         self.unscored.push((margin, loss));
+        if self.first_pass.is_none() {
+            self.sample.offer(example, margin);
+            self.rows_with_blanks += u64::from(!example.missing().is_empty());
+        }
+        if let Some(learner) = self.state.learner.core.as_auto() {
+            self.outliers.note(learner, example.line());
+        }
         if self.trace.is_some() {
             self.mark(false)?;
         }
@@ -56,12 +77,31 @@ impl Run {
         Ok(())
     }
 
+    /// Gives a row that is not learned its place among the predictions.
+    pub(super) fn pass_over(&mut self, example: &Example<'_>) -> Result<()> {
+        if let Some(margins) = &mut self.margins {
+            margins.push(self.state.margin(example)?);
+        }
+        Ok(())
+    }
+
+    /// Starts a pass over rows that have been learned `times` times.
+    pub(super) fn repeat(&mut self, times: u32) {
+        self.first_pass.get_or_insert_with(|| self.score.clone());
+        self.state.learner.core.set_repeats(times);
+    }
+
     pub(super) fn settle_score(&mut self) {
         for (prediction, loss) in self.unscored.drain(..) {
             self.score.record(prediction, &loss);
-            if !loss.loss().is_classification() {
-                self.idle_loss += loss.value(0.0);
-            }
+        }
+    }
+
+    /// The certificate that was asked for, or else the model's own.
+    pub(crate) fn certificate(&self) -> Result<Option<f64>> {
+        match &self.certifier {
+            Some(certifier) => certifier.value(&self.state).map(Some),
+            None => self.state.certificate_value(),
         }
     }
 
@@ -69,12 +109,15 @@ impl Run {
     pub(super) fn mark(&mut self, is_last: bool) -> Result<()> {
         self.settle_score();
         let round = self.score.rows();
-        if let (Some(points), Some(loss)) = (&mut self.trace, self.score.loss())
+        if let (Some(points), Some(loss)) = (&self.trace, self.score.loss())
             && (trace::is_due(points, round) || is_last)
             && points.last().is_none_or(|last| last.round < round)
         {
-            let certificate = self.state.certificate_value()?;
-            points.push(TracePoint { round, loss, certificate, regret: None, bound: None });
+            let awaits_its_set =
+                self.certifier.as_ref().is_some_and(|it| it.against == Certify::Auto);
+            let certificate = if awaits_its_set && !is_last { None } else { self.certificate()? };
+            let point = TracePoint { round, loss, certificate, regret: None, bound: None };
+            self.trace.get_or_insert_default().push(point);
         }
         Ok(())
     }

@@ -1,11 +1,16 @@
 //! Models, tested through the public API.
 
-mod auto;
+mod certificates;
+mod dirty;
 mod files;
+mod order;
+mod passes;
 mod regret;
 mod rows;
 mod saved;
 mod scores;
+mod sets;
 mod settings;
 mod support;
+mod tables;
 mod training;

@@ -1,0 +1,51 @@
+//! What `fit` prints at the end.
+
+use std::time::Instant;
+
+use regretless::models::{Fit, Regret, Score};
+
+use super::Arguments;
+use crate::failure::Result;
+use crate::report::Report;
+
+pub(super) fn summary(
+    fit: &Fit,
+    regret: Option<&Regret>,
+    arguments: &Arguments,
+    started: Instant,
+) -> Result<Report> {
+    let (model, score) = (fit.model(), fit.score());
+    let mut report = Report::default();
+    report
+        .add("rows", score.rows())
+        .add_any("total_rows", arguments.resume.as_ref().map(|_| model.rows()))
+        .add_any("skipped", arguments.skip_bad_rows.then(|| fit.skipped()))
+        .add("method", model.method().name())
+        .add_any("step", model.chosen_step())
+        .add("loss", score.loss())
+        .add("recent_loss", score.recent_loss())
+        .add_figures(score, model.settings().loss());
+    if arguments.holdout.is_some() || arguments.validate.is_some() {
+        report
+            .add("validation_rows", fit.validation().map_or(0, Score::rows))
+            .add("validation_loss", fit.validation().and_then(Score::loss))
+            .add("best_pass", fit.best_pass());
+    }
+    if let Some(regret) = regret {
+        report
+            .add("regret", regret.value())
+            .add("bound", regret.bound().ok().map(|bound| bound.value()))
+            .add_any("theorem", regret.bound().ok().map(|bound| bound.theorem().to_string()))
+            .add_any("bound_reason", regret.bound().err())
+            .add("certificate", regret.certificate())
+            .add_any("certificate_bound", regret.certificate_bound())
+            .add("comparator_loss", regret.comparator_loss())
+            .add("comparator_gap", regret.comparator_gap());
+    } else if model.settings().set().is_some() || arguments.certify.is_some() {
+        let certificate = fit.certificate()?;
+        let reason = certificate.is_none().then_some("a free intercept is in no bounded set");
+        report.add("certificate", certificate).add_any("certificate_reason", reason);
+    }
+    report.add("seconds", started.elapsed().as_secs_f64()).add_warnings(fit.warning_messages());
+    Ok(report)
+}

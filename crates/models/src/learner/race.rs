@@ -1,0 +1,123 @@
+//! Choosing the step on a set, by running several and following the leader.
+//!
+//! The step from the theory suits the worst losses that the set allows, and real ones want a step
+//! that may be a million times shorter. So the advised method runs with that step and with a grid of
+//! shorter ones, and so does `adagrad-norm` where it is cheap. The one with the least recent loss
+//! predicts, and the worst drop out until one is left.
+//!
+//! Every entrant sees every row, so the leader's own bound holds for the leader's losses. The run's
+//! bound is that plus its *excess*: its total loss less the leader's, which is measured.
+
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::Row;
+use regretless_oracles::Labelled;
+
+use super::{Core, Learner, Plan};
+use crate::{Method, Settings};
+
+/// The grid runs from the set's radius down by this factor.
+const RANGE: f64 = 1.2e9;
+/// It has this many steps, a factor of 3 apart, unless the dimension is large.
+const STEPS: usize = 20;
+/// The entrants of a grid hold at most about this many weights between them.
+const WEIGHTS: usize = 1 << 23;
+/// `adagrad-norm` enters with a step of `O(d)` up to this dimension.
+const DENSE_DIMENSION: usize = 1024;
+/// A method that was not advised must have this many times less loss to lead.
+const HANDICAP: f64 = 1.04;
+/// After so many rows, so many rivals stay.
+const HEATS: [(u64, usize); 3] = [(256, 8), (2048, 3), (16_384, 0)];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    pub(crate) total_loss: f64,
+    /// The losses, each times its round.
+    pub(crate) recent_loss: f64,
+}
+
+/// The entrants that do not lead. The leader is the model's own learner.
+#[derive(Clone, Debug)]
+pub(crate) struct Race {
+    pub(crate) advised: Method,
+    pub(crate) leader: Standing,
+    pub(crate) rivals: Vec<(Learner, Standing)>,
+}
+
+impl Standing {
+    fn add(&mut self, loss: f64, round: u64) {
+        self.total_loss += loss;
+        self.recent_loss += round as f64 * loss;
+    }
+
+    fn rank(&self, method: Method, advised: Method) -> f64 {
+        self.recent_loss * if method == advised { 1.0 } else { HANDICAP }
+    }
+}
+
+impl Race {
+    /// A race, if the settings leave the step on a set open. `advised` then becomes the entrant with
+    /// the shortest step, as no row has yet told them apart.
+    pub(crate) fn start(settings: &Settings, advised: &mut Learner) -> Option<Self> {
+        let set =
+            settings.set().filter(|_| settings.method == Method::Auto && !settings.per_row)?;
+        let (radius, plan) = (set.as_ball().map_or(1.0, |(_, radius)| radius), advised.plan);
+        let count = (WEIGHTS / plan.dimension.unwrap_or(1).max(1)).clamp(2, STEPS);
+        let step = |at| (radius * RANGE.powf(-(at as f64) / (count - 1) as f64)).max(1e-50);
+        let grid = |method| (0..count).map(move |at| Plan { method, step: Some(step(at)), ..plan });
+        let enter = |plan: Plan| {
+            let core = Core::new(settings, &plan).ok()?;
+            let is_cheap = plan.method == advised.plan.method
+                || matches!(core, Core::Sparse(_))
+                || plan.dimension.is_some_and(|dimension| dimension <= DENSE_DIMENSION);
+            let entrant = Learner { plan, core, certificate: advised.certificate.clone() };
+            is_cheap.then_some((entrant, Standing::default()))
+        };
+        let challenges = plan.method != Method::AdagradNorm && !settings.has_penalty();
+        let methods = [
+            challenges.then_some(Method::AdagradNorm),
+            plan.method.default_step().map(|_| plan.method),
+        ];
+        let mut rivals: Vec<_> =
+            methods.into_iter().flatten().flat_map(grid).filter_map(enter).collect();
+        let shortest = &mut rivals.last_mut()?.0;
+        if shortest.plan.method == plan.method {
+            std::mem::swap(shortest, advised);
+        }
+        Some(Self { advised: plan.method, leader: Standing::default(), rivals })
+    }
+
+    /// Lets the rivals learn row number `round`, on which the `leader` has just lost `played`, and
+    /// puts the best in its place. Returns what that adds to the run's excess.
+    pub(crate) fn run(
+        &mut self,
+        leader: &mut Learner,
+        (round, played): (u64, f64),
+        row: Row<'_>,
+        loss: &Labelled,
+        implicit: bool,
+    ) -> f64 {
+        self.leader.add(played, round);
+        self.rivals.retain_mut(|(rival, standing)| {
+            let margin = rival.learn(row, loss, implicit);
+            margin.is_ok_and(|margin| {
+                standing.add(loss.value(margin), round);
+                standing.recent_loss.is_finite()
+            })
+        });
+        let advised = self.advised;
+        let rank =
+            |(rival, standing): &(Learner, Standing)| standing.rank(rival.plan.method, advised);
+        let (before, to_beat) =
+            (self.leader.total_loss, self.leader.rank(leader.plan.method, advised));
+        let best = self.rivals.iter_mut().min_by(|left, right| rank(left).total_cmp(&rank(right)));
+        if let Some((rival, standing)) = best.filter(|best| rank(best) < to_beat) {
+            std::mem::swap(rival, leader);
+            std::mem::swap(standing, &mut self.leader);
+        }
+        if let Some(&(_, staying)) = HEATS.iter().find(|heat| heat.0 == round) {
+            self.rivals.sort_by(|left, right| rank(left).total_cmp(&rank(right)));
+            self.rivals.truncate(staying);
+        }
+        before - self.leader.total_loss
+    }
+}

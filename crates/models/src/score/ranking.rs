@@ -1,0 +1,69 @@
+//! How well margins rank two classes, from a histogram of them.
+
+/// A margin's bin is its sign, its exponent and this many leading bits of its fraction.
+const FRACTION_BITS: u32 = 9;
+const BINS_PER_OCTAVE: usize = 1 << FRACTION_BITS;
+/// One for each sign and exponent.
+const OCTAVES: usize = 1 << 12;
+
+/// The weight of each class, negative first, in each bin. Only octaves that occur take memory.
+#[derive(Clone, Debug)]
+pub(super) struct Ranking(Vec<Octave>);
+
+impl Ranking {
+    pub(super) fn new() -> Self {
+        Self(vec![None; OCTAVES])
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, margin: f64, is_positive: bool, weight: f64) {
+        // Floats of one sign are ordered as their bits are.
+        let (size, middle) = (
+            (margin.abs().to_bits() >> (52 - FRACTION_BITS)) as usize,
+            OCTAVES / 2 * BINS_PER_OCTAVE,
+        );
+        let bin = if margin > 0.0 { middle + size } else { middle - 1 - size };
+        let octave = self.0[bin / BINS_PER_OCTAVE].get_or_insert_with(|| Box::new([[0.0; 2]; _]));
+        octave[bin % BINS_PER_OCTAVE][usize::from(is_positive)] += weight;
+    }
+
+    /// The weight of the rows whose class was right. A margin of 0 predicts negative.
+    pub(super) fn right(&self) -> f64 {
+        let (low, high) = self.0.split_at(OCTAVES / 2);
+        totals(low)[0] + totals(high)[1]
+    }
+
+    /// The weight of each class.
+    pub(super) fn classes(&self) -> [f64; 2] {
+        totals(&self.0)
+    }
+
+    pub(super) fn auc(&self) -> Option<f64> {
+        let (mut negatives, mut positives, mut ordered) = (0.0, 0.0, 0.0);
+        for [negative, positive] in bins(&self.0) {
+            ordered += positive * (negatives + negative / 2.0);
+            (negatives, positives) = (negatives + negative, positives + positive);
+        }
+        (negatives * positives > 0.0).then(|| ordered / (negatives * positives))
+    }
+
+    pub(super) fn average_precision(&self) -> Option<f64> {
+        let (mut negatives, mut positives, mut area) = (0.0, 0.0, 0.0);
+        for [negative, positive] in bins(&self.0).rev().filter(|bin| *bin != [0.0; 2]) {
+            (negatives, positives) = (negatives + negative, positives + positive);
+            area += positive * (positives / (negatives + positives));
+        }
+        (negatives * positives > 0.0).then(|| area / positives)
+    }
+}
+
+type Octave = Option<Box<[[f64; 2]; BINS_PER_OCTAVE]>>;
+
+/// From the lowest margin to the highest.
+fn bins(octaves: &[Octave]) -> impl DoubleEndedIterator<Item = [f64; 2]> {
+    octaves.iter().flatten().flat_map(|octave| octave.iter().copied())
+}
+
+fn totals(octaves: &[Octave]) -> [f64; 2] {
+    bins(octaves).fold([0.0; 2], |sum, bin| [sum[0] + bin[0], sum[1] + bin[1]])
+}

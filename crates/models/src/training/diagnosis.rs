@@ -1,0 +1,105 @@
+//! Warnings that a run's model is probably bad, or its figures too good.
+
+use regretless_data::Schema;
+
+use super::{Order, Run};
+use crate::linear::Linear;
+use crate::warnings::Warnings;
+use crate::{Method, Result, Score};
+
+/// Fewer rows than this may fail to beat a constant just because learning takes time.
+const ENOUGH_ROWS: u64 = 50;
+/// A loss this many times a constant's is hopeless on any number of rows.
+const HOPELESS: f64 = 100.0;
+/// A loss is clearly below another at this share of it.
+const CLEARLY_LESS: f64 = 0.9;
+
+impl Run {
+    /// `validation` is the final model's score on rows that it did not learn from.
+    pub(crate) fn diagnose(
+        &self,
+        schema: &Schema,
+        order: &Order,
+        validation: Option<&Score>,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
+        if self.unlabelled > 0 && self.score.rows() > 0 {
+            warnings.push(format!("rows with no label, not learned from: {}", self.unlabelled));
+        }
+        warnings.of_blanks(self.rows_with_blanks, schema);
+        let learner = self.state.learner.core.as_auto();
+        if let Some(learner) = learner {
+            self.outliers.warn(learner, schema, warnings);
+        }
+        // A wild label swamps both losses, and has a warning of its own.
+        if learner.is_none_or(|learner| learner.wild_labels().is_none()) {
+            self.warn_if_useless(validation, warnings);
+        }
+        if order.shuffle.is_none()
+            && !self.state.settings.drift
+            && let Some(ratio) = self.sample.flattery(&Linear::of(&self.state))?
+        {
+            warnings.push(format!(
+                "the order of the rows flatters these figures: on a sample of the same rows, the \
+                     final model has {ratio:.1} times the loss; add ⟦shuffle⟧, unless the rows are \
+                     in time order and the model is for those that come next"
+            ));
+        }
+        if validation.is_none() && self.later_passes_flatter() {
+            warnings.push(
+                "later passes score rows that the model has learned, which flatters these figures \
+                 and can hide overfitting; add ⟦holdout 0.1⟧ to score new rows and keep the best pass",
+            );
+        }
+        Ok(())
+    }
+
+    fn later_passes_flatter(&self) -> bool {
+        self.first_pass.as_ref().is_some_and(|first| {
+            let (new_rows, last) =
+                (first.loss_of_last(first.rows() / 2), self.score.loss_of_last(first.rows()));
+            self.score.rows() > first.rows() && last < new_rows.map(|loss| CLEARLY_LESS * loss)
+        })
+    }
+
+    fn warn_if_useless(&self, validation: Option<&Score>, warnings: &mut Warnings) {
+        let score = validation.unwrap_or(self.first_pass.as_ref().unwrap_or(&self.score));
+        let (Some(loss), Some(baseline)) = (score.loss(), score.baseline_loss()) else { return };
+        // The first guesses can outweigh all others, so the later half must be poor too.
+        let late = if validation.is_some() {
+            loss
+        } else {
+            score.loss_of_last(score.rows() / 2).unwrap_or(loss)
+        };
+        let is_useless = loss >= baseline && late >= CLEARLY_LESS * baseline;
+        if baseline > 0.0
+            && is_useless
+            && (score.rows() >= ENOUGH_ROWS || late > HOPELESS * baseline)
+        {
+            warnings.push(format!(
+                "the model does no better than a constant, whose loss is {baseline:.3e} beside its \
+                 {loss:.3e}; {}",
+                self.advice()
+            ));
+        }
+    }
+
+    fn advice(&self) -> String {
+        let settings = &self.state.settings;
+        match settings.method {
+            Method::Auto if settings.set.is_some() => {
+                "⟦set⟧ may be too tight, or the columns of very different sizes: rescale them, or \
+                 leave it out and use ⟦certify⟧"
+                    .into()
+            }
+            Method::Auto if self.state.learner.core.as_auto().is_none() => {
+                self.state.advice_on_steps()
+            }
+            Method::Auto if settings.has_penalty() => "the penalty may be too strong".into(),
+            Method::Auto => {
+                "the columns may say little about the label, or the rows be too few".into()
+            }
+            _ => format!("if the steps overshoot, {}", self.state.advice_on_steps()),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A seeded sample of a run's rows, to score again once the run is over.
+//!
+//! In a sorted or drifting file, each row is predicted by a model that has just learned rows like
+//! it. The final model fits only the last of them, and so does worse than the run reported.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use regretless_data::{Batch, Example};
+use regretless_divergences::ScalarLoss;
+
+use crate::Result;
+use crate::example::loss_of;
+use crate::linear::Linear;
+
+/// The sample is halved when it has this many rows, or this many features.
+const MOST_ROWS: usize = 4096;
+const MOST_FEATURES: usize = 1 << 20;
+/// The final loss must be this many times the reported one.
+const CLEARLY_WORSE: f64 = 1.1;
+/// The rows are compared in this many stretches.
+const STRETCHES: usize = 8;
+/// Rows in random order have a Kruskal–Wallis statistic above this once in ten thousand times.
+const ORDERED: f64 = 29.9;
+
+/// Each row is in the sample with the same chance, and they keep their order.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    rows: Batch,
+    /// What the run predicted for each.
+    margins: Vec<f64>,
+    features: usize,
+    /// One over that chance.
+    stride: u64,
+    /// The rows to pass over before the next is taken.
+    wait: u64,
+    random: Xoshiro256PlusPlus,
+}
+
+impl Sample {
+    pub(super) fn new() -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(0);
+        Self {
+            rows: Batch::default(),
+            margins: Vec::new(),
+            features: 0,
+            stride: 1,
+            wait: 0,
+            random,
+        }
+    }
+
+    #[inline]
+    pub(super) fn offer(&mut self, example: &Example<'_>, margin: f64) {
+        match self.wait.checked_sub(1) {
+            Some(wait) => self.wait = wait,
+            None => self.take(example, margin),
+        }
+    }
+
+    fn take(&mut self, example: &Example<'_>, margin: f64) {
+        self.push(example, margin);
+        if self.rows.len() >= MOST_ROWS || self.features >= MOST_FEATURES {
+            let (rows, margins) =
+                (std::mem::take(&mut self.rows), std::mem::take(&mut self.margins));
+            (self.features, self.stride) = (0, self.stride.saturating_mul(2));
+            for (example, margin) in rows.iter().zip(margins) {
+                if self.random.random() {
+                    self.push(&example, margin);
+                }
+            }
+        }
+        self.wait = self.random.random_range(0..=(self.stride - 1).saturating_mul(2));
+    }
+
+    fn push(&mut self, example: &Example<'_>, margin: f64) {
+        self.rows.push(example);
+        self.margins.push(margin);
+        self.features += example.indices().len();
+    }
+
+    /// How many times the reported loss the final model has, if the order of the rows is to blame.
+    pub(crate) fn flattery(&self, model: &Linear) -> Result<Option<f64>> {
+        let (mut reported, mut losses, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
+        for (example, &margin) in self.rows.iter().zip(&self.margins) {
+            let Some(loss) = loss_of(&example, model.loss)? else { continue };
+            let last = model.margin(&example)?;
+            reported.push(loss.value(margin));
+            losses.push(loss.value(last));
+            slopes.push(loss.slope(last));
+        }
+        let ratio = trimmed_sum(losses.clone()) / trimmed_sum(reported);
+        let is_ordered =
+            || [losses, slopes].iter().any(|figures| kruskal_wallis(figures) > ORDERED);
+        Ok((ratio > CLEARLY_WORSE && is_ordered()).then_some(ratio))
+    }
+}
+
+/// The sum without the two largest terms, which may be first guesses or wild rows.
+fn trimmed_sum(mut terms: Vec<f64>) -> f64 {
+    terms.sort_unstable_by(f64::total_cmp);
+    terms[..terms.len().saturating_sub(2)].iter().sum()
+}
+
+/// How far the mean rank of `figures` differs between their stretches. Ties share their mean rank.
+fn kruskal_wallis(figures: &[f64]) -> f64 {
+    let count = figures.len() as f64;
+    let mut sorted = figures.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let centred_rank = |figure: &f64| {
+        let ends =
+            [sorted.partition_point(|it| it < figure), sorted.partition_point(|it| it <= figure)];
+        0.5 * ((ends[0] + ends[1]) as f64 - count)
+    };
+    let ranks: Vec<f64> = figures.iter().map(centred_rank).collect();
+    let stretches = ranks.chunks(figures.len().div_ceil(STRETCHES).max(1));
+    let between: f64 = stretches.map(|it| it.iter().sum::<f64>().powi(2) / it.len() as f64).sum();
+    (count - 1.0) * between / ranks.iter().map(|rank| rank * rank).sum::<f64>()
+}

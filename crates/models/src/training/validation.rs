@@ -1,0 +1,129 @@
+//! Scoring each pass on rows that are not learned from, and keeping the best.
+
+use regretless_data::{Example, Mode, RowStore, Schema};
+
+use super::Run;
+use crate::example::loss_of;
+use crate::linear::Linear;
+use crate::warnings::Warnings;
+use crate::{Input, Result, Score};
+
+/// Training stops after this many passes that were no better.
+const PATIENCE: u32 = 2;
+/// Two passes are compared row by row on this many rows, to tell an improvement from noise.
+const PAIRED_ROWS: usize = 1 << 17;
+
+#[derive(Debug)]
+pub(crate) enum Rows {
+    HeldOut(RowStore),
+    Input(Input),
+}
+
+#[derive(Debug)]
+pub(crate) struct Validation {
+    pub(crate) rows: Rows,
+    best: Option<Best>,
+    warnings: Warnings,
+}
+
+#[derive(Debug)]
+struct Best {
+    /// Counted from 1.
+    pass: u32,
+    score: Score,
+    /// The loss of each of the first rows.
+    losses: Vec<f64>,
+    /// The run as it was then, unless it has not gone on since.
+    run: Option<Run>,
+}
+
+impl Validation {
+    pub(crate) fn new(rows: Rows) -> Self {
+        Self { rows, best: None, warnings: Warnings::default() }
+    }
+
+    /// Scores the model after `pass` of `passes`, and tells whether another is worth trying.
+    pub(super) fn review(
+        &mut self,
+        run: &Run,
+        schema: &Schema,
+        pass: u32,
+        passes: u32,
+    ) -> Result<bool> {
+        if let (Rows::Input(input), true) = (&self.rows, passes > 1) {
+            input.require_repeatable("⟦validation⟧ with ⟦passes⟧")?;
+        }
+        let (score, losses) = self.score(&Linear::of(&run.state), schema)?;
+        let mut latest = Best { pass, score, losses, run: None };
+        if latest.score.loss().is_none() {
+            return Ok(true);
+        }
+        match &self.best {
+            Some(best) if !latest.beats(best) => Ok(pass - best.pass < PATIENCE),
+            _ => {
+                latest.run = (pass < passes).then(|| run.clone());
+                self.best = Some(latest);
+                Ok(true)
+            }
+        }
+    }
+
+    /// Puts `run` back to the best pass, and gives that pass and its score.
+    pub(super) fn conclude(
+        self,
+        run: &mut Run,
+        is_over: bool,
+        warnings: &mut Warnings,
+    ) -> Option<(u32, Score)> {
+        self.warnings.messages.iter().for_each(|message| warnings.push(message.marked()));
+        if self.best.is_none() && is_over {
+            warnings.push(match self.rows {
+                Rows::HeldOut(_) => "no row with a label was held out; raise ⟦holdout⟧",
+                Rows::Input(_) => "no row of ⟦validation⟧ has a label",
+            });
+        }
+        let best = self.best?;
+        if let Some(then) = best.run {
+            *run = then;
+        }
+        Some((best.pass, best.score))
+    }
+
+    fn score(&mut self, linear: &Linear, schema: &Schema) -> Result<(Score, Vec<f64>)> {
+        let (mut score, mut losses) = (Score::new(linear.loss), Vec::new());
+        let mut record = |example: &Example<'_>| -> Result<()> {
+            if let Some(loss) = loss_of(example, linear.loss)? {
+                let value = score.record(linear.margin(example)?, &loss);
+                losses.extend((losses.len() < PAIRED_ROWS).then_some(value));
+            }
+            Ok(())
+        };
+        match &mut self.rows {
+            Rows::HeldOut(rows) => rows.try_for_each(record)?,
+            Rows::Input(input) => {
+                let mut reader = input.open(schema.clone(), Mode::Predict, 0)?;
+                while let Some(batch) = reader.next_batch()? {
+                    for example in batch.iter() {
+                        record(&example)
+                            .map_err(|error| error.on_line(input.name(), example.line()))?;
+                    }
+                }
+                self.warnings = Warnings::of(&*reader).about(input.name());
+            }
+        }
+        Ok((score, losses))
+    }
+}
+
+impl Best {
+    /// Whether the total loss is lower by more than its standard error. Without that margin, a small
+    /// set of rows would often favour a pass that is truly worse.
+    fn beats(&self, other: &Self) -> bool {
+        let gains = || other.losses.iter().zip(&self.losses).map(|(old, new)| old - new);
+        let count = self.losses.len() as f64;
+        let mean = gains().sum::<f64>() / count;
+        let variance = gains().map(|gain| (gain - mean).powi(2)).sum::<f64>() / count;
+        let error = (variance * self.score.rows() as f64).sqrt();
+        self.score.total_loss() < other.score.total_loss() - error
+    }
+}
