@@ -1,0 +1,12 @@
+//! The default learner, tested from outside.
+
+mod cost;
+mod counts;
+mod drift;
+mod penalties;
+mod rounds;
+mod softmax;
+mod support;
+mod twin;
+mod units;
+mod wild_values;
