@@ -7,9 +7,9 @@ use regretless_numerics::check;
 use regretless_oracles::{Labelled, Loss};
 
 use crate::ensemble::Ensemble;
+use crate::labels::target::Target;
 use crate::outliers::{ClippedFeature, WildRows};
 use crate::settings::Settings;
-use crate::target::Target;
 use crate::warm_up::WarmUp;
 
 pub(crate) const MAX_DIMENSION: usize = 1 << 28;

@@ -39,7 +39,6 @@ mod retirement;
 mod saved;
 mod settings;
 mod softmax;
-mod target;
 mod warm_up;
 
 pub use learner::AutoLearner;

@@ -5,8 +5,8 @@ use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
 use regretless_oracles::Loss;
 
+use crate::labels::target::{MAX_CLASSES, Target};
 use crate::settings::Settings;
-use crate::target::{MAX_CLASSES, Target};
 use crate::{AutoLearner, Buffer, ClippedFeature, WildRows};
 
 /// An [`AutoLearner`] for many classes, with a margin `m_k = ⟨w_k, row⟩` for each.

@@ -13,9 +13,9 @@ use crate::ensemble::Ensemble;
 use crate::features::origins::Origins;
 use crate::features::scale::Scale;
 use crate::labels::fence::Fence;
+use crate::labels::target::Target;
 use crate::labels::{LABEL_TOLERANCE, WEIGHT_TOLERANCE, base_of, median};
 use crate::members::coupling::MAX_WIDTH;
-use crate::target::Target;
 
 const RESTARTS: [usize; 5] = [2, 4, 16, 64, WarmUp::ROWS];
 /// Very wide rows end the warm-up sooner, which bounds its memory.

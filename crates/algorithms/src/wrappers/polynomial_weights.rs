@@ -52,6 +52,16 @@ impl PolynomialWeights {
         Saved { regrets: vec![0.0; experts], squares: vec![0.0; experts] }.try_into()
     }
 
+    /// A mixer that has come to these `R_k` and `V_k`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no expert, the lengths differ, or no run could give these sums.
+    pub fn from_sums(regrets: &[f64], squares: &[f64]) -> Result<Self> {
+        let regrets = regrets.iter().map(|regret| regret / 2.0).collect();
+        Saved { regrets, squares: squares.iter().map(|square| square / 4.0).collect() }.try_into()
+    }
+
     /// Each expert's share. They add up to 1.
     #[inline]
     pub fn shares(&self) -> &[f64] {

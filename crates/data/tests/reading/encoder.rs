@@ -114,7 +114,7 @@ fn a_schema_of_format_1_keeps_its_spellings_apart() {
 fn a_file_reports_missing_numbers_and_may_indicate_them() {
     for (missing, expected) in [
         (Missing::Zero, ["b:1", "a:2 b?", "a?"]),
-        (Missing::Mean, ["a=missing:1 b:1", "a:2 b=missing:1 b?", "a=missing:1 a?"]),
+        (Missing::Mean, ["a=missing:1 b:1 a?", "a:2 b=missing:1 b?", "a=missing:1 a?"]),
     ] {
         let text = source("a,b,y\n,1,1\n2,NA,1\n,0,1");
         let mut reader =

@@ -5,6 +5,7 @@ mod replay;
 mod rows;
 
 use regretless_analysis::Bound;
+use regretless_data::RowStore;
 
 use self::rows::Rows;
 use crate::{Certify, Error, Fit, Input, Result, Settings, TracePoint};
@@ -118,7 +119,8 @@ impl Regret {
 impl Fit {
     /// Finds the best fixed weights in the set, and replays the run to evaluate its bound.
     ///
-    /// It streams the input again, up to a thousand times, and the replay takes `O(d)` a row.
+    /// It reads the input into a [`RowStore`], and passes over that up to a thousand times. The replay
+    /// reads the input again, and takes `O(d)` a row.
     ///
     /// # Errors
     ///
@@ -157,6 +159,7 @@ impl Fit {
             set: &set,
             passes,
             dimension,
+            kept: RowStore::new(),
             on_pass: &mut || {
                 count += 1;
                 on_pass(count);

@@ -1,5 +1,6 @@
 //! The rows of a finished run, read again.
 
+use regretless_data::{Example, RowStore};
 use regretless_divergences::ElasticNet;
 use regretless_geometry::{AnySet, Row};
 use regretless_oracles::Labelled;
@@ -16,40 +17,48 @@ pub(super) struct Rows<'a> {
     pub(super) passes: u32,
     pub(super) dimension: usize,
     pub(super) on_pass: &'a mut dyn FnMut(),
+    /// The rows that [`Self::for_each`] gives, once it has read them.
+    pub(super) kept: RowStore,
 }
 
 impl Rows<'_> {
     /// Reads every round of the run, in its order.
     pub(super) fn for_each_round(
         &mut self,
-        mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
+        visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
     ) -> Result<()> {
-        let (order, mut imputer) =
-            (self.fit.replay.order, Imputer::of(self.fit.model().settings()));
-        (0..self.passes).try_for_each(|pass| self.read(order, pass, &mut imputer, &mut visit))
+        (self.on_pass)();
+        let mut show = as_learned(self.fit, 1.0, visit);
+        (0..self.passes).try_for_each(|pass| self.read(self.fit.replay.order, pass, &mut show))
     }
 
     /// Reads the rounds in any order. Equal rounds may come as one, whose weight is their total.
     pub(super) fn for_each(
         &mut self,
-        mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
-    ) -> Result<()> {
-        if self.fit.replay.fills_blanks {
-            return self.for_each_round(visit);
-        }
-        let (order, repeats) =
-            (Order { shuffle: None, ..self.fit.replay.order }, self.passes.into());
-        self.read(order, 0, &mut None, &mut |row, loss| visit(row, &loss.weighted(repeats)))
-    }
-
-    fn read(
-        &mut self,
-        order: Order,
-        pass: u32,
-        imputer: &mut Option<Imputer>,
-        visit: &mut impl FnMut(Row<'_>, &Labelled) -> Result<()>,
+        visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
     ) -> Result<()> {
         (self.on_pass)();
+        let (order, passes) = match self.fit.replay.order {
+            order if self.fit.replay.fills_blanks => (order, self.passes),
+            order => (Order { shuffle: None, ..order }, 1),
+        };
+        if self.kept.rows() == 0 {
+            let mut store = RowStore::new();
+            (0..passes)
+                .try_for_each(|pass| self.read(order, pass, &mut |row| Ok(store.push(row)?)))?;
+            self.kept = store;
+        }
+        let repeats = (self.passes / passes).into();
+        self.kept.try_for_each(as_learned(self.fit, repeats, visit))
+    }
+
+    /// Shows `visit` the rows that one pass learned.
+    fn read(
+        &self,
+        order: Order,
+        pass: u32,
+        visit: &mut impl FnMut(&Example<'_>) -> Result<()>,
+    ) -> Result<()> {
         let (model, input) = (self.fit.model(), &self.fit.replay.input);
         let changed = || {
             Error::new(ErrorKind::Data, "it has changed since the model read it").at(input.name())
@@ -58,21 +67,14 @@ impl Rows<'_> {
         let (mut before, mut rounds) = (0, 0);
         while reader.next_batch()?.is_some() {
             for (position, example) in reader.batch().iter().enumerate() {
-                let loss = loss_of(&example, model.settings().loss)?;
-                let Some(loss) = loss.filter(|_| !order.holds_out(&*reader, before, position))
-                else {
+                if example.label().is_none() || order.holds_out(&*reader, before, position) {
                     continue;
-                };
-                let filled = fill(&example, imputer.as_ref());
-                let row = filled.row()?;
-                if row.dimension() > self.dimension {
+                }
+                if example.indices().iter().any(|&id| id as usize >= self.dimension) {
                     return Err(changed());
                 }
-                visit(row, &loss)?;
+                visit(&example)?;
                 rounds += u64::from(self.passes);
-                if let Some(imputer) = imputer {
-                    imputer.observe(&example, reader.schema());
-                }
             }
             before += reader.batch().len() as u64;
         }
@@ -85,5 +87,24 @@ impl Rows<'_> {
         let settings = self.fit.model().settings();
         let share = f64::from(settings.per_row && settings.set.is_some());
         Ok(ElasticNet::new(share * settings.l1, share * settings.l2)?)
+    }
+}
+
+/// Takes the run's rows from the first on, and shows `visit` what its learner was shown.
+fn as_learned(
+    fit: &Fit,
+    repeats: f64,
+    mut visit: impl FnMut(Row<'_>, &Labelled) -> Result<()>,
+) -> impl FnMut(&Example<'_>) -> Result<()> {
+    let model = fit.model();
+    let mut imputer = Imputer::of(model.settings()).filter(|_| fit.replay.fills_blanks);
+    move |example| {
+        if let Some(loss) = loss_of(example, model.settings().loss)? {
+            visit(fill(example, imputer.as_ref()).row()?, &loss.weighted(repeats))?;
+        }
+        if let Some(imputer) = &mut imputer {
+            imputer.observe(example, model.schema());
+        }
+        Ok(())
     }
 }

@@ -44,8 +44,9 @@ fn each_crate_uses_only_the_layers_below_it() {
     assert!(published.iter().any(|package| layer(package) == Some("regretless")));
     for package in published {
         let own = layer(package).unwrap();
+        let dependencies = package["dependencies"].as_array().unwrap().iter();
         let used: BTreeSet<_> =
-            package["dependencies"].as_array().unwrap().iter().filter_map(layer).collect();
+            dependencies.filter(|it| it["kind"] != "dev").filter_map(layer).collect();
         assert!(used.is_subset(&may_use(own).into_iter().collect()), "{own} uses {used:?}");
     }
 }

@@ -18,13 +18,13 @@ use crate::features::scale::Scale;
 use crate::features::{Entry, FeatureStatistics, NormalizedRow};
 use crate::labels::LabelStatistics;
 use crate::labels::normalized_loss::PerMember;
+use crate::labels::target::Target;
 use crate::lanes::Lanes;
 use crate::members::Group;
 use crate::members::coupling::{Coupling, MAX_WIDTH};
 use crate::members::penalty::Penalty;
 use crate::retirement::RecentLosses;
 use crate::settings::Settings;
-use crate::target::Target;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ensemble {

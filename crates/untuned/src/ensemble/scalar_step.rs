@@ -4,10 +4,10 @@ use regretless_divergences::ScalarLoss;
 use regretless_geometry::Result;
 
 use super::{Ensemble, Round, penalty};
+use crate::labels::target::Target;
 use crate::labels::{Trust, base_of};
 use crate::members::SplitRow;
 use crate::retirement::RecentLosses;
-use crate::target::Target;
 
 impl Ensemble {
     #[inline(always)]

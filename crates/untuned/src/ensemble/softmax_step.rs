@@ -10,10 +10,10 @@ use regretless_oracles::Loss;
 use super::{Ensemble, Round, penalty};
 use crate::labels::Trust;
 use crate::labels::normalized_loss::{NormalizedLoss, PerMember};
+use crate::labels::target::Target;
 use crate::lanes::{LANES, Lanes};
 use crate::members::SplitRow;
 use crate::retirement::RecentLosses;
-use crate::target::Target;
 
 /// A class this far behind the leader has no probability that single precision could hold.
 const NEGLIGIBLE: f32 = -80.0;

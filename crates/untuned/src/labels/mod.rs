@@ -4,6 +4,7 @@ pub(crate) mod family;
 pub(crate) mod fence;
 mod logistic;
 pub(crate) mod normalized_loss;
+pub(crate) mod target;
 
 use std::f64::consts::FRAC_PI_3;
 
@@ -14,8 +15,8 @@ use regretless_oracles::{Labelled, Loss};
 use self::family::Family;
 use self::fence::{Fence, Suspect};
 use self::normalized_loss::{NormalizedLoss, slope_span};
+use self::target::Target;
 use crate::features::scale::LEAST_SCALE;
-use crate::target::Target;
 
 /// A label is a suspect at about four times the largest accepted distance from the base.
 pub(crate) const LABEL_TOLERANCE: f64 = 4.0 * FRAC_PI_3;
@@ -143,13 +144,13 @@ impl LabelStatistics {
     /// The loss's slope at `mixed`, in units that keep old, large errors from outweighing new ones.
     #[inline(always)]
     pub(crate) fn relative_slope(&self, loss: &Labelled, mixed: f64) -> f64 {
-        let slope = loss.slope(mixed);
-        let unit = if Family::Residual.has(loss.loss()) {
-            slope_span(loss.loss(), self.spread) * self.spread
-        } else {
-            1.0
-        };
-        (slope / unit).clamp(-1e100, 1e100)
+        (loss.slope(mixed) / self.unit_of_loss(loss.loss())).clamp(-1e100, 1e100)
+    }
+
+    /// About the loss of a usual error.
+    #[inline(always)]
+    pub(crate) fn unit_of_loss(&self, loss: Loss) -> f64 {
+        if Family::Residual.has(loss) { slope_span(loss, self.spread) * self.spread } else { 1.0 }
     }
 }
 

@@ -2,8 +2,9 @@
 //!
 //! It had seven diagonal members, and two with a full matrix over features 0 to 255. Their mixture's
 //! weights become the starting weights, so predictions keep their bits. The members start from 0
-//! beside those, and keep their precisions, so that they go on with steps of the same size.
+//! beside those, and keep their precisions and their shares, so that they go on with steps of the same size.
 
+use regretless_algorithms::PolynomialWeights;
 use regretless_geometry::{Error, Result};
 use regretless_oracles::Loss;
 use serde::Deserialize;
@@ -47,8 +48,8 @@ pub(super) struct Course {
 }
 
 #[derive(Deserialize)]
-#[expect(dead_code, reason = "forms that do not name their fields need them all")]
 pub(super) struct Mixer {
+    #[expect(dead_code, reason = "forms that do not name their fields need them all")]
     members: usize,
     regrets: [f64; MEMBERS],
     squares: [f64; MEMBERS],
@@ -102,6 +103,7 @@ impl TryFrom<State> for AutoLearner {
         ensemble.make_room(old.lanes.slots.len())?;
         ensemble.start = (0..old.lanes.slots.len()).map(|index| old.weight(index)).collect();
         old.migrate_labels(&mut ensemble);
+        old.migrate_mixer(&mut ensemble)?;
         old.migrate_diagonal(&mut ensemble);
         old.migrate_matrices(&mut ensemble);
         let learner = Self { ensemble, warm_up: None };
@@ -164,6 +166,21 @@ impl State {
             ensemble.groups[0].spreads = [spread; LANES];
         }
         labels.weight_fence = Fence::new(labels.mean_weight());
+    }
+
+    /// Each member keeps the standing of the one that it is most like. Regrets were in the loss's units.
+    fn migrate_mixer(&self, ensemble: &mut Ensemble) -> Result<()> {
+        let last = if self.coupled.is_some() { [7, 8] } else { [6, 6] };
+        let members = || (0..MATRIX_MEMBERS[0]).chain(last);
+        let unit = ensemble.labels.unit_of_loss(self.course.loss);
+        let sums = members()
+            .map(|it| (self.mixer.regrets[it] / unit, self.mixer.squares[it] / unit / unit));
+        // A learner that has made no errors for long has a tiny unit, and starts its mixer afresh.
+        let (regrets, squares): (Vec<_>, Vec<_>) = sums.unzip();
+        if squares.iter().all(|square| *square < 1e200) {
+            ensemble.mixer = PolynomialWeights::from_sums(&regrets, &squares)?;
+        }
+        Ok(())
     }
 
     fn migrate_diagonal(&self, ensemble: &mut Ensemble) {

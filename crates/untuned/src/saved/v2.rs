@@ -17,13 +17,13 @@ use crate::features::origins::Origins;
 use crate::features::scale::{self, LEAST_SCALE, MANY_ABOVE, WINDOWS};
 use crate::features::{FarValues, FeatureStatistics};
 use crate::labels::normalized_loss::PerMember;
+use crate::labels::target::{MAX_CLASSES, Target};
 use crate::labels::{LabelStatistics, fence};
 use crate::learner::MAX_DIMENSION;
 use crate::members::coupling::{self, MAX_WIDTH};
 use crate::members::diagonal::{DiagonalMembers, Slot};
 use crate::members::full_matrix::{FullMatrixNewton, LEAST_LEVERAGE, Subgradient};
 use crate::members::{self, MATRIX_MEMBERS, prior_variance};
-use crate::target::{MAX_CLASSES, Target};
 use crate::warm_up::{self, WarmUp};
 
 #[derive(Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use regretless_geometry::{Error, Result, Row};
 use regretless_numerics::check;
 use regretless_oracles::{Labelled, Loss};
 
-use crate::labels::family::Family;
+use super::family::Family;
 
 pub(crate) const MAX_CLASSES: usize = 1000;
 
