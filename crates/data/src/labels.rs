@@ -1,8 +1,11 @@
 //! How the text of a label becomes a number.
 
+use std::fmt::Write;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Value,
     fault::{Excerpt, Fault},
     parse::number,
 };
@@ -20,13 +23,18 @@ pub enum Labels {
     /// This label is +1 and all others are −1. Text matches in any letter case, and numbers by
     /// value, so `2` matches `2.0`.
     Positive(String),
+    /// Any text, which [`Example::class`](crate::Example::class) gives. A number has one spelling,
+    /// so `7`, `+7` and `7.0` are one class. As a number, every such label is 0.
+    Classes,
 }
 
 impl Labels {
     /// The label written as `text`, where `number` is what the text spells, if anything.
     pub(crate) fn read(&self, text: &[u8], number: Option<f64>) -> Result<f64, Fault> {
+        let number = number.filter(|_| *self != Self::Classes);
         let number = number.map(|number| number::in_range(number, text)).transpose()?;
         match (self, number) {
+            (Self::Classes, _) => number::utf8(text).map(|_| 0.0),
             (Self::Real, Some(number)) => Ok(number),
             (Self::Real, None) => Err(Fault::NotRealLabel(Excerpt::of(text))),
             (Self::Binary, Some(number @ (1.0 | 0.0 | -1.0))) => Ok(sign(number == 1.0)),
@@ -43,6 +51,7 @@ impl Labels {
     pub(crate) fn read_number(&self, number: f64) -> Result<f64, Fault> {
         match (self, number::checked(number)?) {
             (Self::Real, _) => Ok(number),
+            (Self::Classes, _) => Ok(0.0),
             (Self::Binary, 1.0 | 0.0 | -1.0) => Ok(sign(number == 1.0)),
             (Self::Binary, _) => Err(Fault::NotBinary(Excerpt::of_number(number))),
             (Self::Positive(positive), _) => {
@@ -55,6 +64,31 @@ impl Labels {
     pub(crate) fn read_word(&self, word: &[u8]) -> Result<f64, Fault> {
         self.read(word, spelled(word))
     }
+}
+
+/// Appends the one spelling of the class that `label` names.
+pub(crate) fn spell_class(label: Value<'_>, classes: &mut String) {
+    match label {
+        Value::Missing => {}
+        Value::Text(text) => classes.push_str(shortest_decimal(text).unwrap_or(text)),
+        Value::Integer(integer) => classes.push_str(itoa::Buffer::new().format(integer)),
+        // Adding 0 drops the sign of −0.
+        Value::Number(number) => _ = write!(classes, "{}", number + 0.0),
+    }
+}
+
+/// A plain decimal without its `+` and the zeros that end its fraction. `007` is none.
+fn shortest_decimal(text: &str) -> Option<&str> {
+    let text = text.strip_prefix('+').unwrap_or(text);
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    let digits = whole.strip_prefix('-').unwrap_or(whole);
+    let is_decimal = [digits, fraction].iter().all(|it| number::is_digits(it.as_bytes()))
+        && (digits == "0" || !digits.starts_with('0'));
+    is_decimal.then(|| match fraction.trim_end_matches('0').len() {
+        0 if digits == "0" => digits,
+        0 => whole,
+        kept => &text[..whole.len() + 1 + kept],
+    })
 }
 
 fn spelled(text: &[u8]) -> Option<f64> {

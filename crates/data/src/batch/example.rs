@@ -48,6 +48,13 @@ impl<'a> Example<'a> {
         self.row.target.label
     }
 
+    /// The label as text, if the row has one and labels are [classes](crate::Labels::Classes).
+    #[inline]
+    pub fn class(&self) -> Option<&'a str> {
+        let class = &self.batch.classes[self.row.class.clone()];
+        self.label().map(|_| class).filter(|class| !class.is_empty())
+    }
+
     /// How much the row counts: 1 by default, never negative, and positive in training.
     #[inline]
     pub fn weight(&self) -> f64 {

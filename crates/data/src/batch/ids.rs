@@ -66,6 +66,7 @@ impl Batch {
         swap(&mut self.indices, &mut parsed.indices);
         swap(&mut self.values, &mut parsed.values);
         swap(&mut self.tags, &mut parsed.tags);
+        swap(&mut self.classes, &mut parsed.classes);
         swap(&mut self.gaps, &mut parsed.gaps);
         vocabulary.shared().prefetch(parsed.unknown.iter().map(|&(_, key)| key));
     }

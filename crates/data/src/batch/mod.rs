@@ -19,6 +19,7 @@ pub struct Batch {
     values: Vec<f64>,
     missing: Vec<u32>,
     tags: String,
+    classes: String,
     gaps: Vec<Gap>,
 }
 
@@ -72,6 +73,7 @@ impl Batch {
         self.values.clear();
         self.missing.clear();
         self.tags.clear();
+        self.classes.clear();
         self.gaps.clear();
     }
 
@@ -90,7 +92,13 @@ impl Batch {
         self.values.extend_from_slice(row.values());
         let features = append(&mut self.indices, row.indices());
         let (missing, tag) = (append(&mut self.missing, row.missing()), self.push_tag(row.tag()));
-        self.rows.push(Row { target: row.row.target, line, features, missing, tag });
+        let class = self.push_class(row.class().unwrap_or_default());
+        self.rows.push(Row { target: row.row.target, line, features, missing, tag, class });
+    }
+
+    fn push_class(&mut self, class: &str) -> Range<usize> {
+        self.classes.push_str(class);
+        self.classes.len() - class.len()..self.classes.len()
     }
 
     fn push_tag(&mut self, tag: &str) -> Range<usize> {

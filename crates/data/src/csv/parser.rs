@@ -71,7 +71,7 @@ impl Parser for Csv {
         // Going by the schema's columns makes the order of the file's irrelevant.
         let row = Row { plan, cells: &self.cells };
         encode(&plan.columns, plan.rules, &row, rows)?;
-        row.target().map(Some)
+        row.target(rows).map(Some)
     }
 }
 
@@ -87,7 +87,7 @@ impl Row<'_> {
         self.plan.positions[column].map_or(&[], |position| self.cells.get(position))
     }
 
-    fn target(&self) -> Result<Target, Fault> {
+    fn target(&self, rows: &mut Parsed) -> Result<Target, Fault> {
         let Plan { layout, mode, decimal, columns, .. } = self.plan;
         let demand = |column: usize, part: Result<f64, Fault>| {
             mode.demand(part).map_err(|fault| fault.in_column(&columns[column].name))
@@ -100,6 +100,7 @@ impl Row<'_> {
                 None => Fault::InDefaultLabel(Box::new(fault)),
             });
             target.label = demand(column, label)?;
+            rows.class_word(layout.labels(), self.cell(column));
         }
         if let Some(column) = self.plan.weight {
             let cell = self.cell(column);

@@ -109,11 +109,14 @@ impl Given {
         record: Record<'_>,
         schema: &Schema,
         mode: Mode,
+        rows: &mut Parsed,
     ) -> Result<Target, Fault> {
         let view = self.view(record.shape, schema);
         let in_column = |role: Role| view.raw(role.position_in(&schema.columns)?);
         let labels = schema.layout().labels();
-        let label = match record.label.or_else(|| in_column(Role::Label)) {
+        let label = record.label.or_else(|| in_column(Role::Label));
+        rows.class(labels, cleaned(label.unwrap_or_default()));
+        let label = match label {
             Some(Value::Text(text)) => {
                 columns::read_label(trim(text.as_bytes()), view.decimal, labels)
             }

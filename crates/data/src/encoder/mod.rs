@@ -177,7 +177,7 @@ impl Encoder {
         parsed.clear();
         parsed.append(0, mode, intercept, |rows| {
             given.features(record.shape, &self.schema, rows)?;
-            given.target(record, &self.schema, mode).map(Some)
+            given.target(record, &self.schema, mode, rows).map(Some)
         })?;
         parsed.identify(parsed.rows.len(), self.vocabulary().shared(), intercept);
         Ok(())

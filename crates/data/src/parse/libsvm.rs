@@ -39,6 +39,7 @@ impl Libsvm {
             // A whole row of another format must not pass for a label, even an unreadable one.
             return Err(Fault::NotRealLabel(Excerpt::of(first)));
         } else {
+            rows.class_word(self.layout.labels(), first);
             self.layout.labels().read_word(first)
         };
         let label = self.mode.demand(label)?;

@@ -6,9 +6,10 @@ use regretless_numerics::vectorized;
 
 use super::sort;
 use crate::{
-    Error, Mode,
+    Error, Labels, Mode, Value,
     cells::Cells,
     fault::Fault,
+    labels::spell_class,
     limits,
     vocabulary::{Key, SharedIds},
 };
@@ -45,6 +46,7 @@ pub(crate) struct Row {
     pub(crate) features: Range<usize>,
     pub(crate) missing: Range<usize>,
     pub(crate) tag: Range<usize>,
+    pub(crate) class: Range<usize>,
 }
 
 /// A row that was left out, after `position` others.
@@ -68,6 +70,7 @@ pub(crate) struct Parsed {
     /// The keys of the numbers that are missing.
     pub(crate) missing: Vec<u64>,
     pub(crate) tags: String,
+    pub(crate) classes: String,
     pub(crate) gaps: Vec<Gap>,
     /// The position and the key of each entry whose id was not found.
     pub(crate) unknown: Vec<(usize, u64)>,
@@ -84,6 +87,7 @@ impl Parsed {
         self.named.truncate(0);
         self.missing.clear();
         self.tags.clear();
+        self.classes.clear();
         self.gaps.clear();
         self.unknown.clear();
         self.skipped = 0;
@@ -110,12 +114,14 @@ impl Parsed {
         if intercept {
             self.entries.push(Entry { key: 0, value: 1.0 });
         }
+        let class = self.classes.len();
         let outcome = parse(self);
+        let class = class..self.classes.len();
         let tag = tag..self.tags.len();
         match outcome {
             Ok(Some(target)) if target.weight > 0.0 || mode == Mode::Predict => {
                 let (features, missing) = (start..self.end(), missing..self.missing.len());
-                self.rows.push(Row { target, line, features, missing, tag });
+                self.rows.push(Row { target, line, features, missing, tag, class });
                 return Ok(());
             }
             Ok(None) => {}
@@ -130,6 +136,22 @@ impl Parsed {
     /// Gives the current row its tag.
     pub(crate) fn tag(&mut self, tag: &[u8]) {
         self.tags.push_str(&String::from_utf8_lossy(tag));
+    }
+
+    /// Gives the current row its class, if `labels` are classes. The label must have been read.
+    #[inline]
+    pub(crate) fn class(&mut self, labels: &Labels, label: Value<'_>) {
+        if matches!(labels, Labels::Classes) {
+            spell_class(label, &mut self.classes);
+        }
+    }
+
+    /// As [`Self::class`], for a label in a file.
+    #[inline]
+    pub(crate) fn class_word(&mut self, labels: &Labels, word: &[u8]) {
+        if matches!(labels, Labels::Classes) {
+            spell_class(str::from_utf8(word).ok().into(), &mut self.classes);
+        }
     }
 
     /// The position and the whole key of each feature whose id was not found.

@@ -57,7 +57,7 @@ impl Vw {
         if self.keeps_tags {
             rows.tag(tag(record));
         }
-        let target = self.target(&mut words)?;
+        let target = self.target(&mut words, rows)?;
         self.groups.clear();
         while words.pass_stop() {
             self.namespace(&mut words, &mut rows.entries)?;
@@ -75,7 +75,7 @@ impl Vw {
     }
 
     /// Reads up to the first bar.
-    fn target(&self, words: &mut Words<'_>) -> Result<Target, Fault> {
+    fn target(&self, words: &mut Words<'_>, rows: &mut Parsed) -> Result<Target, Fault> {
         let mut target = Target::new(None);
         let mut position = 0;
         while let Some(word) = words.next() {
@@ -88,7 +88,10 @@ impl Vw {
                     .map_or(Ok(target), |word| Err(Fault::NoBar(Excerpt::of(word))));
             }
             match position {
-                0 => target.label = self.mode.demand(self.layout.labels().read_word(word))?,
+                0 => {
+                    target.label = self.mode.demand(self.layout.labels().read_word(word))?;
+                    rows.class_word(self.layout.labels(), word);
+                }
                 1 => {
                     let weight = number::weight(word, number::float(word));
                     target.weight = self.mode.demand(weight)?.unwrap_or(1.0);

@@ -1,5 +1,6 @@
 //! The readers, tested through the public API.
 
+mod classes;
 mod csv;
 mod csv_dialects;
 mod encoder;
