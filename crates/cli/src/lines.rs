@@ -18,43 +18,37 @@ pub(crate) struct Style {
 pub(crate) struct Lines<W: Write> {
     output: BufWriter<W>,
     style: Style,
+    /// The number of classes, if each has a column.
+    columns: usize,
     is_empty: bool,
 }
 
 impl<W: Write> Lines<W> {
-    pub(crate) fn start(output: W, style: Style) -> io::Result<Self> {
+    /// Each of `classes`, if there are any, gets a column in place of the likeliest label.
+    pub(crate) fn start(output: W, style: Style, classes: &[String]) -> io::Result<Self> {
         let mut output = BufWriter::new(output);
-        if style.json {
-            write!(output, r#"{{"predictions":["#)?;
+        match (style.json, classes.is_empty()) {
+            (true, true) => write!(output, r#"{{"predictions":["#)?,
+            (true, false) => write!(
+                output,
+                r#"{{"classes":{},"predictions":["#,
+                serde_json::to_string(classes)?
+            )?,
+            (false, false) => write_line(
+                &mut output,
+                style.tag.into_iter().chain(classes.iter().map(String::as_str)),
+            )?,
+            (false, true) => {}
         }
-        Ok(Self { output, style, is_empty: true })
+        Ok(Self { output, style, columns: classes.len(), is_empty: true })
     }
 
     /// Writes and flushes, so that a program on the other end of a pipe gets its answers at once.
     pub(crate) fn write<'a>(
         &mut self,
-        rows: impl Iterator<Item = Prediction<'a>>,
+        mut rows: impl Iterator<Item = Prediction<'a>>,
     ) -> io::Result<()> {
-        let Style { json, margins, tag } = self.style;
-        let mut rows = rows.map(|row| {
-            let number = if margins { row.margin() } else { row.value() };
-            (row.tag(), number.map(shortest))
-        });
-        if json {
-            rows.try_for_each(|(tag, number)| {
-                self.entry(tag, number.as_deref().unwrap_or("null"))
-            })?;
-        } else if tag.is_some() {
-            let mut quoter = csv_core::Writer::new();
-            for (tag, number) in rows {
-                self.output.write_all(&cell(tag, &mut quoter))?;
-                writeln!(self.output, "{}", number.unwrap_or_default())?;
-            }
-        } else {
-            rows.try_for_each(|(_, number)| {
-                writeln!(self.output, "{}", number.unwrap_or_default())
-            })?;
-        }
+        rows.try_for_each(|row| if self.style.json { self.entry(&row) } else { self.line(&row) })?;
         self.output.flush()
     }
 
@@ -65,20 +59,52 @@ impl<W: Write> Lines<W> {
         self.output.flush()
     }
 
-    fn entry(&mut self, tag: &str, number: &str) -> io::Result<()> {
+    /// The row's number, or one for each class. A skipped row has none.
+    fn numbers(&self, row: &Prediction<'_>) -> Vec<String> {
+        match (self.columns, self.style.margins) {
+            (0, true) => row.margin().into_iter().map(shortest).collect(),
+            (0, false) => row.value().into_iter().map(shortest).collect(),
+            (_, true) => row.class_margins().iter().copied().map(shortest).collect(),
+            (_, false) => row.probabilities().map(shortest).collect(),
+        }
+    }
+
+    fn line(&mut self, row: &Prediction<'_>) -> io::Result<()> {
+        if let (None, Some(value), false) = (self.style.tag, row.value(), self.style.margins) {
+            return writeln!(self.output, "{}", shortest(value));
+        }
+        let mut cells = self.numbers(row);
+        cells.resize(self.columns.max(1), row.class().unwrap_or_default().into());
+        let tag = self.style.tag.map(|_| row.tag());
+        write_line(&mut self.output, tag.into_iter().chain(cells.iter().map(String::as_str)))
+    }
+
+    fn entry(&mut self, row: &Prediction<'_>) -> io::Result<()> {
         let separator = if std::mem::take(&mut self.is_empty) { "" } else { "," };
-        let Some(name) = self.style.tag else { return write!(self.output, "{separator}{number}") };
-        let tag = serde_json::to_string(tag)?;
-        write!(self.output, r#"{separator}{{"{name}":{tag},"prediction":{number}}}"#)
+        let numbers = self.numbers(row).join(",");
+        let value = match (numbers.is_empty(), self.columns) {
+            (true, _) => serde_json::to_string(&row.class())?,
+            (false, 0) => numbers,
+            (false, _) => format!("[{numbers}]"),
+        };
+        let Some(name) = self.style.tag else { return write!(self.output, "{separator}{value}") };
+        let tag = serde_json::to_string(row.tag())?;
+        write!(self.output, r#"{separator}{{"{name}":{tag},"prediction":{value}}}"#)
     }
 }
 
-/// `text` as a cell of CSV, with the comma after it.
-fn cell(text: &str, quoter: &mut csv_core::Writer) -> Vec<u8> {
-    // At worst every byte is a quote that is doubled.
-    let mut cell = vec![0; 2 * text.len() + 3];
-    let (_, _, length) = quoter.field(text.as_bytes(), &mut cell);
-    let (_, ending) = quoter.delimiter(&mut cell[length..]);
-    cell.truncate(length + ending);
-    cell
+/// Writes a line of CSV. One empty cell is an empty line.
+fn write_line<'a>(output: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> io::Result<()> {
+    let (mut quoter, mut bytes) = (csv_core::Writer::new(), Vec::new());
+    for cell in cells {
+        // At worst every byte is a quote that is doubled.
+        let start = bytes.len();
+        bytes.resize(start + 2 * cell.len() + 3, 0);
+        let (_, _, length) = quoter.field(cell.as_bytes(), &mut bytes[start..]);
+        let (_, ending) = quoter.delimiter(&mut bytes[start + length..]);
+        bytes.truncate(start + length + ending);
+    }
+    bytes.pop();
+    bytes.push(b'\n');
+    output.write_all(&bytes)
 }

@@ -3,14 +3,15 @@
 use std::io::{self, BufWriter, Write};
 
 use regretless::data::Message;
-use regretless::models::Score;
-use regretless::oracles::Loss;
+use regretless::models::{Objective, Score};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::flags::spelled;
 
 const WARNINGS: &str = "warnings";
+/// A list of each class's figures, which is shown as a table of its own.
+const CLASSES: &str = "classes";
 /// A table shows this many entries of a list.
 const SHOWN_ENTRIES: usize = 8;
 
@@ -33,13 +34,27 @@ impl Report {
     }
 
     /// Adds the figures that suit this loss, beside which its mean can be judged.
-    pub(crate) fn add_figures(&mut self, score: &Score, loss: Loss) -> &mut Self {
+    pub(crate) fn add_figures(
+        &mut self,
+        score: &Score,
+        objective: Objective,
+        classes: &[String],
+    ) -> &mut Self {
         self.add("baseline_loss", score.baseline_loss());
-        if loss.is_classification() {
-            self.add("accuracy", score.accuracy()).add("auc", score.auc());
-            self.add("average_precision", score.average_precision())
-        } else {
-            self.add("r2", score.r2())
+        match objective {
+            Objective::Scalar(loss) if loss.is_classification() => self
+                .add("accuracy", score.accuracy())
+                .add("auc", score.auc())
+                .add("average_precision", score.average_precision()),
+            Objective::Scalar(_) => self.add("r2", score.r2()),
+            _ => {
+                let figures = classes.iter().enumerate().map(|(position, label)| {
+                    let class = score.class(position);
+                    let (rows, precision, recall) = (class.weight(), class.precision(), class.recall());
+                    json!({"label": label, "weight": rows, "precision": precision, "recall": recall})
+                });
+                self.add("accuracy", score.accuracy()).add(CLASSES, figures.collect::<Vec<_>>())
+            }
         }
     }
 
@@ -52,16 +67,32 @@ impl Report {
         self.write(io::stdout().lock(), json)
     }
 
-    pub(crate) fn write(&self, output: impl Write, json: bool) -> io::Result<()> {
+    pub(crate) fn write(&self, mut output: impl Write, json: bool) -> io::Result<()> {
         if json {
             return write_json(output, self);
         }
         let rows = self
             .0
             .iter()
-            .filter(|(name, _)| name != WARNINGS)
+            .filter(|(name, _)| name != WARNINGS && name != CLASSES)
             .map(|(name, value)| [name.replace('_', " "), shown(value)]);
-        write_table(output, &rows.collect::<Vec<_>>())
+        write_table(&mut output, &rows.collect::<Vec<_>>())?;
+        if let Some((_, Value::Array(classes))) = self.0.iter().find(|(name, _)| name == CLASSES) {
+            let fields = ["label", "weight", "precision", "recall"];
+            let rows = classes.iter().map(|class| fields.map(|field| shown(&class[field])));
+            writeln!(output)?;
+            write_table(
+                output,
+                &[fields.map(String::from)].into_iter().chain(rows).collect::<Vec<_>>(),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl<V: Into<Value>> FromIterator<(String, V)> for Report {
+    fn from_iter<I: IntoIterator<Item = (String, V)>>(fields: I) -> Self {
+        Self(fields.into_iter().map(|(name, value)| (name, value.into())).collect())
     }
 }
 

@@ -7,8 +7,9 @@ use regretless_analysis::FloorCertificate;
 use regretless_geometry::{AnySet, BoxSet, Row};
 use regretless_oracles::{Labelled, Loss};
 
+use crate::softmax::{Round, SoftmaxFloor};
 use crate::state::State;
-use crate::{Constraint, Error, Result};
+use crate::{Constraint, Error, Objective, Result};
 
 /// The fixed weights that a run is compared with. It prints and parses as a set does, or as `auto`.
 ///
@@ -24,7 +25,7 @@ use crate::{Constraint, Error, Result};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Certify {
-    /// All weights in this set.
+    /// All weights in this set. Under softmax it holds those of all classes, as one vector.
     Set(Constraint),
     /// All weights that are each at most twice the final model's in size.
     Auto,
@@ -55,11 +56,20 @@ impl FromStr for Certify {
 #[derive(Clone, Debug)]
 pub(crate) struct Certifier {
     pub(crate) against: Certify,
-    floors: FloorCertificate,
+    floors: Floors,
+}
+
+#[derive(Clone, Debug)]
+enum Floors {
+    Scalar(Box<FloorCertificate>),
+    Softmax(SoftmaxFloor),
 }
 
 impl Certifier {
-    pub(crate) fn new(against: Certify, loss: Loss) -> Result<Self> {
+    pub(crate) fn new(against: Certify, objective: Objective) -> Result<Self> {
+        let Objective::Scalar(loss) = objective else {
+            return Ok(Self { against, floors: Floors::Softmax(SoftmaxFloor::default()) });
+        };
         // The curvature floor must know its set beforehand, except under the squared loss.
         let floors = match &against {
             Certify::Set(set) if loss.is_smooth() => {
@@ -70,17 +80,29 @@ impl Certifier {
             }
             _ => FloorCertificate::new(1),
         };
-        Ok(Self { against, floors })
+        Ok(Self { against, floors: Floors::Scalar(Box::new(floors)) })
     }
 
     #[inline]
     pub(crate) fn record(&mut self, row: Row<'_>, margin: f64, loss: &Labelled) -> Result<()> {
-        Ok(self.floors.record(row, margin, loss)?)
+        if let Floors::Scalar(floors) = &mut self.floors {
+            floors.record(row, margin, loss)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn record_class(&mut self, row: Row<'_>, round: &Round<'_>, weight: f64) {
+        if let Floors::Softmax(floor) = &mut self.floors {
+            floor.record(row, round, weight);
+        }
     }
 
     /// The number of features that the rows have had.
     pub(crate) fn dimension(&self) -> usize {
-        self.floors.dimension()
+        match &self.floors {
+            Floors::Scalar(floors) => floors.dimension(),
+            Floors::Softmax(floor) => floor.features,
+        }
     }
 
     /// The set, as it is for the model in `state`.
@@ -88,18 +110,25 @@ impl Certifier {
         if let Certify::Set(set) = &self.against {
             return Ok(set.set().clone());
         }
-        let mut sizes: Vec<f64> =
-            state.learner.core.weights().iter().map(|it| (2.0 * it.abs()).min(1e100)).collect();
-        sizes.resize(self.dimension(), 0.0);
+        let twice = |weights: Vec<f64>| {
+            let padded = weights.into_iter().chain(std::iter::repeat(0.0)).take(self.dimension());
+            padded.map(|weight| (2.0 * weight.abs()).min(1e100))
+        };
+        let sizes: Vec<f64> = match state.learner.core.as_softmax() {
+            Some(classifier) => classifier.learner.weights().flat_map(twice).collect(),
+            None => twice(state.learner.core.weights()).collect(),
+        };
         Ok(BoxSet::new(sizes.iter().map(|size| -size).collect(), sizes)?.into())
     }
 
     pub(crate) fn value(&self, state: &State) -> Result<f64> {
         let set = self.set(state)?;
-        Ok(if state.free_intercept.is_some() {
-            self.floors.value_with_free_intercept(&set)?
-        } else {
-            self.floors.value(&set)?
+        Ok(match &self.floors {
+            Floors::Softmax(floor) => floor.certificate(&set)?,
+            Floors::Scalar(floors) if state.free_intercept.is_some() => {
+                floors.value_with_free_intercept(&set)?
+            }
+            Floors::Scalar(floors) => floors.value(&set)?,
         })
     }
 }

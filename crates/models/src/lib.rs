@@ -43,6 +43,7 @@ mod regret;
 mod rows;
 mod score;
 mod settings;
+mod softmax;
 mod state;
 mod trace;
 mod training;
@@ -61,7 +62,7 @@ pub use regret::Regret;
 #[doc(no_inline)]
 pub use regretless_data::{Record, Records, Value};
 pub use regretless_untuned::AutoLearner;
-pub use score::Score;
-pub use settings::{Constraint, Intercept, Method, Settings};
+pub use score::{ClassScore, Score};
+pub use settings::{Constraint, Intercept, Method, Objective, Settings};
 pub use trace::TracePoint;
 pub use training::Training;

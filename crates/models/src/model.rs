@@ -66,16 +66,20 @@ impl Model {
         let core = &self.state.learner.core;
         let as_feature = constant().ok().filter(|_| self.schema().layout().intercept());
         // A prediction would also count the clipped features that the row lacks.
-        let is_clipped = core.clipped_features().next().is_some();
+        let is_clipped = core.as_auto().is_some() && core.clipped_features().next().is_some();
         let weight =
             as_feature.map(|row| if is_clipped { core.weights()[0] } else { core.predict(row) });
         weight.or(self.state.free_intercept()).unwrap_or(0.0)
     }
 
-    /// Each feature's name and weight, in order of first appearance and leaving out zeros.
+    /// Each feature's name and weight, in order of first appearance and leaving out zeros. Under
+    /// softmax there are none, but see [`Self::class_weights`].
     pub fn weights(&self) -> impl Iterator<Item = (String, f64)> + use<'_> {
-        let weights =
-            (0..).zip(self.state.learner.core.weights()).filter(|&(_, weight)| weight != 0.0);
+        self.named(self.state.learner.core.weights())
+    }
+
+    pub(crate) fn named(&self, weights: Vec<f64>) -> impl Iterator<Item = (String, f64)> + use<'_> {
+        let weights = (0..).zip(weights).filter(|&(_, weight)| weight != 0.0);
         weights.filter_map(|(id, weight)| Some((self.schema().name(id)?, weight)))
     }
 

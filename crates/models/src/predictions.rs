@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use regretless_data::{Batches, Message, Mode, Schema};
 
-use crate::example::loss_of;
 use crate::linear::Linear;
-use crate::prediction::in_order;
+use crate::prediction::{Answer, in_order};
 use crate::warnings::Warnings;
-use crate::{Input, Model, Prediction, Predictor, Result, Score};
+use crate::{Input, Model, Objective, Prediction, Predictor, Result, Score, softmax};
 
 /// A model's predictions on an input, a batch at a time and in order.
 ///
@@ -81,7 +80,7 @@ impl Predictor {
 impl<'a> Predictions<'a> {
     fn new(linear: Cow<'a, Linear>, schema: &Schema, input: &Input) -> Result<Self> {
         Ok(Self {
-            score: Score::new(linear.loss),
+            score: Score::new(linear.objective),
             linear,
             name: input.name().into(),
             reader: input.open(schema.clone(), Mode::Predict, 0)?,
@@ -97,12 +96,13 @@ impl<'a> Predictions<'a> {
     ///
     /// # Errors
     ///
-    /// On a bad row or a failed read.
+    /// On a bad row or a failed read, or under softmax, which has no one number for a row.
     pub fn next_batch(&mut self) -> Result<Option<&[f64]>> {
+        let loss = self.linear.objective.scalar()?;
         if !self.advance()? {
             return Ok(None);
         }
-        let (rows, loss) = (self.reader.batch().iter().zip(&self.margins), self.linear.loss);
+        let rows = self.reader.batch().iter().zip(&self.margins);
         self.values.clear();
         self.values.extend(rows.map(|(row, margin)| loss.response(margin + row.offset())));
         Ok(Some(&self.values))
@@ -115,8 +115,17 @@ impl<'a> Predictions<'a> {
     /// On a bad row or a failed read.
     pub fn next_rows(&mut self) -> Result<Option<impl Iterator<Item = Prediction<'_>>>> {
         let goes_on = self.advance()?;
-        Ok(goes_on
-            .then(|| in_order(self.reader.batch(), (0, true), &self.margins, self.linear.loss)))
+        let (linear, batch, margins) = (&*self.linear, self.reader.batch(), &self.margins);
+        let answers = (0..batch.len()).map(move |row| {
+            let margins = &margins[row * linear.width()..][..linear.width()];
+            match linear.objective {
+                Objective::Scalar(loss) => Answer::Margin(loss, margins[0]),
+                Objective::Softmax => softmax::likeliest(margins).map_or(Answer::None, |class| {
+                    Answer::Class(&linear.class_names()[class], margins)
+                }),
+            }
+        });
+        Ok(goes_on.then(|| in_order(batch, (0, true), answers)))
     }
 
     /// The score on the rows so far that have a label.
@@ -145,15 +154,15 @@ impl<'a> Predictions<'a> {
         self.warnings = Warnings::of(&*self.reader);
         self.margins.clear();
         for example in self.reader.batch().iter() {
-            let margin = self.linear.margin(&example);
-            let margin = margin.map_err(|error| error.on_line(&self.name, example.line()))?;
-            let loss = loss_of(&example, self.linear.loss);
+            let start = self.margins.len();
+            (self.linear.push_margins(&example, &mut self.margins))
+                .and_then(|()| {
+                    self.linear.record(&example, &self.margins[start..], &mut self.score)
+                })
+                .map_err(|error| error.on_line(&self.name, example.line()))?;
             self.rows_with_blanks += u64::from(!example.missing().is_empty());
-            if let Some(loss) = loss.map_err(|error| error.on_line(&self.name, example.line()))? {
-                self.score.record(margin, &loss);
-            }
-            self.margins.push(margin);
         }
+        self.warnings.of_unknown_classes(&self.score, self.linear.width());
         self.warnings.of_blanks(self.rows_with_blanks, self.reader.schema());
         Ok(goes_on)
     }

@@ -1,12 +1,11 @@
 //! A model that no longer learns.
 
 use regretless_data::{Encoder, Record, Schema};
-use regretless_oracles::Loss;
 
 use crate::example::with_buffer;
 use crate::linear::Linear;
 use crate::rows::for_each_numbered;
-use crate::{Model, Result};
+use crate::{Model, Objective, Result};
 
 /// A model's encoder and one weight for each feature, without its learner's state.
 ///
@@ -26,7 +25,7 @@ use crate::{Model, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Predictor {
-    encoder: Encoder,
+    pub(crate) encoder: Encoder,
     pub(crate) linear: Linear,
 }
 
@@ -49,7 +48,7 @@ impl Predictor {
     ///
     /// If the row is bad, or the prediction overflows.
     pub fn predict_one(&self, record: Record<'_>) -> Result<f64> {
-        Ok(self.linear.loss.response(self.margin_one(record)?))
+        Ok(self.linear.objective.scalar()?.response(self.margin_one(record)?))
     }
 
     /// The linear model's value for one row, with its offset and before the link.
@@ -58,6 +57,7 @@ impl Predictor {
     ///
     /// As [`Self::predict_one`].
     pub fn margin_one(&self, record: Record<'_>) -> Result<f64> {
+        self.linear.objective.scalar()?;
         with_buffer(|buffer| {
             let example = self.encoder.encode(record, buffer)?;
             Ok(self.linear.margin(&example)? + example.offset())
@@ -78,8 +78,8 @@ impl Predictor {
     }
 
     /// The loss that the model was trained with.
-    pub fn loss(&self) -> Loss {
-        self.linear.loss
+    pub fn objective(&self) -> Objective {
+        self.linear.objective
     }
 
     /// The columns and the features that the model has met.

@@ -3,10 +3,11 @@
 use regretless_data::{Record, Value};
 
 use crate::example::{loss_of, with_buffer};
-use crate::{Model, Result};
+use crate::{Model, Result, softmax};
 
 impl Model {
-    /// Learns from one row, and returns the prediction that it made before it saw the label.
+    /// Learns from one row, and returns the prediction that it made before it saw the label. Under
+    /// softmax, that is the probability that it gave the label.
     ///
     /// It starts no thread, and allocates only when the model or this thread's buffer grows.
     ///
@@ -31,6 +32,16 @@ impl Model {
         let loss = self.settings().loss;
         with_buffer(|buffer| {
             let example = self.encoder.learn(record, buffer)?;
+            if let Some(name) = example.class() {
+                let chance = self.state.learn_class(
+                    &example,
+                    name,
+                    &[],
+                    self.encoder.schema(),
+                    |_, round| (-softmax::loss(round.margins, round.class)).exp(),
+                );
+                return chance.inspect_err(|_| self.encoder.undo());
+            }
             let margin = match loss_of(&example, loss) {
                 Ok(Some(loss)) if loss.weight() > 0.0 => {
                     self.state.learn(&example, &loss, &[], self.encoder.schema(), |_, _| Ok(()))

@@ -9,6 +9,7 @@ use regretless_oracles::Labelled;
 use crate::example::finite;
 use crate::imputer::{Imputer, fill};
 use crate::learner::{Core, Learner, Plan, Race};
+use crate::softmax::{self, Round};
 use crate::{AutoLearner, Error, ErrorKind, Method, Result, Settings};
 
 #[derive(Clone, Debug)]
@@ -73,6 +74,7 @@ impl State {
 
     /// The margin of a row, without its offset.
     pub(crate) fn margin(&self, example: &Example<'_>) -> Result<f64> {
+        self.settings.objective().scalar()?;
         let filled = fill(example, self.imputer.as_ref());
         finite(self.learner.core.predict(filled.row()?) + self.free_intercept().unwrap_or(0.0))
     }
@@ -97,6 +99,38 @@ impl State {
         }
         watch(row, margin)?;
         Ok(margin)
+    }
+
+    /// As [`Self::learn`], for a row of many classes, whose label is `name`.
+    pub(crate) fn learn_class<T>(
+        &mut self,
+        example: &Example<'_>,
+        name: &str,
+        upcoming: &[u32],
+        schema: &Schema,
+        watch: impl FnOnce(Row<'_>, &Round<'_>) -> T,
+    ) -> Result<T> {
+        let Core::Softmax(classifier) = &mut self.learner.core else {
+            return Err(Error::setting("only ⟦loss softmax⟧ takes labels that are any text"));
+        };
+        let filled = fill(example, self.imputer.as_ref());
+        let row = filled.row()?.with_upcoming(upcoming);
+        let seen = watch(row, &classifier.learn(row, name, example.weight())?);
+        if example.weight() > 0.0 {
+            self.rows = self.rows.saturating_add(1);
+            if let Some(imputer) = &mut self.imputer {
+                imputer.observe(example, schema);
+            }
+        }
+        Ok(seen)
+    }
+
+    /// Under softmax, the number of the likeliest class for a row.
+    pub(crate) fn likeliest(&self, example: &Example<'_>) -> Result<Option<usize>> {
+        let Some(classifier) = self.learner.core.as_softmax() else { return Ok(None) };
+        let filled = fill(example, self.imputer.as_ref());
+        let margins: Vec<_> = classifier.learner.predict(filled.row()?).collect();
+        Ok(softmax::likeliest(&margins[..classifier.classes.names.len()]))
     }
 
     /// As [`Self::learn`], for a row that has no missing number.

@@ -2,6 +2,8 @@
 
 use regretless_data::{Batches, Message, Schema};
 
+use crate::Score;
+
 /// Warnings, with their settings marked and also in the library's words.
 #[derive(Debug, Default)]
 pub(crate) struct Warnings {
@@ -36,6 +38,16 @@ impl Warnings {
             self.push(format!(
                 "rows with a missing number, which this model counts as 0: {rows}; one trained with \
                  ⟦missing mean⟧ fills in the column's mean"
+            ));
+        }
+    }
+
+    /// Warns of labels that are none of a model's `classes`.
+    pub(crate) fn of_unknown_classes(&mut self, score: &Score, classes: usize) {
+        let weight = score.class(classes).weight();
+        if weight > 0.0 {
+            self.push(format!(
+                "rows whose label the model has never met, which count as wrong: {weight}"
             ));
         }
     }

@@ -8,7 +8,7 @@ use regretless_oracles::{Labelled, Loss};
 
 use crate::ensemble::Ensemble;
 use crate::labels::target::Target;
-use crate::outliers::{ClippedFeature, WildRows};
+use crate::outliers::Outliers;
 use crate::settings::Settings;
 use crate::warm_up::WarmUp;
 
@@ -119,7 +119,7 @@ impl AutoLearner {
         }
     }
 
-    /// The margin `⟨weights, row⟩`, with each of the [clipped features](Self::clipped_features) cut
+    /// The margin `⟨weights, row⟩`, with each of the [clipped features](Outliers::clipped_features) cut
     /// off to its bounds. A feature that has not been seen counts as 0.
     pub fn predict(&self, row: Row<'_>) -> f64 {
         self.ensemble.predict(0, row)
@@ -130,40 +130,10 @@ impl AutoLearner {
         self.ensemble.weights(0)
     }
 
-    /// The features whose far values were cut off, in ascending order.
-    pub fn clipped_features(&self) -> impl Iterator<Item = ClippedFeature> {
-        ClippedFeature::all(&self.ensemble.features)
-    }
-
-    /// The rows whose label was bounded, unless later labels have shown it to be part of a tail.
-    pub fn wild_labels(&self) -> Option<WildRows> {
-        WildRows::of(&self.ensemble.labels.label_fence)
-    }
-
-    /// The rows whose weight was bounded, likewise.
-    pub fn wild_weights(&self) -> Option<WildRows> {
-        WildRows::of(&self.ensemble.labels.weight_fence)
-    }
-
-    /// The last row at which labels a hundred times beyond all before had come often enough to be
-    /// believed, counted as in [`WildRows::worst`]. They may be a code for a missing label.
-    pub fn label_leap(&self) -> Option<u64> {
-        self.ensemble.labels.label_fence.leap
-    }
-
-    /// Whether the three reports above may come to name the row that was last learned. A caller who
-    /// then notes its place, and that of each of the [first rows](Self::WARM_UP_ROWS), can find any.
+    /// The values, labels and row weights that it has not believed.
     #[inline]
-    pub fn has_doubted_last_row(&self) -> bool {
-        let labels = &self.ensemble.labels;
-        [&labels.label_fence, &labels.weight_fence].into_iter().any(|fence| {
-            fence.leap == Some(labels.rows) || fence.suspects.iter().any(|it| it.row == labels.rows)
-        })
-    }
-
-    /// The number of rows of positive weight that it has learned from.
-    pub fn rows(&self) -> u64 {
-        self.ensemble.labels.rows
+    pub fn outliers(&self) -> Outliers<'_> {
+        Outliers::of(&self.ensemble)
     }
 
     #[inline]

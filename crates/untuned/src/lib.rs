@@ -16,7 +16,7 @@
 //!     learner.learn(Row::new(&[0], &[value])?, &Loss::LOGISTIC.at(sign))?;
 //! }
 //! assert!(learner.weights()[0] > 3.0);
-//! assert_eq!(learner.clipped_features().map(|feature| feature.count()).sum::<u64>(), 1);
+//! assert_eq!(learner.outliers().clipped_features().map(|feature| feature.count()).sum::<u64>(), 1);
 //! # Ok::<(), regretless_untuned::Error>(())
 //! ```
 //!
@@ -42,7 +42,7 @@ mod softmax;
 mod warm_up;
 
 pub use learner::AutoLearner;
-pub use outliers::{ClippedFeature, WildRows};
+pub use outliers::{ClippedFeature, Outliers, WildRows};
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
 pub use softmax::SoftmaxLearner;

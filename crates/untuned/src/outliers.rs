@@ -1,7 +1,59 @@
 //! What a learner can tell of the values that it did not believe.
 
-use crate::features::FeatureStatistics;
+use crate::ensemble::Ensemble;
 use crate::labels::fence::Fence;
+use crate::warm_up::WarmUp;
+
+/// A view of what a learner has not believed. Rows are counted from 1, among those of positive
+/// weight that it has learned. See the [front page](crate) for an example.
+#[derive(Clone, Copy, Debug)]
+pub struct Outliers<'a>(&'a Ensemble);
+
+impl<'a> Outliers<'a> {
+    #[inline]
+    pub(crate) fn of(ensemble: &'a Ensemble) -> Self {
+        Self(ensemble)
+    }
+
+    /// The features whose far values were cut off, in ascending order.
+    pub fn clipped_features(self) -> impl Iterator<Item = ClippedFeature> + 'a {
+        let features = &self.0.features;
+        features.far.iter().filter(|(_, far)| far.clipped > 0).map(|(&index, far)| ClippedFeature {
+            index,
+            count: far.clipped,
+            farthest: far.farthest,
+            bounds: features.clip(index),
+        })
+    }
+
+    /// The rows whose label was bounded, unless later labels have shown it to be part of a tail.
+    pub fn wild_labels(self) -> Option<WildRows> {
+        WildRows::of(&self.0.labels.label_fence)
+    }
+
+    /// The rows whose weight was bounded, likewise.
+    pub fn wild_weights(self) -> Option<WildRows> {
+        WildRows::of(&self.0.labels.weight_fence)
+    }
+
+    /// The last row at which labels a hundred times beyond all before had come often enough to be
+    /// believed. They may be a code for a missing label.
+    pub fn label_leap(self) -> Option<u64> {
+        self.0.labels.label_fence.leap
+    }
+
+    /// The row that was last learned, if the three reports above may come to name it. A caller who
+    /// notes the place of each such row can find any.
+    #[inline]
+    pub fn doubtful_last_row(self) -> Option<u64> {
+        let (labels, row) = (&self.0.labels, self.0.labels.rows);
+        let names = |fence: &Fence| {
+            fence.leap == Some(row) || fence.suspects.iter().any(|it| it.row == row)
+        };
+        (row <= WarmUp::ROWS as u64 || names(&labels.label_fence) || names(&labels.weight_fence))
+            .then_some(row)
+    }
+}
 
 /// A feature that had values far beyond its usual ones, which were cut off.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,15 +65,6 @@ pub struct ClippedFeature {
 }
 
 impl ClippedFeature {
-    pub(crate) fn all(features: &FeatureStatistics) -> impl Iterator<Item = Self> {
-        features.far.iter().filter(|(_, far)| far.clipped > 0).map(|(&index, far)| Self {
-            index,
-            count: far.clipped,
-            farthest: far.farthest,
-            bounds: features.clip(index),
-        })
-    }
-
     /// The feature.
     pub fn index(&self) -> u32 {
         self.index
@@ -63,7 +106,7 @@ impl WildRows {
         self.count
     }
 
-    /// The wildest, counted from 1 among the rows of positive weight that have been learned.
+    /// The wildest of them.
     pub fn worst(&self) -> u64 {
         self.worst
     }

@@ -7,7 +7,7 @@ use regretless_oracles::Loss;
 
 use crate::labels::target::{MAX_CLASSES, Target};
 use crate::settings::Settings;
-use crate::{AutoLearner, Buffer, ClippedFeature, WildRows};
+use crate::{AutoLearner, Buffer, Outliers};
 
 /// An [`AutoLearner`] for many classes, with a margin `m_k = ⟨w_k, row⟩` for each.
 ///
@@ -117,23 +117,19 @@ impl SoftmaxLearner {
         self.inner.ensemble.outputs()
     }
 
+    /// One more than the largest feature that it has met.
+    pub fn dimension(&self) -> usize {
+        self.inner.ensemble.features.dimension()
+    }
+
     /// For each class, the weight of each feature.
     pub fn weights(&self) -> impl ExactSizeIterator<Item = Vec<f64>> {
         (0..self.classes()).map(|class| self.inner.ensemble.weights(class))
     }
 
-    /// As [`AutoLearner::clipped_features`].
-    pub fn clipped_features(&self) -> impl Iterator<Item = ClippedFeature> {
-        self.inner.clipped_features()
-    }
-
-    /// As [`AutoLearner::wild_weights`].
-    pub fn wild_weights(&self) -> Option<WildRows> {
-        self.inner.wild_weights()
-    }
-
-    /// As [`AutoLearner::rows`].
-    pub fn rows(&self) -> u64 {
-        self.inner.rows()
+    /// As [`AutoLearner::outliers`].
+    #[inline]
+    pub fn outliers(&self) -> Outliers<'_> {
+        self.inner.outliers()
     }
 }

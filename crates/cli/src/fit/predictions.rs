@@ -28,7 +28,7 @@ impl PredictionFile {
             let file = File::create(path).map_err(|error| failure(&name, &error))?;
             (name, Box::new(file))
         };
-        Ok(Self { name, lines: Some(Lines::start(output, Style::default())?) })
+        Ok(Self { name, lines: Some(Lines::start(output, Style::default(), &[])?) })
     }
 
     /// Writes those of the last advance. A closed pipe does not end the run, or its model would be

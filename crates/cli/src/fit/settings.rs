@@ -1,8 +1,7 @@
 //! The flags that a model remembers.
 
 use regretless::data::{Labels, Layout, Missing};
-use regretless::models::{Constraint, Intercept, Method, Settings};
-use regretless::oracles::Loss;
+use regretless::models::{Constraint, Intercept, Method, Objective, Settings};
 
 use crate::failure::Result;
 
@@ -18,9 +17,9 @@ pub(super) struct SettingFlags {
 #[command(next_help_heading = "Learning")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
 struct Learning {
-    /// logistic, squared, hinge, absolute, huber:δ, quantile:τ or poisson [default: logistic]
+    /// logistic, squared, hinge, absolute, huber:δ, quantile:τ, poisson or softmax [default: logistic]
     #[arg(long)]
-    loss: Option<Loss>,
+    loss: Option<Objective>,
     #[arg(long, help = method_help())]
     method: Option<Method>,
     /// The step η of a named method [default: the method's own, or tuned to --set]
@@ -154,7 +153,7 @@ impl SettingFlags {
 
 impl Learning {
     fn applied_to(&self, mut it: Settings) -> Settings {
-        it = set(it, self.loss, Settings::with_loss);
+        it = set(it, self.loss, Settings::with_objective);
         it = set(it, self.method, Settings::with_method);
         it = set(it, self.step, Settings::with_step);
         it = set(it, self.offset, Settings::with_offset);

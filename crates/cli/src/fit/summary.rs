@@ -24,7 +24,7 @@ pub(super) fn summary(
         .add_any("step", model.chosen_step())
         .add("loss", score.loss())
         .add("recent_loss", score.recent_loss())
-        .add_figures(score, model.settings().loss());
+        .add_figures(score, model.settings().objective(), model.classes());
     if arguments.holdout.is_some() || arguments.validate.is_some() {
         report
             .add("validation_rows", fit.validation().map_or(0, Score::rows))

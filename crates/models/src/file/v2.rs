@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::imputer::Imputer;
 use crate::learner::{self, Dense, Plan, Standing};
+use crate::softmax::Classifier;
 use crate::state::State;
 use crate::{AutoLearner, Method, Model, Settings};
 
@@ -44,6 +45,7 @@ pub(super) struct Learner<'a> {
 #[allow(clippy::large_enum_variant, reason = "a file has few, for a moment")]
 pub(super) enum Core<'a> {
     Auto(Cow<'a, AutoLearner>),
+    Softmax(Cow<'a, Classifier>),
     Sparse(Cow<'a, SparseLearner>),
     Dense(Cow<'a, Dense>),
 }
@@ -84,6 +86,13 @@ impl Body<'_> {
             // In format 1, a penalty gave `auto` a separate intercept too.
             layout = layout.with_intercept(false);
         }
+        let fits_its_loss = match &self.learner.core {
+            Core::Softmax(classifier) => self.settings.softmax && classifier.is_valid(),
+            _ => !self.settings.softmax,
+        };
+        if !fits_its_loss {
+            return Err("its learner does not fit its loss or its classes".into());
+        }
         if layout != *self.schema.layout() {
             return Err("its settings and its schema disagree".into());
         }
@@ -111,6 +120,7 @@ impl<'a> From<&'a learner::Learner> for Learner<'a> {
         let Plan { method, dimension, step } = *plan;
         let core = match core {
             learner::Core::Auto(learner) => Core::Auto(Cow::Borrowed(learner)),
+            learner::Core::Softmax(learner) => Core::Softmax(Cow::Borrowed(learner)),
             learner::Core::Sparse(learner) => Core::Sparse(Cow::Borrowed(learner)),
             learner::Core::Dense(learner) => Core::Dense(Cow::Borrowed(learner)),
         };
@@ -122,6 +132,7 @@ impl From<Learner<'_>> for learner::Learner {
     fn from(Learner { method, dimension, step, core, certificate }: Learner<'_>) -> Self {
         let core = match core {
             Core::Auto(learner) => learner::Core::Auto(Box::new(learner.into_owned())),
+            Core::Softmax(learner) => learner::Core::Softmax(Box::new(learner.into_owned())),
             Core::Sparse(learner) => learner::Core::Sparse(Box::new(learner.into_owned())),
             Core::Dense(learner) => learner::Core::Dense(Box::new(learner.into_owned())),
         };

@@ -11,10 +11,11 @@ use regretless_algorithms::{Charge, RowLearner, SparseLearner};
 use regretless_analysis::Certificate;
 use regretless_data::Message;
 use regretless_divergences::ElasticNet;
-use regretless_geometry::{Result, Row};
+use regretless_geometry::{Error, Result, Row};
 use regretless_oracles::Labelled;
-use regretless_untuned::ClippedFeature;
+use regretless_untuned::{ClippedFeature, Outliers, SoftmaxLearner};
 
+use crate::softmax::{Classes, Classifier};
 use crate::{AutoLearner, Constraint, Method, Settings};
 
 /// A learner with its plan, and on a set its certificate.
@@ -31,6 +32,9 @@ impl Learner {
     pub(crate) fn learn(&mut self, row: Row<'_>, loss: &Labelled, implicit: bool) -> Result<f64> {
         let learner: &mut dyn RowLearner = match &mut self.core {
             Core::Auto(learner) => return learner.learn(row, loss),
+            Core::Softmax(_) => {
+                return Err(Error::Incompatible("a row of many classes has no scalar loss"));
+            }
             Core::Sparse(learner) => &mut **learner,
             Core::Dense(dense) => dense.grown_to(row.dimension()),
         };
@@ -46,6 +50,7 @@ impl Learner {
 #[derive(Clone, Debug)]
 pub(crate) enum Core {
     Auto(Box<AutoLearner>),
+    Softmax(Box<Classifier>),
     Sparse(Box<SparseLearner>),
     Dense(Box<Dense>),
 }
@@ -55,19 +60,28 @@ impl Core {
     pub(crate) fn new(settings: &Settings, plan: &Plan) -> Result<Self> {
         if plan.method == Method::Auto {
             let charge = if settings.per_row { Charge::EachRound } else { Charge::Once };
-            let learner = AutoLearner::new(settings.loss)
-                .with_intercept(settings.layout().intercept())
-                .with_penalty(ElasticNet::new(settings.l1, settings.l2)?, charge)
-                .with_drift(settings.drift);
-            return Ok(Self::Auto(Box::new(learner)));
+            let (intercept, penalty) =
+                (settings.layout().intercept(), ElasticNet::new(settings.l1, settings.l2)?);
+            return Ok(if settings.softmax {
+                let learner = SoftmaxLearner::new().with_intercept(intercept);
+                let learner = learner.with_penalty(penalty, charge).with_drift(settings.drift);
+                Self::Softmax(Box::new(Classifier { classes: Classes::default(), learner }))
+            } else {
+                let learner = AutoLearner::new(settings.loss).with_intercept(intercept);
+                Self::Auto(Box::new(
+                    learner.with_penalty(penalty, charge).with_drift(settings.drift),
+                ))
+            });
         }
         let dense = Dense::new(settings, plan)?;
         let sparse = dense.to_sparse().filter(|it| it.has_implicit_step() || !settings.implicit);
         Ok(sparse.map_or_else(|| Self::Dense(Box::new(dense)), |it| Self::Sparse(Box::new(it))))
     }
 
+    /// The only margin. Callers refuse to ask that of many classes.
     pub(crate) fn predict(&self, row: Row<'_>) -> f64 {
         match self {
+            Self::Softmax(_) => 0.0,
             Self::Auto(learner) => learner.predict(row),
             Self::Sparse(learner) => learner.predict(row),
             Self::Dense(dense) => dense.as_learner().predict(row),
@@ -79,19 +93,36 @@ impl Core {
         if let Self::Auto(learner) = self { Some(learner) } else { None }
     }
 
+    #[inline]
+    pub(crate) fn as_softmax(&self) -> Option<&Classifier> {
+        if let Self::Softmax(classifier) = self { Some(classifier) } else { None }
+    }
+
+    /// What the untuned learner has doubted, if that is what runs.
+    #[inline]
+    pub(crate) fn outliers(&self) -> Option<Outliers<'_>> {
+        self.as_auto()
+            .map(AutoLearner::outliers)
+            .or(self.as_softmax().map(|it| it.learner.outliers()))
+    }
+
     pub(crate) fn clipped_features(&self) -> impl Iterator<Item = ClippedFeature> {
-        self.as_auto().into_iter().flat_map(AutoLearner::clipped_features)
+        self.outliers().into_iter().flat_map(Outliers::clipped_features)
     }
 
     /// As [`AutoLearner::set_repeats`]. A named method treats every row alike.
     pub(crate) fn set_repeats(&mut self, times: u32) {
-        if let Self::Auto(learner) = self {
-            learner.set_repeats(times);
+        match self {
+            Self::Auto(learner) => learner.set_repeats(times),
+            Self::Softmax(classifier) => classifier.learner.set_repeats(times),
+            Self::Sparse(_) | Self::Dense(_) => {}
         }
     }
 
+    /// Those of the only margin. Many classes have none.
     pub(crate) fn weights(&self) -> Vec<f64> {
         match self {
+            Self::Softmax(_) => Vec::new(),
             Self::Auto(learner) => learner.weights(),
             Self::Sparse(learner) => learner.weights(),
             Self::Dense(dense) => dense.as_learner().weights(),
@@ -102,7 +133,7 @@ impl Core {
     pub(crate) fn grows(&self, settings: &Settings, plan: &Plan) -> bool {
         settings.set != Some(Constraint::SIMPLEX)
             && match self {
-                Self::Auto(_) | Self::Sparse(_) => !plan.method.is_entropic(),
+                Self::Auto(_) | Self::Softmax(_) | Self::Sparse(_) => !plan.method.is_entropic(),
                 Self::Dense(dense) => matches!(**dense, Dense::Scalar(_) | Dense::Diagonal(_)),
             }
     }

@@ -54,6 +54,11 @@ impl Regret {
         certify: Option<&Certify>,
         input: &Input,
     ) -> Result<()> {
+        if settings.softmax {
+            return Err(Error::setting(
+                "⟦regret⟧ solves for one margin; under ⟦loss softmax⟧, ⟦certify⟧ bounds it",
+            ));
+        }
         match (settings.set(), certify) {
             (None, None) => {
                 return Err(Error::setting(

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod blocks;
+mod confusion;
 mod ranking;
 
 use regretless_divergences::ScalarLoss;
@@ -9,7 +10,10 @@ use regretless_oracles::{Labelled, Loss};
 
 use self::baseline::{Baseline, times_logarithm};
 use self::blocks::Blocks;
+pub use self::confusion::ClassScore;
+use self::confusion::Confusion;
 use self::ranking::Ranking;
+use crate::{Objective, softmax};
 
 /// Figures for a sequence of predictions, each weighted by row, in bounded memory.
 ///
@@ -35,15 +39,20 @@ pub struct Score {
 #[derive(Clone, Debug)]
 enum Task {
     Classification(Ranking),
+    Softmax(Confusion),
     Regression { baseline: Baseline, squared_error: f64 },
 }
 
 impl Score {
-    pub(crate) fn new(loss: Loss) -> Self {
-        let task = if loss.is_classification() {
-            Task::Classification(Ranking::new())
-        } else {
-            Task::Regression { baseline: Baseline::new(loss), squared_error: 0.0 }
+    pub(crate) fn new(objective: Objective) -> Self {
+        let (loss, task) = match objective {
+            Objective::Softmax => (Loss::LOGISTIC, Task::Softmax(Confusion::default())),
+            Objective::Scalar(loss) if loss.is_classification() => {
+                (loss, Task::Classification(Ranking::new()))
+            }
+            Objective::Scalar(loss) => {
+                (loss, Task::Regression { baseline: Baseline::new(loss), squared_error: 0.0 })
+            }
         };
         Self { loss, rows: 0, weight: 0.0, total_loss: 0.0, blocks: Blocks::new(), task }
     }
@@ -52,10 +61,7 @@ impl Score {
     #[inline]
     pub(crate) fn record(&mut self, prediction: f64, loss: &Labelled) -> f64 {
         let (label, weight, value) = (loss.label(), loss.weight(), loss.value(prediction));
-        self.rows += 1;
-        self.weight += weight;
-        self.total_loss += value;
-        self.blocks.record(value, weight);
+        self.count(value, weight);
         let margin = prediction + loss.offset();
         match &mut self.task {
             Task::Classification(ranking) => ranking.record(margin, label > 0.0, weight),
@@ -63,9 +69,33 @@ impl Score {
                 baseline.record(label, weight);
                 *squared_error += weight * (self.loss.response(margin) - label).powi(2);
             }
-            Task::Regression { .. } => {}
+            Task::Regression { .. } | Task::Softmax(_) => {}
         }
         value
+    }
+
+    /// Counts a row of many classes, and returns its loss.
+    pub(crate) fn record_class(
+        &mut self,
+        margins: &[f64],
+        class: usize,
+        predicted: Option<usize>,
+        weight: f64,
+    ) -> f64 {
+        let value = weight * softmax::loss(margins, class);
+        self.count(value, weight);
+        if let Task::Softmax(confusion) = &mut self.task {
+            confusion.record(class, predicted, weight);
+        }
+        value
+    }
+
+    #[inline]
+    fn count(&mut self, loss: f64, weight: f64) {
+        self.rows += 1;
+        self.weight += weight;
+        self.total_loss += loss;
+        self.blocks.record(loss, weight);
     }
 
     /// The number of rows that had a label.
@@ -93,6 +123,7 @@ impl Score {
     pub fn baseline_loss(&self) -> Option<f64> {
         self.mean(match &self.task {
             Task::Regression { baseline, .. } => baseline.total_loss(),
+            Task::Softmax(confusion) => self.weight * confusion.entropy(self.weight),
             Task::Classification(ranking) => {
                 let [negative, positive] = ranking.classes();
                 let (total, fewer) = (negative + positive, negative.min(positive));
@@ -111,7 +142,18 @@ impl Score {
 
     /// In classification, the share of rows whose class was right. A margin of 0 predicts negative.
     pub fn accuracy(&self) -> Option<f64> {
-        Some(self.mean(self.ranking()?.right())?.min(1.0))
+        let right = match &self.task {
+            Task::Softmax(confusion) => confusion.right(),
+            _ => self.ranking()?.right(),
+        };
+        Some(self.mean(right)?.min(1.0))
+    }
+
+    /// Under softmax, the figures of one of the model's [classes](crate::Model::classes), by its
+    /// position. The position after the last stands for all labels that the model has never met.
+    pub fn class(&self, position: usize) -> ClassScore {
+        let Task::Softmax(confusion) = &self.task else { return ClassScore::default() };
+        confusion.0.get(position).copied().unwrap_or_default()
     }
 
     /// The chance that a positive row has a higher margin than a negative one, if both occurred.

@@ -51,7 +51,7 @@ impl Settings {
             _ => None,
         };
         [
-            ("loss", "--loss", shown(Some(self.loss))),
+            ("loss", "--loss", shown(Some(self.objective()))),
             ("method", "--method", shown(Some(self.method))),
             ("step", "--step", shown(self.step)),
             ("offset", "--offset", shown(self.offset)),

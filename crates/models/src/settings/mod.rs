@@ -3,10 +3,12 @@
 mod constraint;
 mod listing;
 mod method;
+mod objective;
 mod rules;
 
 pub use constraint::Constraint;
 pub use method::Method;
+pub use objective::Objective;
 use regretless_data::{Labels, Layout, Missing};
 use regretless_oracles::Loss;
 use serde::{Deserialize, Serialize};
@@ -57,6 +59,8 @@ pub struct Settings {
     layout: Layout,
     #[serde(default)]
     pub(crate) drift: bool,
+    #[serde(default)]
+    pub(crate) softmax: bool,
 }
 
 impl Default for Settings {
@@ -77,6 +81,7 @@ impl Default for Settings {
             intercept: Intercept::Feature,
             layout: Layout::new(),
             drift: false,
+            softmax: false,
         }
     }
 }
@@ -90,7 +95,16 @@ impl Settings {
     /// Sets the loss.
     #[must_use]
     pub fn with_loss(self, loss: Loss) -> Self {
-        Self { loss, ..self }
+        self.with_objective(loss.into())
+    }
+
+    /// Sets the loss, which may be softmax.
+    #[must_use]
+    pub fn with_objective(self, objective: Objective) -> Self {
+        match objective {
+            Objective::Scalar(loss) => Self { loss, softmax: false, ..self },
+            Objective::Softmax => Self { loss: Loss::LOGISTIC, softmax: true, ..self },
+        }
     }
 
     /// Sets the method.
@@ -179,7 +193,13 @@ impl Settings {
         Self { layout, ..self }
     }
 
-    /// The loss.
+    /// The loss, which may be softmax.
+    #[inline]
+    pub fn objective(&self) -> Objective {
+        if self.softmax { Objective::Softmax } else { self.loss.into() }
+    }
+
+    /// The loss of a margin. Under softmax it is the logistic loss, which each class's log odds have.
     pub fn loss(&self) -> Loss {
         self.loss
     }
@@ -193,6 +213,7 @@ impl Settings {
     pub fn layout(&self) -> Layout {
         let labels = match self.layout.labels() {
             positive @ Labels::Positive(_) => positive.clone(),
+            _ if self.softmax => Labels::Classes,
             _ if self.loss.is_classification() => Labels::Binary,
             _ => Labels::Real,
         };

@@ -1,6 +1,6 @@
 //! Which settings go together, and what is left to the defaults.
 
-use regretless_data::{Missing, limits};
+use regretless_data::{Labels, Missing, limits};
 
 use super::{Constraint, Method, Settings};
 use crate::{Error, Result};
@@ -52,6 +52,15 @@ impl Settings {
     fn conflict(&self) -> Option<String> {
         let (method, on_simplex) = (self.method, self.set == Some(Constraint::SIMPLEX));
         let given = |value: Option<f64>, default: Option<f64>| value.is_some() && default.is_none();
+        if (self.drift || self.softmax) && !self.is_untuned() {
+            let setting = if self.drift { "⟦drift⟧" } else { "⟦loss softmax⟧" };
+            return Some(format!(
+                "{setting} needs the untuned default: leave out ⟦method⟧, ⟦set⟧, ⟦implicit⟧ and ⟦optimistic⟧"
+            ));
+        }
+        if self.softmax && matches!(self.layout.labels(), Labels::Positive(_)) {
+            return Some("⟦loss softmax⟧ learns every class, and has no ⟦positive⟧ one".into());
+        }
         let reason = match method {
             Method::Auto if self.step.or(self.offset).is_some() => {
                 "chooses its own steps; for ⟦step⟧ or ⟦offset⟧, name a method such as adagrad"
@@ -76,13 +85,6 @@ impl Settings {
             _ if self.has_penalty() && !self.per_row && method.is_mirror_descent() => {
                 "is mirror descent, which charges a penalty every round: add ⟦per_row_penalty⟧, or use \
                  ftrl-proximal to charge it once"
-            }
-            _ if self.drift && !self.is_untuned() => {
-                return Some(
-                    "⟦drift⟧ needs the untuned default: leave out ⟦method⟧, ⟦set⟧, ⟦implicit⟧ and \
-                     ⟦optimistic⟧"
-                        .into(),
-                );
             }
             _ if self.per_row && !self.has_penalty() => {
                 return Some("⟦per_row_penalty⟧ needs ⟦l1⟧ or ⟦l2⟧".into());

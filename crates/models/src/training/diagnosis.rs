@@ -26,8 +26,18 @@ impl Run {
         if self.unlabelled > 0 && self.score.rows() > 0 {
             warnings.push(format!("rows with no label, not learned from: {}", self.unlabelled));
         }
+        let classes = self.state.learner.core.as_softmax().map(|it| it.classes.names.len() as u64);
+        match classes.filter(|_| self.state.rows >= ENOUGH_ROWS) {
+            Some(1) => warnings.push("every row has the same label"),
+            Some(count) if 4 * count > self.state.rows => warnings.push(format!(
+                "{} rows have {count} different labels; name the right column with ⟦label_column⟧, or \
+                 predict a number with ⟦loss squared⟧",
+                self.state.rows
+            )),
+            _ => {}
+        }
         warnings.of_blanks(self.rows_with_blanks, schema);
-        let learner = self.state.learner.core.as_auto();
+        let learner = self.state.learner.core.outliers();
         if let Some(learner) = learner {
             self.outliers.warn(learner, schema, warnings);
         }
@@ -92,7 +102,7 @@ impl Run {
                  leave it out and use ⟦certify⟧"
                     .into()
             }
-            Method::Auto if self.state.learner.core.as_auto().is_none() => {
+            Method::Auto if self.state.learner.core.outliers().is_none() => {
                 self.state.advice_on_steps()
             }
             Method::Auto if settings.has_penalty() => "the penalty may be too strong".into(),

@@ -11,10 +11,11 @@ mod validation;
 use regretless_data::{Batches, Encoder, Message, Mode};
 
 pub(crate) use self::order::Order;
+use self::run::Predicted;
 pub(crate) use self::run::Run;
 use self::validation::{Rows, Validation};
 use crate::fit::Replay;
-use crate::prediction::in_order;
+use crate::prediction::{Answer, in_order};
 use crate::warnings::Warnings;
 use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Score, Settings};
 
@@ -99,7 +100,7 @@ impl Training {
     ///
     /// On a bad row, a failed read, or a step that overflows. The run should then be dropped.
     pub fn advance(&mut self, limit: usize) -> Result<bool> {
-        self.run.margins.iter_mut().for_each(Vec::clear);
+        self.run.predicted.iter_mut().for_each(Vec::clear);
         self.is_new_batch = self.position == self.reader.batch().len() && !self.is_over;
         if self.is_new_batch {
             self.rows_before += std::mem::take(&mut self.position) as u64;
@@ -155,9 +156,16 @@ impl Training {
     /// update. A row that was skipped, or has weight 0, is there without a value. There are none
     /// unless [`Self::with_predictions`] asked for them.
     pub fn predictions(&self) -> impl Iterator<Item = Prediction<'_>> {
-        self.run.margins.iter().flat_map(|margins| {
-            let start = (self.position - margins.len(), self.is_new_batch);
-            in_order(self.reader.batch(), start, margins, self.run.state.settings.loss)
+        let state = &self.run.state;
+        let names = state.learner.core.as_softmax().map_or(&[][..], |it| &it.classes.names);
+        self.run.predicted.iter().flat_map(move |all| {
+            let answers = all.iter().map(move |predicted| match *predicted {
+                Predicted::Margin(margin) => Answer::Margin(state.settings.loss, margin),
+                Predicted::Class(class) => {
+                    class.map_or(Answer::None, |it| Answer::Class(&names[it], &[]))
+                }
+            });
+            in_order(self.reader.batch(), (self.position - all.len(), self.is_new_batch), answers)
         })
     }
 

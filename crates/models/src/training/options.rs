@@ -32,7 +32,7 @@ impl Training {
     /// Keeps the [predictions](Self::predictions) of each advance.
     #[must_use]
     pub fn with_predictions(mut self) -> Self {
-        self.run.margins = Some(Vec::new());
+        self.run.predicted = Some(Vec::new());
         self
     }
 
@@ -96,7 +96,7 @@ impl Training {
     /// If the run has begun, or is certified already.
     pub fn with_certify(mut self, against: Certify) -> Result<Self> {
         self.require_new("⟦certify⟧", self.run.certifier.is_none())?;
-        self.run.certifier = Some(Certifier::new(against, self.run.state.settings.loss)?);
+        self.run.certifier = Some(Certifier::new(against, self.run.state.settings.objective())?);
         Ok(self)
     }
 

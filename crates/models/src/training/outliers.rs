@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use regretless_data::{Message, Schema};
-use regretless_untuned::{AutoLearner, WildRows};
+use regretless_untuned::{Outliers, WildRows};
 
 use crate::warnings::Warnings;
 
@@ -16,15 +16,15 @@ const MOST_LINES: usize = 4096;
 
 /// What this run has added to the learner's own records.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Outliers {
+pub(crate) struct OutlierLog {
     /// How often each feature had been clipped before the run.
     clipped_before: BTreeMap<u32, u64>,
     /// The line of each of the learner's rows that a report may come to name.
     lines: BTreeMap<u64, u64>,
 }
 
-impl Outliers {
-    pub(super) fn before_run(learner: &AutoLearner) -> Self {
+impl OutlierLog {
+    pub(super) fn before_run(learner: Outliers<'_>) -> Self {
         let clipped_before =
             learner.clipped_features().map(|it| (it.index(), it.count())).collect();
         Self { clipped_before, lines: BTreeMap::new() }
@@ -32,9 +32,8 @@ impl Outliers {
 
     /// Notes that `learner` has just learned the row on `line`.
     #[inline]
-    pub(super) fn note(&mut self, learner: &AutoLearner, line: u64) {
-        let row = learner.rows();
-        if row <= AutoLearner::WARM_UP_ROWS as u64 || learner.has_doubted_last_row() {
+    pub(super) fn note(&mut self, learner: Outliers<'_>, line: u64) {
+        if let Some(row) = learner.doubtful_last_row() {
             self.lines.insert(row, line);
             if self.lines.len() > MOST_LINES {
                 let named =
@@ -44,7 +43,7 @@ impl Outliers {
         }
     }
 
-    pub(crate) fn warn(&self, learner: &AutoLearner, schema: &Schema, warnings: &mut Warnings) {
+    pub(crate) fn warn(&self, learner: Outliers<'_>, schema: &Schema, warnings: &mut Warnings) {
         self.warn_of_values(learner, schema, warnings);
         let mut warn_of_rows = |what: &str, wild: Option<WildRows>| {
             if let Some((wild, line)) = wild.and_then(|it| Some((it, self.lines.get(&it.worst())?)))
@@ -66,7 +65,7 @@ impl Outliers {
         }
     }
 
-    fn warn_of_values(&self, learner: &AutoLearner, schema: &Schema, warnings: &mut Warnings) {
+    fn warn_of_values(&self, learner: Outliers<'_>, schema: &Schema, warnings: &mut Warnings) {
         let notable = learner.clipped_features().filter(|it| it.farthest() >= NOTABLE);
         let new =
             |id, count: u64| count.saturating_sub(*self.clipped_before.get(&id).unwrap_or(&0));

@@ -1,9 +1,10 @@
 //! A model in training, and the account of its rows.
 
 use regretless_data::{Example, Schema};
+use regretless_divergences::ScalarLoss;
 use regretless_oracles::Labelled;
 
-use super::outliers::Outliers;
+use super::outliers::OutlierLog;
 use super::sample::Sample;
 use crate::certify::Certifier;
 use crate::example::loss_of;
@@ -22,26 +23,33 @@ pub(crate) struct Run {
     pub(super) unlabelled: u64,
     pub(crate) rows_with_blanks: u64,
     pub(super) sample: Sample,
-    pub(super) outliers: Outliers,
+    pub(super) outliers: OutlierLog,
     pub(crate) certifier: Option<Certifier>,
     pub(crate) trace: Option<Vec<TracePoint>>,
-    /// The margin of each of the latest rows, if they are wanted.
-    pub(super) margins: Option<Vec<f64>>,
+    /// The prediction for each of the latest rows, if they are wanted.
+    pub(super) predicted: Option<Vec<Predicted>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Predicted {
+    Margin(f64),
+    /// The first row of all has no likeliest class.
+    Class(Option<usize>),
 }
 
 impl Run {
     pub(super) fn new(state: State) -> Self {
         Self {
-            score: Score::new(state.settings.loss),
+            score: Score::new(state.settings.objective()),
             first_pass: None,
             unscored: Vec::new(),
             unlabelled: 0,
             rows_with_blanks: 0,
             sample: Sample::new(),
-            outliers: state.learner.core.as_auto().map(Outliers::before_run).unwrap_or_default(),
+            outliers: state.learner.core.outliers().map(OutlierLog::before_run).unwrap_or_default(),
             certifier: None,
             trace: None,
-            margins: None,
+            predicted: None,
             state,
         }
     }
@@ -53,34 +61,54 @@ impl Run {
         upcoming: &[u32],
         schema: &Schema,
     ) -> Result<()> {
-        let Some(loss) = loss_of(example, self.state.settings.loss)? else {
+        let is_first_pass = self.first_pass.is_none();
+        let predicted = if let Some(name) = example.class() {
+            let weight = example.weight();
+            self.state.learn_class(example, name, upcoming, schema, |row, round| {
+                let loss =
+                    self.score.record_class(round.margins, round.class, round.predicted, weight);
+                if let Some(certifier) = &mut self.certifier {
+                    certifier.record_class(row, round, weight);
+                }
+                if is_first_pass {
+                    self.sample.offer(example, || loss);
+                }
+                Predicted::Class(round.predicted)
+            })?
+        } else if let Some(loss) = loss_of(example, self.state.settings.loss)? {
+            let margin = self.state.learn(example, &loss, upcoming, schema, |row, margin| {
+                self.certifier.as_mut().map_or(Ok(()), |it| it.record(row, margin, &loss))
+            })?;
+            self.unscored.push((margin, loss));
+            if is_first_pass {
+                self.sample.offer(example, || loss.value(margin));
+            }
+            Predicted::Margin(margin)
+        } else {
             self.unlabelled += 1;
             return self.pass_over(example);
         };
-        let margin = self.state.learn(example, &loss, upcoming, schema, |row, margin| {
-            self.certifier.as_mut().map_or(Ok(()), |certifier| certifier.record(row, margin, &loss))
-        })?;
-        self.unscored.push((margin, loss));
-        if self.first_pass.is_none() {
-            self.sample.offer(example, margin);
-            self.rows_with_blanks += u64::from(!example.missing().is_empty());
-        }
-        if let Some(learner) = self.state.learner.core.as_auto() {
+        self.rows_with_blanks += u64::from(is_first_pass && !example.missing().is_empty());
+        if let Some(learner) = self.state.learner.core.outliers() {
             self.outliers.note(learner, example.line());
         }
         if self.trace.is_some() {
             self.mark(false)?;
         }
-        if let Some(margins) = &mut self.margins {
-            margins.push(margin);
+        if let Some(all) = &mut self.predicted {
+            all.push(predicted);
         }
         Ok(())
     }
 
     /// Gives a row that is not learned its place among the predictions.
     pub(super) fn pass_over(&mut self, example: &Example<'_>) -> Result<()> {
-        if let Some(margins) = &mut self.margins {
-            margins.push(self.state.margin(example)?);
+        match &mut self.predicted {
+            Some(all) if self.state.settings.softmax => {
+                all.push(Predicted::Class(self.state.likeliest(example)?))
+            }
+            Some(all) => all.push(Predicted::Margin(self.state.margin(example)?)),
+            None => {}
         }
         Ok(())
     }

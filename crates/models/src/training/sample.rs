@@ -6,11 +6,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use regretless_data::{Batch, Example};
-use regretless_divergences::ScalarLoss;
 
-use crate::Result;
-use crate::example::loss_of;
 use crate::linear::Linear;
+use crate::{Result, Score};
 
 /// The sample is halved when it has this many rows, or this many features.
 const MOST_ROWS: usize = 4096;
@@ -26,8 +24,8 @@ const ORDERED: f64 = 29.9;
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     rows: Batch,
-    /// What the run predicted for each.
-    margins: Vec<f64>,
+    /// The loss that the run reported for each.
+    losses: Vec<f64>,
     features: usize,
     /// One over that chance.
     stride: u64,
@@ -39,58 +37,50 @@ pub(crate) struct Sample {
 impl Sample {
     pub(super) fn new() -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(0);
-        Self {
-            rows: Batch::default(),
-            margins: Vec::new(),
-            features: 0,
-            stride: 1,
-            wait: 0,
-            random,
-        }
+        Self { rows: Batch::default(), losses: Vec::new(), features: 0, stride: 1, wait: 0, random }
     }
 
     #[inline]
-    pub(super) fn offer(&mut self, example: &Example<'_>, margin: f64) {
+    pub(super) fn offer(&mut self, example: &Example<'_>, loss: impl FnOnce() -> f64) {
         match self.wait.checked_sub(1) {
             Some(wait) => self.wait = wait,
-            None => self.take(example, margin),
+            None => self.take(example, loss()),
         }
     }
 
-    fn take(&mut self, example: &Example<'_>, margin: f64) {
-        self.push(example, margin);
+    fn take(&mut self, example: &Example<'_>, loss: f64) {
+        self.push(example, loss);
         if self.rows.len() >= MOST_ROWS || self.features >= MOST_FEATURES {
-            let (rows, margins) =
-                (std::mem::take(&mut self.rows), std::mem::take(&mut self.margins));
+            let (rows, losses) = (std::mem::take(&mut self.rows), std::mem::take(&mut self.losses));
             (self.features, self.stride) = (0, self.stride.saturating_mul(2));
-            for (example, margin) in rows.iter().zip(margins) {
+            for (example, loss) in rows.iter().zip(losses) {
                 if self.random.random() {
-                    self.push(&example, margin);
+                    self.push(&example, loss);
                 }
             }
         }
         self.wait = self.random.random_range(0..=(self.stride - 1).saturating_mul(2));
     }
 
-    fn push(&mut self, example: &Example<'_>, margin: f64) {
+    fn push(&mut self, example: &Example<'_>, loss: f64) {
         self.rows.push(example);
-        self.margins.push(margin);
+        self.losses.push(loss);
         self.features += example.indices().len();
     }
 
     /// How many times the reported loss the final model has, if the order of the rows is to blame.
     pub(crate) fn flattery(&self, model: &Linear) -> Result<Option<f64>> {
-        let (mut reported, mut losses, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
-        for (example, &margin) in self.rows.iter().zip(&self.margins) {
-            let Some(loss) = loss_of(&example, model.loss)? else { continue };
-            let last = model.margin(&example)?;
-            reported.push(loss.value(margin));
-            losses.push(loss.value(last));
-            slopes.push(loss.slope(last));
+        let (mut losses, mut errors, mut margins) = (Vec::new(), Vec::new(), Vec::new());
+        let mut score = Score::new(model.objective);
+        for example in self.rows.iter() {
+            margins.clear();
+            model.push_margins(&example, &mut margins)?;
+            losses.extend(model.record(&example, &margins, &mut score)?);
+            errors.extend(model.error(&example, &margins)?);
         }
-        let ratio = trimmed_sum(losses.clone()) / trimmed_sum(reported);
+        let ratio = trimmed_sum(losses.clone()) / trimmed_sum(self.losses.clone());
         let is_ordered =
-            || [losses, slopes].iter().any(|figures| kruskal_wallis(figures) > ORDERED);
+            || [losses, errors].iter().any(|figures| kruskal_wallis(figures) > ORDERED);
         Ok((ratio > CLEARLY_WORSE && is_ordered()).then_some(ratio))
     }
 }

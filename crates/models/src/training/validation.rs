@@ -3,7 +3,6 @@
 use regretless_data::{Example, Mode, RowStore, Schema};
 
 use super::Run;
-use crate::example::loss_of;
 use crate::linear::Linear;
 use crate::warnings::Warnings;
 use crate::{Input, Result, Score};
@@ -90,12 +89,13 @@ impl Validation {
     }
 
     fn score(&mut self, linear: &Linear, schema: &Schema) -> Result<(Score, Vec<f64>)> {
-        let (mut score, mut losses) = (Score::new(linear.loss), Vec::new());
+        let (mut score, mut losses, mut margins) =
+            (Score::new(linear.objective), Vec::new(), Vec::new());
         let mut record = |example: &Example<'_>| -> Result<()> {
-            if let Some(loss) = loss_of(example, linear.loss)? {
-                let value = score.record(linear.margin(example)?, &loss);
-                losses.extend((losses.len() < PAIRED_ROWS).then_some(value));
-            }
+            margins.clear();
+            linear.push_margins(example, &mut margins)?;
+            let loss = linear.record(example, &margins, &mut score)?;
+            losses.extend(loss.filter(|_| losses.len() < PAIRED_ROWS));
             Ok(())
         };
         match &mut self.rows {

@@ -11,6 +11,7 @@ mod saved;
 mod scores;
 mod sets;
 mod settings;
+mod softmax;
 mod support;
 mod tables;
 mod training;

@@ -52,7 +52,7 @@ pub(crate) fn csv(rows: &[Vec<f64>]) -> Input {
 /// Ten correlated columns of very different sizes, far from 0, and the margin that they give.
 pub(crate) fn unscaled(random: &mut Random) -> (Vec<f64>, f64) {
     let (shared, own) = (random.normal(), [(); 10].map(|()| random.normal()));
-    let column = |at: usize| 3f64.powi(at as i32 - 4) * (8.0 + shared + 0.5 * own[at]);
+    let column = |at: usize| 3f64.powf(at as f64 - 4.0) * (8.0 + shared + 0.5 * own[at]);
     ((0..10).map(column).collect(), 2.0 * shared + 1.5 * (own[2] - own[7]))
 }
 

@@ -170,7 +170,12 @@ impl State {
 
     /// Each member keeps the standing of the one that it is most like. Regrets were in the loss's units.
     fn migrate_mixer(&self, ensemble: &mut Ensemble) -> Result<()> {
-        let last = if self.coupled.is_some() { [7, 8] } else { [6, 6] };
+        let last = match self.coupled {
+            None => [6, 6],
+            // Under the hinge loss, what sets these members apart is how far they aim.
+            Some(_) if self.course.loss == Loss::HINGE => [6, 8],
+            Some(_) => [7, 8],
+        };
         let members = || (0..MATRIX_MEMBERS[0]).chain(last);
         let unit = ensemble.labels.unit_of_loss(self.course.loss);
         let sums = members()

@@ -48,15 +48,18 @@ fn each_is_reported_with_its_place() {
         (examples[place].label, examples[place].weight) = (999_999.0, 1e9);
         examples[ROWS - 1 - place].values[1] = 9999.0;
         let learner = trained(Loss::SQUARED, &examples);
-        for wild in [learner.wild_labels(), learner.wild_weights()] {
+        for wild in [learner.outliers().wild_labels(), learner.outliers().wild_weights()] {
             assert_eq!(wild.map(|it| (it.count(), it.worst())), Some((1, place as u64 + 1)));
         }
         let clipped: Vec<_> =
-            learner.clipped_features().map(|it| (it.index(), it.count())).collect();
+            learner.outliers().clipped_features().map(|it| (it.index(), it.count())).collect();
         assert_eq!(clipped, [(1, 1)]);
     }
     let clean = trained(Loss::SQUARED, &stream(Loss::SQUARED, ROWS, 1));
-    assert!(clean.wild_labels().is_none() && clean.clipped_features().next().is_none());
+    assert!(
+        clean.outliers().wild_labels().is_none()
+            && clean.outliers().clipped_features().next().is_none()
+    );
 }
 
 /// The feature is in one row of twenty, so it is young for long.

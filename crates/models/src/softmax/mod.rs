@@ -1,0 +1,158 @@
+//! Many classes: their names, and the learner that numbers them.
+
+mod floor;
+mod rows;
+
+use std::collections::HashMap;
+
+use regretless_data::Message;
+use regretless_geometry::Row;
+use regretless_untuned::SoftmaxLearner;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::floor::SoftmaxFloor;
+use crate::{Error, ErrorKind, Result};
+
+/// Classes times features may come to this, which takes 4 GB.
+const MAX_WEIGHTS: usize = 1 << 26;
+
+/// The labels that have occurred, numbered in order of first appearance.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub(crate) struct Classes {
+    pub(crate) names: Vec<String>,
+    numbers: HashMap<String, usize>,
+}
+
+impl Classes {
+    /// The number of a class, which is the next one if it has not occurred.
+    #[inline]
+    pub(crate) fn number(&self, name: &str) -> usize {
+        self.numbers.get(name).copied().unwrap_or(self.names.len())
+    }
+
+    fn push(&mut self, name: String) {
+        self.numbers.insert(name.clone(), self.names.len());
+        self.names.push(name);
+    }
+}
+
+impl From<Classes> for Vec<String> {
+    fn from(classes: Classes) -> Self {
+        classes.names
+    }
+}
+
+impl TryFrom<Vec<String>> for Classes {
+    type Error = &'static str;
+
+    fn try_from(names: Vec<String>) -> Result<Self, Self::Error> {
+        let mut classes = Self::default();
+        for name in names {
+            classes.push(name);
+        }
+        (classes.numbers.len() == classes.names.len())
+            .then_some(classes)
+            .ok_or("a class is listed twice")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Classifier {
+    pub(crate) classes: Classes,
+    pub(crate) learner: SoftmaxLearner,
+}
+
+/// What a classifier made of a row, before it learned from it.
+pub(crate) struct Round<'a> {
+    pub(crate) class: usize,
+    /// One for each class that has occurred, the row's own included.
+    pub(crate) margins: &'a [f64],
+    /// The likeliest of the classes that had occurred before.
+    pub(crate) predicted: Option<usize>,
+}
+
+impl Classifier {
+    pub(crate) fn learn(&mut self, row: Row<'_>, name: &str, weight: f64) -> Result<Round<'_>> {
+        let (class, known) = (self.classes.number(name), self.classes.names.len());
+        check_size(known.max(class + 1), row.dimension().max(self.learner.dimension()), name)?;
+        let margins = self.learner.learn(row, class, weight)?;
+        if class == known {
+            self.classes.push(name.into());
+        }
+        Ok(Round { class, margins, predicted: likeliest(&margins[..known]) })
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        self.classes.names.len().max(1) == self.learner.classes()
+    }
+}
+
+#[inline]
+fn check_size(classes: usize, features: usize, name: &str) -> Result<()> {
+    let reason = if classes > SoftmaxLearner::MAX_CLASSES {
+        format!(
+            "the label {} makes more than {} classes; name the right column with ⟦label_column⟧, or \
+             predict a number with ⟦loss squared⟧",
+            Message::escape(format_args!("{name:?}")),
+            SoftmaxLearner::MAX_CLASSES
+        )
+    } else if classes * features > MAX_WEIGHTS {
+        format!(
+            "{classes} classes of {features} features are over 2^26 weights; hash them with ⟦bits⟧"
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorKind::Limit, reason))
+}
+
+/// The first class with the highest margin.
+pub(crate) fn likeliest(margins: &[f64]) -> Option<usize> {
+    (0..margins.len())
+        .reduce(|best, class| if margins[class] > margins[best] { class } else { best })
+}
+
+/// `ln Σ exp(m_k)`, as the highest margin and what the others add to it.
+fn log_sum(margins: &[f64]) -> (f64, f64) {
+    let Some(top) = likeliest(margins) else { return (f64::NEG_INFINITY, 0.0) };
+    let others = margins[..top].iter().chain(&margins[top + 1..]);
+    (margins[top], others.map(|margin| (margin - margins[top]).exp()).sum::<f64>().ln_1p())
+}
+
+pub(crate) fn probabilities(margins: &[f64]) -> impl ExactSizeIterator<Item = f64> + Clone {
+    let (highest, rest) = log_sum(margins);
+    margins.iter().map(move |margin| (margin - highest - rest).exp())
+}
+
+/// `−ln p` of a class. One past the last is taken as a new class is in training, with the margin 0.
+pub(crate) fn loss(margins: &[f64], class: usize) -> f64 {
+    let (highest, rest) = log_sum(margins);
+    margins.get(class).map_or_else(|| loss(&[0.0, highest + rest], 0), |own| highest - own + rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{loss, probabilities};
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let (margins, class, step) = ([0.3, -1.2, 2.5, 0.0], 1, 1e-6);
+        for (moved, probability) in probabilities(&margins).enumerate() {
+            let at = |change| {
+                let mut margins = margins;
+                margins[moved] += change;
+                loss(&margins, class)
+            };
+            let slope = (at(step) - at(-step)) / (2.0 * step);
+            assert!((slope - (probability - f64::from(moved == class))).abs() < 1e-8);
+        }
+    }
+
+    #[test]
+    fn large_margins_neither_overflow_nor_round_the_loss_away() {
+        assert_eq!(loss(&[1e300, -1e300], 1), 2e300);
+        assert!((loss(&[50.0, 0.0], 0) / (-50f64).exp() - 1.0).abs() < 1e-12);
+    }
+}

@@ -1,0 +1,88 @@
+//! What only a model of many classes can answer.
+
+use regretless_data::Record;
+
+use crate::example::{finite, with_buffer};
+use crate::imputer::fill;
+use crate::{Error, Model, Predictor, Result};
+
+impl Model {
+    /// Under softmax, the labels that have occurred, in order of first appearance. Otherwise none.
+    pub fn classes(&self) -> &[String] {
+        self.state.learner.core.as_softmax().map_or(&[], |it| &it.classes.names)
+    }
+
+    /// Under softmax, each class's intercept, and the name and weight of each of its features that
+    /// is not 0. They are in the order of [`Self::classes`].
+    pub fn class_weights(&self) -> impl Iterator<Item = (f64, Vec<(String, f64)>)> + use<'_> {
+        let learners = self.state.learner.core.as_softmax().into_iter();
+        learners.flat_map(|it| it.learner.weights()).take(self.classes().len()).map(|weights| {
+            let intercept = if self.schema().layout().intercept() { weights[0] } else { 0.0 };
+            (intercept, self.named(weights).collect())
+        })
+    }
+
+    /// Replaces `chances` with the probability of each of the [classes](Self::classes) for one row.
+    ///
+    /// ```
+    /// use regretless_models::{Model, Objective, Record, Settings};
+    ///
+    /// let mut model = Model::new(Settings::new().with_objective(Objective::Softmax))?;
+    /// for (legs, animal) in [(2, "hen"), (4, "cat"), (8, "spider")].repeat(100) {
+    ///     model.learn_one(Record::named(&[("legs", legs.into())]).with_label(animal))?;
+    /// }
+    /// let mut chances = Vec::new();
+    /// model.probabilities_one(Record::named(&[("legs", 4.into())]), &mut chances)?;
+    /// assert!(model.classes()[1] == "cat" && chances[1] > 0.8);
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the model is not of softmax, the row is bad, or a margin overflows.
+    pub fn probabilities_one(&self, record: Record<'_>, chances: &mut Vec<f64>) -> Result<()> {
+        let classifier = self.state.learner.core.as_softmax().ok_or_else(not_softmax)?;
+        chances.clear();
+        with_buffer(|buffer| {
+            let filled = fill(&self.encoder.encode(record, buffer)?, self.state.imputer.as_ref());
+            let mut margins = classifier.learner.predict(filled.row()?).take(self.classes().len());
+            margins.try_for_each(|margin| finite(margin).map(|margin| chances.push(margin)))
+        })?;
+        normalize(chances);
+        Ok(())
+    }
+}
+
+impl Predictor {
+    /// As [`Model::classes`].
+    pub fn classes(&self) -> &[String] {
+        self.linear.class_names()
+    }
+
+    /// As [`Model::probabilities_one`].
+    ///
+    /// # Errors
+    ///
+    /// If the model is not of softmax, the row is bad, or a margin overflows.
+    pub fn probabilities_one(&self, record: Record<'_>, chances: &mut Vec<f64>) -> Result<()> {
+        self.linear.classes.as_ref().ok_or_else(not_softmax)?;
+        chances.clear();
+        with_buffer(|buffer| {
+            self.linear.push_margins(&self.encoder.encode(record, buffer)?, chances)
+        })?;
+        normalize(chances);
+        Ok(())
+    }
+}
+
+/// Turns margins into probabilities, with no other memory.
+fn normalize(margins: &mut [f64]) {
+    let (highest, rest) = super::log_sum(margins);
+    for margin in margins {
+        *margin = (*margin - highest - rest).exp();
+    }
+}
+
+fn not_softmax() -> Error {
+    Error::setting("only a model of ⟦loss softmax⟧ has a probability for each class")
+}
