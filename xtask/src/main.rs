@@ -2,6 +2,7 @@
 
 mod bench;
 mod compat;
+mod damage;
 mod figures;
 mod quality;
 mod tools;
@@ -15,6 +16,7 @@ enum Task {
     Bench(bench::Bench),
     /// Check the public API and the saved files against the release
     Compat,
+    Damage(damage::Damage),
     /// Redraw the plots in docs/figures
     Figures,
     Quality(quality::Quality),
@@ -24,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(task) => task.run(),
         Task::Compat => compat::check(),
+        Task::Damage(task) => task.run(),
         Task::Figures => figures::redraw(),
         Task::Quality(task) => task.run(),
     }

@@ -15,7 +15,7 @@ METHODS = ["-l", "--sgd -l", "--adaptive -l", "--ftrl --ftrl_alpha", "--coin --f
 loss, bits, path = sys.argv[1:]
 
 
-def mean_loss(options):
+def mean_loss(options: str) -> float:
     common = ["--quiet", "--loss_function", loss, "-b", bits, "-d", path]
     run = Workspace(arg_list=common + options.split())
     mean = run.get_sum_loss() / run.get_weighted_examples()
