@@ -186,7 +186,7 @@ impl Scored<Labelled> for Pending<'_> {
         if target.weight == 0.0 {
             return Ok(());
         }
-        learner.ensemble.step(&target, row.upcoming())?;
+        learner.ensemble.step(&target)?;
         learner.keep_for_warm_up(row, target)
     }
 }

@@ -88,7 +88,7 @@ impl WarmUp {
         let (mut origins, mut frequencies) = (Vec::new(), Vec::new());
         for (index, mut values) in columns {
             let mut origin = 0.0;
-            if intercept && 2 * values.len() > rows {
+            if intercept && 10 * values.len() >= 9 * rows {
                 values.resize(rows, 0.0);
                 let middle = median(&mut values);
                 // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units.
@@ -111,7 +111,7 @@ impl WarmUp {
         frequencies.sort_by_key(|&(_, count)| Reverse(count));
         if frequencies.len() > CROWDED * capacity {
             let common = frequencies.partition_point(|&(_, count)| count * COMMON >= rows.max(8));
-            capacity = capacity.min(common + usize::from(intercept));
+            capacity = capacity.min(common + usize::from(intercept)).max(1);
         }
         ensemble.coupling.capacity = capacity;
         for (index, _) in frequencies {

@@ -14,7 +14,7 @@ use regretless_geometry::{Result, Row};
 use regretless_numerics::vectorized;
 
 use crate::Buffer;
-use crate::features::scale::Scale;
+use crate::features::scale::{Change, Scale};
 use crate::features::{Entry, FeatureStatistics, NormalizedRow};
 use crate::labels::LabelStatistics;
 use crate::labels::normalized_loss::PerMember;
@@ -47,6 +47,8 @@ pub(crate) struct Ensemble {
 #[derive(Clone, Debug, Default)]
 struct Round {
     row: NormalizedRow,
+    /// The scales that the row has changed.
+    changes: Vec<(u32, Change)>,
     coupled: Vec<Entry>,
     /// Whether the prediction took the row's far values as they stand.
     is_believed: bool,
@@ -132,23 +134,22 @@ impl Ensemble {
     #[inline]
     pub(crate) fn play(&mut self, row: Row<'_>, target: &Target) -> Result<()> {
         self.score(row)?;
-        self.step(target, row.upcoming())
+        self.step(target)
     }
 
-    /// Steps on the row that was last scored, towards a target of positive weight. `upcoming` are
-    /// the features of a row that comes soon.
-    pub(crate) fn step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
+    /// Steps on the row that was last scored, towards a target of positive weight.
+    pub(crate) fn step(&mut self, target: &Target) -> Result<()> {
         if self.settings.softmax {
             vectorized(
                 usize::MAX,
                 #[inline(always)]
-                || self.softmax_step(target, upcoming),
+                || self.softmax_step(target),
             )
         } else {
             vectorized(
                 usize::MAX,
                 #[inline(always)]
-                || self.scalar_step(target, upcoming),
+                || self.scalar_step(target),
             )
         }
     }

@@ -11,7 +11,7 @@ use crate::retirement::RecentLosses;
 
 impl Ensemble {
     #[inline(always)]
-    pub(super) fn scalar_step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
+    pub(super) fn scalar_step(&mut self, target: &Target) -> Result<()> {
         let target = Target { offset: target.offset + self.round.0.offset, ..*target };
         if self.labels.rows == 0 && self.labels.base == 0.0 && self.has_base() {
             self.labels.base = base_of(self.settings.loss, &[target]);
@@ -28,7 +28,6 @@ impl Ensemble {
         let row = SplitRow { entries: &row.entries, coupled, coupling: &self.coupling };
         let penalty = penalty(&self.settings, &self.labels, &self.features);
         let slope = mixer_weight * self.labels.relative_slope(&loss.loss, mixed[0]);
-        self.groups.iter().for_each(|group| group.prefetch(upcoming));
         if !self.repeats.0 {
             self.mixer.update(margins.as_flattened(), slope)?;
         }

@@ -1,7 +1,8 @@
 //! The first half of a round, which needs no label.
 
+use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
-use regretless_numerics::{table, vectorized};
+use regretless_numerics::vectorized;
 use regretless_oracles::Labelled;
 
 use super::{Ensemble, Round, penalty};
@@ -15,12 +16,22 @@ use crate::members::SplitRow;
 impl Ensemble {
     /// Finds the margins of a row that there is room for. Its values count towards the scales.
     pub(crate) fn score(&mut self, row: Row<'_>) -> Result<()> {
-        vectorized(
-            usize::MAX,
-            #[inline(always)]
-            || self.normalize(row),
-        );
-        self.score_members()?;
+        match &mut self.groups[..] {
+            [group] if self.coupling.capacity == 0 && self.settings.penalty == ElasticNet::ZERO => {
+                let Round { row: normalized, coupled, margins, mixed, .. } = &mut self.round.0;
+                coupled.clear();
+margins.clear();
+mixed.clear();
+                vectorized(usize::MAX, #[inline(always)] || {
+                    margins.push(group.normalize_and_score(row, &mut self.features, normalized));
+                    self.mixer.mix(&margins[0]).map(|margin| mixed.push(margin))
+                })?;
+            }
+            _ => {
+                vectorized(usize::MAX, #[inline(always)] || self.normalize(row));
+                self.score_members(row.upcoming())?;
+            }
+        }
         let round = &mut self.round.0;
         round.offset = if self.start.is_empty() { 0.0 } else { row.dot(&self.start) };
         round.predicted.clear();
@@ -35,10 +46,15 @@ impl Ensemble {
 
     #[inline(always)]
     fn normalize(&mut self, row: Row<'_>) {
-        self.features.normalize(row, &mut self.round.0.row);
-        table::prefetch_each(&self.features.scales, row.upcoming());
-        for at in 0..self.round.0.row.changes.len() {
-            match self.round.0.row.changes[at] {
+        let Round { row: normalized, changes, .. } = &mut self.round.0;
+        changes.clear();
+        self.features.normalize(row, normalized, #[inline(always)] |_, entry, change, _| {
+            if let Some(change) = change {
+                changes.push((entry.index, change));
+            }
+        });
+        for at in 0..self.round.0.changes.len() {
+            match self.round.0.changes[at] {
                 (index, Change::First) => self.couple(index),
                 (index, change) => {
                     for group in &mut self.groups {
@@ -49,7 +65,7 @@ impl Ensemble {
         }
     }
 
-    fn score_members(&mut self) -> Result<()> {
+    fn score_members(&mut self, upcoming: &[u32]) -> Result<()> {
         let Round { row, coupled, margins, mixed, .. } = &mut self.round.0;
         self.coupling.partition(&mut row.entries, coupled);
         let row = SplitRow { entries: &row.entries, coupled, coupling: &self.coupling };
@@ -61,7 +77,7 @@ impl Ensemble {
             #[inline(always)]
             || {
                 for (group, margins) in self.groups.iter_mut().zip(&mut *margins) {
-                    *margins = group.score(row, penalty);
+                    *margins = group.score(row, upcoming, penalty);
                 }
                 for of_output in margins.chunks_exact(self.settings.groups()) {
                     mixed.push(self.mixer.mix(of_output.as_flattened())?);
@@ -104,7 +120,7 @@ impl Ensemble {
                     farthest = farthest.max(entry.value.abs());
                 }
             }
-            self.score_members()?;
+            self.score_members(&[])?;
         }
         Ok((verdict.trust(), (FENCE / farthest).powi(2)))
     }

@@ -22,7 +22,7 @@ const HOPELESS: f32 = -12.0;
 
 impl Ensemble {
     #[inline(always)]
-    pub(super) fn softmax_step(&mut self, target: &Target, upcoming: &[u32]) -> Result<()> {
+    pub(super) fn softmax_step(&mut self, target: &Target) -> Result<()> {
         let (class, per_class) = (target.label as usize, self.settings.groups());
         let (trust, mixer_weight) = if self.round.0.row.far.is_empty() {
             (Trust::USUAL, 1.0)
@@ -45,7 +45,6 @@ impl Ensemble {
         let penalty = penalty(&self.settings, &self.labels, &self.features);
         for (at, (group, odds)) in self.groups.iter_mut().zip(&*log_odds).enumerate() {
             let is_right = at / per_class == class;
-            group.prefetch(upcoming);
             if is_right || penalty.is_some() || odds.0.iter().any(|&odds| odds > HOPELESS) {
                 group.step(
                     row,

@@ -29,8 +29,6 @@ pub(crate) struct NormalizedRow {
     pub(crate) entries: Vec<Entry>,
     /// The entries that were cut off, as they were.
     pub(crate) far: Vec<Entry>,
-    /// The scales that this row has changed. The members must restate their weights first.
-    pub(crate) changes: Vec<(u32, Change)>,
 }
 
 /// What has come of one feature's far values.
@@ -61,27 +59,47 @@ impl FeatureStatistics {
         Ok(table::grow(&mut self.scales, dimension, Scale::UNSEEN)?)
     }
 
-    /// Counts the row's values, for which there must be room, and restates it.
+    /// The most entries that a row can have once it is restated.
     #[inline(always)]
-    pub(crate) fn normalize(&mut self, row: Row<'_>, normalized: &mut NormalizedRow) {
-        let NormalizedRow { entries, far, changes } = normalized;
+    pub(crate) fn most_entries(&self, row: Row<'_>) -> usize {
+        row.indices().len() + self.origins.iter().len()
+    }
+
+    /// Counts the row's values, for which there must be room, and restates it.
+    ///
+    /// `visit` is shown each entry with its position, any change of its scale that the members must
+    /// follow, and a feature of the upcoming row.
+    #[inline(always)]
+    pub(crate) fn normalize(
+        &mut self,
+        row: Row<'_>,
+        normalized: &mut NormalizedRow,
+        mut visit: impl FnMut(usize, Entry, Option<Change>, u32),
+    ) {
+        let NormalizedRow { entries, far } = normalized;
         far.clear();
-        changes.clear();
-        entries.resize(row.indices().len() + self.origins.iter().len(), Entry::default());
+        entries.resize(self.most_entries(row), Entry::default());
         let (scales, written, mut count) = (&mut self.scales[..], &mut entries[..], 0);
         self.origins.centre(
             row,
             #[inline(always)]
             |index, distance| {
+                let later = row.upcoming().get(count).copied().unwrap_or(0);
+                table::prefetch(scales, later as usize);
                 let scale = &mut scales[index as usize];
-                let value = match scale.count_ordinary(distance) {
-                    Some(value) => value,
-                    None => measure_unusual(scale, Entry { index, value: distance }, far, changes),
+                let (value, change) = if let Some(value) = scale.count_ordinary(distance) {
+                    (value, None)
+                } else {
+                    let change = scale.count_unusual(distance);
+                    let value = distance * scale.inverse;
+                    (if value.abs() > FENCE { cut_off(Entry { index, value }, far) } else { value }, change)
                 };
                 written[count] = Entry { index, value };
+                visit(count, written[count], change, later);
                 count += 1;
             },
         );
+        table::prefetch_each(scales, row.upcoming().get(count..).unwrap_or_default());
         entries.truncate(count);
     }
 
@@ -93,17 +111,8 @@ impl FeatureStatistics {
     }
 }
 
-#[inline(never)]
-fn measure_unusual(
-    scale: &mut Scale,
-    Entry { index, value }: Entry,
-    far: &mut Vec<Entry>,
-    changes: &mut Vec<(u32, Change)>,
-) -> f64 {
-    changes.extend(scale.count_unusual(value).map(|change| (index, change)));
-    let value = value * scale.inverse;
-    if value.abs() > FENCE {
-        far.push(Entry { index, value });
-    }
-    value.clamp(-FENCE, FENCE)
+#[cold]
+fn cut_off(entry: Entry, far: &mut Vec<Entry>) -> f64 {
+    far.push(entry);
+    FENCE.copysign(entry.value)
 }

@@ -7,20 +7,26 @@ use regretless_geometry::Row;
 
 use crate::Buffer;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Origins {
     /// The features whose origin is not 0, ascending.
     centred: Vec<u32>,
-    /// The origin of each feature up to the last of those.
+    /// The origin of each feature up to the one after the last of those.
     by_feature: Vec<f64>,
     /// Which of those the current row has.
     present: Buffer<Vec<bool>>,
 }
 
+impl Default for Origins {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
 impl Origins {
     /// From each centred feature's index and origin, in ascending order of index.
     pub(crate) fn new(origins: &[(u32, f64)]) -> Self {
-        let mut by_feature = vec![0.0; origins.last().map_or(0, |&(index, _)| index as usize + 1)];
+        let mut by_feature = vec![0.0; origins.last().map_or(1, |&(index, _)| index as usize + 2)];
         for &(index, origin) in origins {
             by_feature[index as usize] = origin;
         }
@@ -39,7 +45,7 @@ impl Origins {
         self.centred.iter().map(|&index| (index, self.by_feature[index as usize]))
     }
 
-    /// One more than the last centred feature.
+    /// No feature from this one on is centred.
     pub(crate) fn end(&self) -> u32 {
         self.by_feature.len() as u32
     }
@@ -49,12 +55,11 @@ impl Origins {
     #[inline(always)]
     pub(crate) fn centre(&mut self, row: Row<'_>, mut visit: impl FnMut(u32, f64)) {
         let entries = row.indices().iter().zip(row.values());
-        if self.centred.is_empty() {
-            return entries.filter(|it| *it.1 != 0.0).for_each(|(&index, &it)| visit(index, it));
-        }
-        let mut found = 0;
+        let (origins, mut found) = (&self.by_feature[..], 0);
+        let Some(last) = origins.len().checked_sub(1) else { return };
         for (&index, &value) in entries {
-            let origin = self.of(index as usize);
+            // A branch on the index would be mispredicted.
+            let origin = origins[last.min(index as usize)];
             found += usize::from(origin != 0.0);
             if value != origin {
                 visit(index, value - origin);

@@ -70,8 +70,9 @@ impl Scale {
         Self::new(sizes[usual - 1].max(LEAST_SCALE), if is_young { 1 } else { YOUNG_WINDOWS })
     }
 
-    pub(crate) fn is_unseen(&self) -> bool {
-        *self == Self::UNSEEN
+    #[inline(always)]
+    fn is_unseen(&self) -> bool {
+        self.inverse == Self::UNSEEN.inverse
     }
 
     /// Counts a value that changes nothing, as most do, and gives it in units of the scale.
@@ -86,7 +87,7 @@ impl Scale {
     }
 
     /// Counts any other value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count_unusual(&mut self, value: f64) -> Option<Change> {
         let size = value.abs() * self.inverse;
         if size > TOLERATED && self.window < YOUNG_WINDOWS {
@@ -96,6 +97,12 @@ impl Scale {
             (self.inverse, self.sum) = (value.abs().recip(), self.sum * ratio as f32);
             return Some(change);
         }
+        self.count_in_window(size)
+    }
+
+    /// Counts a value of `size` scales that may raise the scale, or end the window.
+    #[inline(never)]
+    fn count_in_window(&mut self, size: f64) -> Option<Change> {
         self.above += u8::from(size > TOLERATED);
         if self.above >= MANY_ABOVE {
             let counted = WINDOWS[usize::from(self.window)] - self.remaining;

@@ -12,11 +12,12 @@ use regretless_numerics::table;
 use crate::features::Entry;
 use crate::features::scale::{Change, LEAST_SCALE};
 use crate::labels::normalized_loss::{PerMember, Steps};
-use crate::lanes::{LANES, Lanes};
+use crate::lanes::Lanes;
 
 pub(crate) const GAINS: Lanes = Lanes([0.03, 0.2, 1.2, 9.0, 1.0, 1.0, 1.0, 1.0]);
 /// Where the sums start. For a Newton member this is the precision of its prior.
 pub(crate) const PRIORS: Lanes = Lanes([0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.33, 0.0125]);
+const ADAGRAD_LANES: usize = 4;
 /// 1 in the Newton lanes.
 pub(crate) const IS_NEWTON: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
 /// Labels may be this many times the unit of the weights.
@@ -40,7 +41,6 @@ pub(super) struct Sizes {
     gains: Lanes,
     /// Each member's `β`.
     boosts: Lanes,
-    is_newton: Lanes,
 }
 
 /// A feature's penalty in each member's own units.
@@ -57,10 +57,57 @@ pub(crate) struct DiagonalMembers {
     pub(crate) slots: Vec<Slot>,
 }
 
+/// A row's margins and its reaches `Σ size·z²`, as they are summed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub(super) margins: Lanes,
+    pub(super) reaches: Lanes,
+}
+
+impl Totals {
+    /// Adds a feature whose `z` is `value`, and gives its direction `size·z`.
+    #[inline(always)]
+    pub(super) fn add(&mut self, slot: &Slot, value: f32, sizes: &Sizes, shrinkage: Option<Shrinkage>) -> Lanes {
+        let size = sizes.of(slot);
+        let weights = match shrinkage {
+            Some(shrinkage) => shrinkage.apply(slot.weights, size),
+            None => slot.weights,
+        };
+        self.margins = self.margins + weights * value;
+        self.reaches = self.reaches + size * value * value;
+        size * value
+    }
+}
+
+impl Slot {
+    /// Restates the feature for its new scale.
+    ///
+    /// On a rise, a Newton member's prior tightens around 0, which shrinks the weight as far as the
+    /// evidence allows. An AdaGrad member has no measure of evidence, and does the same unless the
+    /// feature is young, when it shrinks the weight in full. A fall keeps every prediction.
+    #[inline(always)]
+    pub(super) fn rescale(&mut self, change: Change) {
+        match change {
+            Change::First => {}
+            Change::Fall { ratio } => self.weights = self.weights * ratio.recip() as f32,
+            Change::Record { ratio } | Change::Rise { ratio } => {
+                let ratio = ratio as f32;
+                let sums = PRIORS + (self.sums - PRIORS) * (ratio * ratio);
+                let mut kept = self.sums * ratio / sums;
+                if matches!(change, Change::Record { .. }) {
+                    kept.0[..ADAGRAD_LANES].fill(1.0);
+                }
+                *self = Self { weights: self.weights * kept, sums };
+            }
+        }
+    }
+}
+
 impl Sizes {
     #[inline(always)]
     fn of(&self, slot: &Slot) -> Lanes {
-        let precisions = self.is_newton.where_below(Lanes::ONE, slot.sums.sqrt(), slot.sums);
+        let root = |lane: usize| slot.sums.0[lane].sqrt();
+        let precisions = Lanes::from_fn(#[inline(always)] |it| if it < ADAGRAD_LANES { root(it) } else { slot.sums.0[it] });
         (self.gains + self.boosts * slot.weights.abs()) / precisions
     }
 
@@ -98,35 +145,12 @@ impl DiagonalMembers {
         let mut boosts = Lanes::ZERO;
         boosts.0[0] = (self.unit / spreads[0]).min(LABEL_RANGE) as f32;
         // Shown the constants, the optimizer would treat each lane apart.
-        black_box(Sizes { gains: GAINS, boosts, is_newton: IS_NEWTON })
+        black_box(Sizes { gains: GAINS, boosts })
     }
 
     /// A feature's weight in each member, in units of `self.unit`.
-    #[inline(always)]
-    pub(super) fn weights(&self, index: usize, sizes: &Sizes, shrink: Option<Shrinkage>) -> Lanes {
-        let slot = &self.slots[index];
-        shrink.map_or(slot.weights, |shrink| shrink.apply(slot.weights, sizes.of(slot)))
-    }
-
-    /// Adds the entries' parts to `[margins, reaches]`, and writes each one's direction `size·z`.
-    #[inline(always)]
-    pub(super) fn score(
-        &self,
-        entries: &[Entry],
-        sizes: &Sizes,
-        shrinkage: impl Fn(u32) -> Option<Shrinkage>,
-        directions: &mut [Lanes],
-        totals: &mut [Lanes; 2],
-    ) {
-        let [mut margins, mut reaches] = *totals;
-        for (entry, direction) in entries.iter().zip(directions) {
-            let (index, value) = (entry.index as usize, entry.value as f32);
-            let along = sizes.of(&self.slots[index]) * value;
-            margins = margins + self.weights(index, sizes, shrinkage(entry.index)) * value;
-            reaches = reaches + along * value;
-            *direction = along;
-        }
-        *totals = [margins, reaches];
+    pub(super) fn weights(&self, index: usize, sizes: &Sizes, shrinkage: Shrinkage) -> Lanes {
+        shrinkage.apply(self.slots[index].weights, sizes.of(&self.slots[index]))
     }
 
     /// Moves the weights by `−pull·direction`, and adds to the sums in proportion to `z²`.
@@ -143,7 +167,7 @@ impl DiagonalMembers {
         let pulls = Lanes::from_fn(|lane| (per_unit * steps.pulls[lane]) as f32);
         let gradients = Lanes::from_fn(|lane| steps.gradients[lane] as f32);
         let curvatures = Lanes::from_fn(|lane| steps.curvatures[lane] as f32);
-        let growths = sizes.is_newton.where_below(Lanes::ONE, gradients * gradients, curvatures);
+        let growths = black_box(IS_NEWTON).where_below(Lanes::ONE, gradients * gradients, curvatures);
         let (growths, slots) = (growths.min(Lanes::splat(MAX_GROWTH)), &mut self.slots[..]);
         for (entry, &direction) in entries.iter().zip(directions) {
             let (slot, value) = (&mut slots[entry.index as usize], entry.value as f32);
@@ -187,29 +211,6 @@ impl DiagonalMembers {
             let factor = (self.unit / label.abs()) as f32;
             self.slots.iter_mut().for_each(|slot| slot.weights = slot.weights * factor);
             self.unit = label.abs();
-        }
-    }
-
-    /// Restates a feature for its new scale.
-    ///
-    /// On a rise, a Newton member's prior tightens around 0, which shrinks the weight as far as the
-    /// evidence allows. An AdaGrad member has no measure of evidence, and does the same unless the
-    /// feature is young, when it shrinks the weight in full. A fall keeps every prediction.
-    #[inline(always)]
-    pub(super) fn rescale(&mut self, index: usize, change: Change) {
-        let slot = &mut self.slots[index];
-        match change {
-            Change::First => {}
-            Change::Fall { ratio } => slot.weights = slot.weights * ratio.recip() as f32,
-            Change::Record { ratio } | Change::Rise { ratio } => {
-                let ratio = ratio as f32;
-                let sums = PRIORS + (slot.sums - PRIORS) * (ratio * ratio);
-                let mut kept = slot.sums * ratio / sums;
-                if matches!(change, Change::Record { .. }) {
-                    kept.0[..LANES / 2].fill(1.0);
-                }
-                *slot = Slot { weights: slot.weights * kept, sums };
-            }
         }
     }
 }

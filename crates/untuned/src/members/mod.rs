@@ -8,18 +8,18 @@ pub(crate) mod diagonal;
 pub(crate) mod full_matrix;
 pub(crate) mod penalty;
 
-use regretless_geometry::Result;
+use regretless_geometry::{Result, Row};
 use regretless_numerics::check::SIZE_LIMIT;
 use regretless_numerics::table;
 use regretless_oracles::Loss;
 
 use self::coupling::Coupling;
-use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes};
+use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Totals};
 use self::full_matrix::FullMatrixNewton;
 use self::penalty::Penalty;
 use crate::Buffer;
-use crate::features::Entry;
 use crate::features::scale::Change;
+use crate::features::{Entry, FeatureStatistics, NormalizedRow};
 use crate::labels::first_spread;
 use crate::labels::normalized_loss::{NormalizedLoss, PerMember};
 use crate::lanes::{LANES, Lanes};
@@ -92,15 +92,10 @@ impl Group {
         self.matrices.iter_mut().flatten().for_each(FullMatrixNewton::add_feature);
     }
 
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, indices: &[u32]) {
-        table::prefetch_each(&self.diagonal.slots, indices);
-    }
-
     /// Restates a feature for its new scale.
     #[inline(always)]
     pub(crate) fn rescale(&mut self, index: u32, change: Change, coupling: &Coupling) {
-        self.diagonal.rescale(index as usize, change);
+        self.diagonal.slots[index as usize].rescale(change);
         let Some(position) = coupling.position(index) else { return };
         for matrix in self.matrices.iter_mut().flatten() {
             match change {
@@ -131,16 +126,15 @@ impl Group {
         [sizes.masked(mask), sizes]
     }
 
-    /// Each member's margin.
+    /// Each member's margin. `upcoming` are the features of a row that comes soon.
     #[inline(always)]
-    pub(crate) fn score(&mut self, row: SplitRow<'_>, penalty: Option<Penalty<'_>>) -> PerMember {
+    pub(crate) fn score(&mut self, row: SplitRow<'_>, upcoming: &[u32], penalty: Option<Penalty<'_>>) -> PerMember {
         let unit = self.diagonal.unit;
-        let [margins, reaches] = match penalty.map(|penalty| penalty.for_group(&self.spreads)) {
-            None => self.score_diagonally(row, |_| None),
-            Some(penalty) => self.score_diagonally(row, |it| Some(penalty.shrinkage(it, unit))),
+        let totals = match penalty.map(|penalty| penalty.for_group(&self.spreads)) {
+            None => self.score_diagonally(row, upcoming, |_| None),
+            Some(penalty) => self.score_diagonally(row, upcoming, #[inline(always)] |it| Some(penalty.shrinkage(it, unit))),
         };
-        let mut margins = margins.0.map(|margin| unit * f64::from(margin));
-        self.scored.0.reaches = reaches.0.map(f64::from);
+        let mut margins = self.widen(totals);
         for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
             let Some(matrix) = &mut self.matrices[at] else { continue };
             let (margin, reach) = matrix.score(row.coupled);
@@ -160,19 +154,63 @@ impl Group {
     fn score_diagonally(
         &mut self,
         row: SplitRow<'_>,
+        upcoming: &[u32],
         shrinkage: impl Fn(u32) -> Option<Shrinkage> + Copy,
-    ) -> [Lanes; 2] {
+    ) -> Totals {
         let (sizes, directions) = (self.sizes(), &mut self.scored.0.directions);
         if directions.len() < row.entries.len() {
             directions.resize(row.entries.len(), Lanes::ZERO);
         }
-        let mut totals = [Lanes::ZERO; 2];
-        let parts = [0..row.coupled.len(), row.coupled.len()..row.entries.len()];
-        for (part, sizes) in parts.into_iter().zip(&sizes) {
-            let (entries, directions) = (&row.entries[part.clone()], &mut directions[part]);
-            self.diagonal.score(entries, sizes, shrinkage, directions, &mut totals);
+        let (mut totals, mut upcoming) = (Totals::default(), upcoming.iter());
+        let (slots, coupled) = (&self.diagonal.slots[..], row.coupled.len());
+        for (part, sizes) in [0..coupled, coupled..row.entries.len()].into_iter().zip(&sizes) {
+            for (entry, direction) in row.entries[part.clone()].iter().zip(&mut directions[part]) {
+                if let Some(&later) = upcoming.next() {
+                    table::prefetch(slots, later as usize);
+                }
+                let slot = &slots[entry.index as usize];
+                *direction = totals.add(slot, entry.value as f32, sizes, shrinkage(entry.index));
+            }
         }
+        table::prefetch_each(slots, upcoming.as_slice());
         totals
+    }
+
+    /// Normalizes a row and scores it in one loop, so that looking up a scale overlaps with the last
+    /// entry's divisions. That gives the same bits, if this is the only group and has no matrix and
+    /// no penalty, as on most sparse streams.
+    #[inline(always)]
+    pub(crate) fn normalize_and_score(
+        &mut self,
+        row: Row<'_>,
+        features: &mut FeatureStatistics,
+        normalized: &mut NormalizedRow,
+    ) -> PerMember {
+        let (sizes, directions) = (self.diagonal.sizes(&self.spreads), &mut self.scored.0.directions);
+        directions.resize(directions.len().max(features.most_entries(row)), Lanes::ZERO);
+        let (slots, directions, mut totals) = (&mut self.diagonal.slots[..], &mut directions[..], Totals::default());
+        features.normalize(
+            row,
+            normalized,
+            #[inline(always)]
+            |at, entry, change, later| {
+                table::prefetch(slots, later as usize);
+                let slot = &mut slots[entry.index as usize];
+                if let Some(change) = change {
+                    slot.rescale(change);
+                }
+                directions[at] = totals.add(slot, entry.value as f32, &sizes, None);
+            },
+        );
+        table::prefetch_each(slots, row.upcoming().get(normalized.entries.len()..).unwrap_or_default());
+        self.widen(totals)
+    }
+
+    /// Keeps the reaches for the step, and gives the margins in the labels' units.
+    #[inline(always)]
+    fn widen(&mut self, totals: Totals) -> PerMember {
+        self.scored.0.reaches = totals.reaches.0.map(f64::from);
+        totals.margins.0.map(|margin| self.diagonal.unit * f64::from(margin))
     }
 
     /// Takes each member's implicit step on the row that was last scored, which gave `margins`.
@@ -229,7 +267,7 @@ impl Group {
         let lanes = penalty.map_or(self.diagonal.slots[index as usize].weights, |penalty| {
             let shrinkage = penalty.for_group(&self.spreads).shrinkage(index, unit);
             let sizes = self.diagonal.sizes(&self.spreads);
-            self.diagonal.weights(index as usize, &sizes, Some(shrinkage))
+            self.diagonal.weights(index as usize, &sizes, shrinkage)
         });
         let mut weights = lanes.0.map(|weight| unit * f64::from(weight));
         for (matrix, member) in self.matrices.iter().zip(MATRIX_MEMBERS) {

@@ -180,6 +180,7 @@ impl TryFrom<State<'_>> for AutoLearner {
         for index in state.coupling.features {
             require((index as usize) < dimension && ensemble.coupling.join(index))?;
         }
+        require(ensemble.coupling.features().len() <= state.coupling.capacity)?;
         ensemble.coupling.capacity = state.coupling.capacity;
         let outputs = state.groups.len() / settings.groups();
         require((1..=if softmax { MAX_CLASSES } else { 1 }).contains(&outputs))?;
