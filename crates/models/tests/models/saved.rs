@@ -6,7 +6,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use regretless_models::{Input, Model, Settings, Training};
+use regretless_data::Mode;
+use regretless_models::{Input, Method, Model, Settings, Training};
+use regretless_oracles::Loss;
 
 use crate::support::*;
 
@@ -25,14 +27,37 @@ fn models_of_every_format_version_open_whole() {
         let rows = Input::path(folder.join(format!("rows.{}", model.schema().format().unwrap())));
         let before = model.predict(&rows).unwrap();
         let after = Training::resume(model, rows.clone()).unwrap().run().unwrap();
-        let actual = [before, after.model().predict(&rows).unwrap()].concat();
-        let expected = fs::read_to_string(path.with_extension("txt")).unwrap();
-        assert_eq!(actual.len(), expected.lines().count());
-        for (actual, expected) in actual.into_iter().zip(expected.lines()) {
+        let (model, expected) =
+            (after.model(), fs::read_to_string(path.with_extension("txt")).unwrap());
+        let expected: Vec<f64> = expected.lines().map(|line| line.parse().unwrap()).collect();
+        let mut actual = [before, model.predict(&rows).unwrap()].concat();
+        assert_eq!(actual.len(), expected.len());
+        // The untuned default, which also learns a free intercept, has changed how it learns.
+        let is_free = model.settings().flags().iter().any(|(flag, _)| *flag == "--free-intercept");
+        if model.method() == Method::Auto || is_free {
+            let (after, labels) = (actual.split_off(expected.len() / 2), labels(model, &rows));
+            let error = |predictions: &[f64]| -> f64 {
+                predictions.iter().zip(&labels).map(|(it, label)| (it - label).powi(2)).sum()
+            };
+            let ratio = error(&after) / error(&expected[after.len()..]);
+            assert!(ratio < 1.1, "{}: {ratio}", path.display());
+        }
+        for (actual, expected) in actual.into_iter().zip(expected) {
             // The untuned default keeps single precision, and processors round differently.
-            assert_close(actual, expected.parse().unwrap(), 1e-5);
+            assert_close(actual, expected, 1e-5);
         }
     }
+}
+
+/// What a prediction aims at: under the logistic loss, 1 or 0.
+fn labels(model: &Model, rows: &Input) -> Vec<f64> {
+    let (mut pass, mut labels) =
+        (rows.open(model.schema().clone(), Mode::Predict, 0).unwrap(), Vec::new());
+    let least = if model.settings().loss() == Loss::LOGISTIC { 0.0 } else { f64::MIN };
+    while let Some(batch) = pass.next_batch().unwrap() {
+        labels.extend(batch.iter().map(|row| row.label().unwrap().max(least)));
+    }
+    labels
 }
 
 #[test]

@@ -90,10 +90,10 @@ fn a_resumed_run_has_the_bytes_of_an_unbroken_one() {
 }
 
 #[test]
-fn two_passes_are_the_file_twice() {
+fn a_named_methods_two_passes_are_the_file_twice() {
     let rows = examples(50, 6);
-    let twice = trained(Settings::new(), libsvm(&[&rows[..], &rows].concat()));
-    let passes = Training::new(Settings::new(), libsvm(&rows)).unwrap().with_passes(2).unwrap();
+    let twice = trained(by(Method::Adagrad), libsvm(&[&rows[..], &rows].concat()));
+    let passes = Training::new(by(Method::Adagrad), libsvm(&rows)).unwrap().with_passes(2).unwrap();
     assert_eq!(passes.run().unwrap().model().to_bytes().unwrap(), twice.to_bytes().unwrap());
 }
 

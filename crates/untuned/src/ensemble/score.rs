@@ -20,15 +20,27 @@ impl Ensemble {
             [group] if self.coupling.capacity == 0 && self.settings.penalty == ElasticNet::ZERO => {
                 let Round { row: normalized, coupled, margins, mixed, .. } = &mut self.round.0;
                 coupled.clear();
-margins.clear();
-mixed.clear();
-                vectorized(usize::MAX, #[inline(always)] || {
-                    margins.push(group.normalize_and_score(row, &mut self.features, normalized));
-                    self.mixer.mix(&margins[0]).map(|margin| mixed.push(margin))
-                })?;
+                margins.clear();
+                mixed.clear();
+                vectorized(
+                    usize::MAX,
+                    #[inline(always)]
+                    || {
+                        margins.push(group.normalize_and_score(
+                            row,
+                            &mut self.features,
+                            normalized,
+                        ));
+                        self.mixer.mix(&margins[0]).map(|margin| mixed.push(margin))
+                    },
+                )?;
             }
             _ => {
-                vectorized(usize::MAX, #[inline(always)] || self.normalize(row));
+                vectorized(
+                    usize::MAX,
+                    #[inline(always)]
+                    || self.normalize(row),
+                );
                 self.score_members(row.upcoming())?;
             }
         }
@@ -48,11 +60,16 @@ mixed.clear();
     fn normalize(&mut self, row: Row<'_>) {
         let Round { row: normalized, changes, .. } = &mut self.round.0;
         changes.clear();
-        self.features.normalize(row, normalized, #[inline(always)] |_, entry, change, _| {
-            if let Some(change) = change {
-                changes.push((entry.index, change));
-            }
-        });
+        self.features.normalize(
+            row,
+            normalized,
+            #[inline(always)]
+            |_, entry, change, _| {
+                if let Some(change) = change {
+                    changes.push((entry.index, change));
+                }
+            },
+        );
         for at in 0..self.round.0.changes.len() {
             match self.round.0.changes[at] {
                 (index, Change::First) => self.couple(index),

@@ -92,7 +92,14 @@ impl FeatureStatistics {
                 } else {
                     let change = scale.count_unusual(distance);
                     let value = distance * scale.inverse;
-                    (if value.abs() > FENCE { cut_off(Entry { index, value }, far) } else { value }, change)
+                    (
+                        if value.abs() > FENCE {
+                            cut_off(Entry { index, value }, far)
+                        } else {
+                            value
+                        },
+                        change,
+                    )
                 };
                 written[count] = Entry { index, value };
                 visit(count, written[count], change, later);

@@ -67,7 +67,13 @@ pub(super) struct Totals {
 impl Totals {
     /// Adds a feature whose `z` is `value`, and gives its direction `size·z`.
     #[inline(always)]
-    pub(super) fn add(&mut self, slot: &Slot, value: f32, sizes: &Sizes, shrinkage: Option<Shrinkage>) -> Lanes {
+    pub(super) fn add(
+        &mut self,
+        slot: &Slot,
+        value: f32,
+        sizes: &Sizes,
+        shrinkage: Option<Shrinkage>,
+    ) -> Lanes {
         let size = sizes.of(slot);
         let weights = match shrinkage {
             Some(shrinkage) => shrinkage.apply(slot.weights, size),
@@ -107,7 +113,10 @@ impl Sizes {
     #[inline(always)]
     fn of(&self, slot: &Slot) -> Lanes {
         let root = |lane: usize| slot.sums.0[lane].sqrt();
-        let precisions = Lanes::from_fn(#[inline(always)] |it| if it < ADAGRAD_LANES { root(it) } else { slot.sums.0[it] });
+        let precisions = Lanes::from_fn(
+            #[inline(always)]
+            |it| if it < ADAGRAD_LANES { root(it) } else { slot.sums.0[it] },
+        );
         (self.gains + self.boosts * slot.weights.abs()) / precisions
     }
 
@@ -167,7 +176,8 @@ impl DiagonalMembers {
         let pulls = Lanes::from_fn(|lane| (per_unit * steps.pulls[lane]) as f32);
         let gradients = Lanes::from_fn(|lane| steps.gradients[lane] as f32);
         let curvatures = Lanes::from_fn(|lane| steps.curvatures[lane] as f32);
-        let growths = black_box(IS_NEWTON).where_below(Lanes::ONE, gradients * gradients, curvatures);
+        let growths =
+            black_box(IS_NEWTON).where_below(Lanes::ONE, gradients * gradients, curvatures);
         let (growths, slots) = (growths.min(Lanes::splat(MAX_GROWTH)), &mut self.slots[..]);
         for (entry, &direction) in entries.iter().zip(directions) {
             let (slot, value) = (&mut slots[entry.index as usize], entry.value as f32);

@@ -128,11 +128,21 @@ impl Group {
 
     /// Each member's margin. `upcoming` are the features of a row that comes soon.
     #[inline(always)]
-    pub(crate) fn score(&mut self, row: SplitRow<'_>, upcoming: &[u32], penalty: Option<Penalty<'_>>) -> PerMember {
+    pub(crate) fn score(
+        &mut self,
+        row: SplitRow<'_>,
+        upcoming: &[u32],
+        penalty: Option<Penalty<'_>>,
+    ) -> PerMember {
         let unit = self.diagonal.unit;
         let totals = match penalty.map(|penalty| penalty.for_group(&self.spreads)) {
             None => self.score_diagonally(row, upcoming, |_| None),
-            Some(penalty) => self.score_diagonally(row, upcoming, #[inline(always)] |it| Some(penalty.shrinkage(it, unit))),
+            Some(penalty) => self.score_diagonally(
+                row,
+                upcoming,
+                #[inline(always)]
+                |it| Some(penalty.shrinkage(it, unit)),
+            ),
         };
         let mut margins = self.widen(totals);
         for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
@@ -186,9 +196,11 @@ impl Group {
         features: &mut FeatureStatistics,
         normalized: &mut NormalizedRow,
     ) -> PerMember {
-        let (sizes, directions) = (self.diagonal.sizes(&self.spreads), &mut self.scored.0.directions);
+        let (sizes, directions) =
+            (self.diagonal.sizes(&self.spreads), &mut self.scored.0.directions);
         directions.resize(directions.len().max(features.most_entries(row)), Lanes::ZERO);
-        let (slots, directions, mut totals) = (&mut self.diagonal.slots[..], &mut directions[..], Totals::default());
+        let (slots, directions, mut totals) =
+            (&mut self.diagonal.slots[..], &mut directions[..], Totals::default());
         features.normalize(
             row,
             normalized,
@@ -202,7 +214,10 @@ impl Group {
                 directions[at] = totals.add(slot, entry.value as f32, &sizes, None);
             },
         );
-        table::prefetch_each(slots, row.upcoming().get(normalized.entries.len()..).unwrap_or_default());
+        table::prefetch_each(
+            slots,
+            row.upcoming().get(normalized.entries.len()..).unwrap_or_default(),
+        );
         self.widen(totals)
     }
 
