@@ -45,11 +45,6 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub(crate) fn sqrt(self) -> Self {
-        self.map(f32::sqrt)
-    }
-
-    #[inline(always)]
     pub(crate) fn min(self, other: Self) -> Self {
         self.where_below(other, self, other)
     }
