@@ -26,6 +26,8 @@ const WIDTH_PER_ENTRY: usize = 16;
 const CROWDED: usize = 2;
 /// A feature is common if it is in one row of this many.
 const COMMON: usize = 4;
+/// A column is far from 0 at about this many times the width of its middle third.
+const FAR: f64 = 8.0 * std::f64::consts::FRAC_PI_3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeptRow {
@@ -85,17 +87,12 @@ impl WarmUp {
                 columns.entry(index).or_default().push(value);
             }
         }
+        let mut capacity = (WIDTH_PER_ENTRY * self.entries() / rows).clamp(1, MAX_WIDTH);
+        let is_crowded = columns.len() > CROWDED * capacity;
         let (mut origins, mut frequencies) = (Vec::new(), Vec::new());
         for (index, mut values) in columns {
-            let mut origin = 0.0;
-            if intercept && 10 * values.len() >= 9 * rows {
-                values.resize(rows, 0.0);
-                let middle = median(&mut values);
-                // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units.
-                let is_about_zero = values[rows / 3] < 0.0 && values[rows - 1 - rows / 3] > 0.0;
-                origin = if is_about_zero { 0.0 } else { middle };
-                origins.extend((origin != 0.0).then_some((index, origin)));
-            }
+            let origin = if intercept { origin_of(&mut values, rows, is_crowded) } else { 0.0 };
+            origins.extend((origin != 0.0).then_some((index, origin)));
             values.retain(|&value| value != origin);
             if !values.is_empty() {
                 for value in &mut values {
@@ -107,9 +104,8 @@ impl WarmUp {
             }
         }
         ensemble.features.origins = Origins::new(&origins);
-        let mut capacity = (WIDTH_PER_ENTRY * self.entries() / rows).clamp(1, MAX_WIDTH);
         frequencies.sort_by_key(|&(_, count)| Reverse(count));
-        if frequencies.len() > CROWDED * capacity {
+        if is_crowded {
             let common = frequencies.partition_point(|&(_, count)| count * COMMON >= rows.max(8));
             capacity = capacity.min(common + usize::from(intercept)).max(1);
         }
@@ -129,4 +125,22 @@ impl WarmUp {
         ensemble.labels.label_fence = Fence::of_sample(sizes.collect(), LABEL_TOLERANCE);
         ensemble.labels.weight_fence = Fence::of_sample(weights.collect(), WEIGHT_TOLERANCE);
     }
+}
+
+/// The origin of a column that has these `values` other than 0. Its zeros are added if it has one.
+fn origin_of(values: &mut Vec<f64>, rows: usize, is_crowded: bool) -> f64 {
+    if 10 * values.len() < 9 * rows {
+        return 0.0;
+    }
+    values.resize(rows, 0.0);
+    let middle = median(values);
+    let (low, high) = (values[rows / 3], values[rows - 1 - rows / 3]);
+    // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units. Among sparse
+    // features an origin costs time, and only a column like a year is worth it.
+    let gains = if is_crowded {
+        FAR * (high - low) < middle.abs() && !values.contains(&0.0)
+    } else {
+        low >= 0.0 || high <= 0.0
+    };
+    if gains { middle } else { 0.0 }
 }

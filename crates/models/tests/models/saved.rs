@@ -39,8 +39,9 @@ fn models_of_every_format_version_open_whole() {
             let error = |predictions: &[f64]| -> f64 {
                 predictions.iter().zip(&labels).map(|(it, label)| (it - label).powi(2)).sum()
             };
-            let ratio = error(&after) / error(&expected[after.len()..]);
-            assert!(ratio < 1.1, "{}: {ratio}", path.display());
+            // Twelve rows seen twice show only that it learns. The `compat` test, on new rows,
+            // compares its loss with the release's.
+            assert!(error(&after) < error(&actual), "{}", path.display());
         }
         for (actual, expected) in actual.into_iter().zip(expected) {
             // The untuned default keeps single precision, and processors round differently.

@@ -14,7 +14,7 @@ use regretless_geometry::{Result, Row};
 use regretless_numerics::vectorized;
 
 use crate::Buffer;
-use crate::features::scale::{Change, Scale};
+use crate::features::scale::Scale;
 use crate::features::{Entry, FeatureStatistics, NormalizedRow};
 use crate::labels::LabelStatistics;
 use crate::labels::normalized_loss::PerMember;
@@ -47,8 +47,6 @@ pub(crate) struct Ensemble {
 #[derive(Clone, Debug, Default)]
 struct Round {
     row: NormalizedRow,
-    /// The scales that the row has changed.
-    changes: Vec<(u32, Change)>,
     coupled: Vec<Entry>,
     /// Whether the prediction took the row's far values as they stand.
     is_believed: bool,

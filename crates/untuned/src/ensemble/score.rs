@@ -17,7 +17,11 @@ impl Ensemble {
     /// Finds the margins of a row that there is room for. Its values count towards the scales.
     pub(crate) fn score(&mut self, row: Row<'_>) -> Result<()> {
         match &mut self.groups[..] {
-            [group] if self.coupling.capacity == 0 && self.settings.penalty == ElasticNet::ZERO => {
+            [group]
+                if self.coupling.capacity == 0
+                    && self.features.origins.iter().len() == 0
+                    && self.settings.penalty == ElasticNet::ZERO =>
+            {
                 let Round { row: normalized, coupled, margins, mixed, .. } = &mut self.round.0;
                 coupled.clear();
                 margins.clear();
@@ -28,7 +32,7 @@ impl Ensemble {
                     || {
                         margins.push(group.normalize_and_score(
                             row,
-                            &mut self.features,
+                            &mut self.features.scales,
                             normalized,
                         ));
                         self.mixer.mix(&margins[0]).map(|margin| mixed.push(margin))
@@ -58,20 +62,9 @@ impl Ensemble {
 
     #[inline(always)]
     fn normalize(&mut self, row: Row<'_>) {
-        let Round { row: normalized, changes, .. } = &mut self.round.0;
-        changes.clear();
-        self.features.normalize(
-            row,
-            normalized,
-            #[inline(always)]
-            |_, entry, change, _| {
-                if let Some(change) = change {
-                    changes.push((entry.index, change));
-                }
-            },
-        );
-        for at in 0..self.round.0.changes.len() {
-            match self.round.0.changes[at] {
+        self.features.normalize(row, &mut self.round.0.row);
+        for at in 0..self.round.0.row.changes.len() {
+            match self.round.0.row.changes[at] {
                 (index, Change::First) => self.couple(index),
                 (index, change) => {
                     for group in &mut self.groups {

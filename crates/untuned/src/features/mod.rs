@@ -29,6 +29,8 @@ pub(crate) struct NormalizedRow {
     pub(crate) entries: Vec<Entry>,
     /// The entries that were cut off, as they were.
     pub(crate) far: Vec<Entry>,
+    /// The scales that this row has changed. The members must restate their weights first.
+    pub(crate) changes: Vec<(u32, Change)>,
 }
 
 /// What has come of one feature's far values.
@@ -59,54 +61,30 @@ impl FeatureStatistics {
         Ok(table::grow(&mut self.scales, dimension, Scale::UNSEEN)?)
     }
 
-    /// The most entries that a row can have once it is restated.
-    #[inline(always)]
-    pub(crate) fn most_entries(&self, row: Row<'_>) -> usize {
-        row.indices().len() + self.origins.iter().len()
-    }
-
     /// Counts the row's values, for which there must be room, and restates it.
-    ///
-    /// `visit` is shown each entry with its position, any change of its scale that the members must
-    /// follow, and a feature of the upcoming row.
     #[inline(always)]
-    pub(crate) fn normalize(
-        &mut self,
-        row: Row<'_>,
-        normalized: &mut NormalizedRow,
-        mut visit: impl FnMut(usize, Entry, Option<Change>, u32),
-    ) {
-        let NormalizedRow { entries, far } = normalized;
+    pub(crate) fn normalize(&mut self, row: Row<'_>, normalized: &mut NormalizedRow) {
+        let NormalizedRow { entries, far, changes } = normalized;
         far.clear();
-        entries.resize(self.most_entries(row), Entry::default());
+        changes.clear();
+        entries.resize(row.indices().len() + self.origins.iter().len(), Entry::default());
         let (scales, written, mut count) = (&mut self.scales[..], &mut entries[..], 0);
         self.origins.centre(
             row,
             #[inline(always)]
             |index, distance| {
-                let later = row.upcoming().get(count).copied().unwrap_or(0);
-                table::prefetch(scales, later as usize);
                 let scale = &mut scales[index as usize];
-                let (value, change) = if let Some(value) = scale.count_ordinary(distance) {
-                    (value, None)
-                } else {
-                    let change = scale.count_unusual(distance);
-                    let value = distance * scale.inverse;
-                    (
-                        if value.abs() > FENCE {
-                            cut_off(Entry { index, value }, far)
-                        } else {
-                            value
-                        },
-                        change,
-                    )
-                };
+                let value = scale.count_ordinary(distance).unwrap_or_else(|| {
+                    let (value, change) =
+                        measure_unusual(scale, Entry { index, value: distance }, far);
+                    changes.extend(change.map(|change| (index, change)));
+                    value
+                });
                 written[count] = Entry { index, value };
-                visit(count, written[count], change, later);
                 count += 1;
             },
         );
-        table::prefetch_each(scales, row.upcoming().get(count..).unwrap_or_default());
+        table::prefetch_each(scales, row.upcoming());
         entries.truncate(count);
     }
 
@@ -118,8 +96,18 @@ impl FeatureStatistics {
     }
 }
 
-#[cold]
-fn cut_off(entry: Entry, far: &mut Vec<Entry>) -> f64 {
-    far.push(entry);
-    FENCE.copysign(entry.value)
+/// Counts a value that is not [ordinary](Scale::count_ordinary). Gives its `z`, cut off, and any
+/// change of its scale.
+#[inline(always)]
+pub(crate) fn measure_unusual(
+    scale: &mut Scale,
+    entry: Entry,
+    far: &mut Vec<Entry>,
+) -> (f64, Option<Change>) {
+    let change = if entry.value == 0.0 { None } else { scale.count_unusual(entry.value) };
+    let value = entry.value * scale.inverse;
+    if value.abs() > FENCE {
+        far.push(Entry { value, ..entry });
+    }
+    (value.clamp(-FENCE, FENCE), change)
 }

@@ -79,7 +79,7 @@ impl Scale {
     #[inline(always)]
     pub(crate) fn count_ordinary(&mut self, value: f64) -> Option<f64> {
         let relative = value * self.inverse;
-        ((relative.abs() <= TOLERATED) & (self.remaining > 0)).then(|| {
+        ((relative.abs() <= TOLERATED) & (self.remaining > 0) & (value != 0.0)).then(|| {
             self.sum += relative.abs() as f32;
             self.remaining -= 1;
             relative

@@ -93,19 +93,30 @@ impl Slot {
     /// feature is young, when it shrinks the weight in full. A fall keeps every prediction.
     #[inline(always)]
     pub(super) fn rescale(&mut self, change: Change) {
-        match change {
-            Change::First => {}
-            Change::Fall { ratio } => self.weights = self.weights * ratio.recip() as f32,
-            Change::Record { ratio } | Change::Rise { ratio } => {
-                let ratio = ratio as f32;
-                let sums = PRIORS + (self.sums - PRIORS) * (ratio * ratio);
-                let mut kept = self.sums * ratio / sums;
-                if matches!(change, Change::Record { .. }) {
-                    kept.0[..ADAGRAD_LANES].fill(1.0);
-                }
-                *self = Self { weights: self.weights * kept, sums };
-            }
+        if let Change::Record { ratio } = change {
+            self.tighten_priors(ratio as f32, true);
+        } else if change != Change::First {
+            self.follow_level(change);
         }
+    }
+
+    #[cold]
+    fn follow_level(&mut self, change: Change) {
+        match change {
+            Change::Fall { ratio } => self.weights = self.weights * ratio.recip() as f32,
+            Change::Rise { ratio } => self.tighten_priors(ratio as f32, false),
+            Change::First | Change::Record { .. } => {}
+        }
+    }
+
+    #[inline(always)]
+    fn tighten_priors(&mut self, ratio: f32, is_young: bool) {
+        let sums = PRIORS + (self.sums - PRIORS) * (ratio * ratio);
+        let mut kept = self.sums * ratio / sums;
+        if is_young {
+            kept.0[..ADAGRAD_LANES].fill(1.0);
+        }
+        *self = Self { weights: self.weights * kept, sums };
     }
 }
 

@@ -18,8 +18,8 @@ use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Totals};
 use self::full_matrix::FullMatrixNewton;
 use self::penalty::Penalty;
 use crate::Buffer;
-use crate::features::scale::Change;
-use crate::features::{Entry, FeatureStatistics, NormalizedRow};
+use crate::features::scale::{Change, Scale};
+use crate::features::{Entry, NormalizedRow, measure_unusual};
 use crate::labels::first_spread;
 use crate::labels::normalized_loss::{NormalizedLoss, PerMember};
 use crate::lanes::{LANES, Lanes};
@@ -187,37 +187,46 @@ impl Group {
     }
 
     /// Normalizes a row and scores it in one loop, so that looking up a scale overlaps with the last
-    /// entry's divisions. That gives the same bits, if this is the only group and has no matrix and
+    /// entry's divisions. It serves if this is the only group, and there is no origin, no matrix and
     /// no penalty, as on most sparse streams.
     #[inline(always)]
     pub(crate) fn normalize_and_score(
         &mut self,
         row: Row<'_>,
-        features: &mut FeatureStatistics,
-        normalized: &mut NormalizedRow,
+        scales: &mut [Scale],
+        NormalizedRow { entries, far, .. }: &mut NormalizedRow,
     ) -> PerMember {
         let (sizes, directions) =
             (self.diagonal.sizes(&self.spreads), &mut self.scored.0.directions);
-        directions.resize(directions.len().max(features.most_entries(row)), Lanes::ZERO);
-        let (slots, directions, mut totals) =
-            (&mut self.diagonal.slots[..], &mut directions[..], Totals::default());
-        features.normalize(
-            row,
-            normalized,
-            #[inline(always)]
-            |at, entry, change, later| {
+        let (indices, upcoming, mut totals) = (row.indices(), row.upcoming(), Totals::default());
+        far.clear();
+        entries.resize(indices.len(), Entry::default());
+        directions.resize(directions.len().max(indices.len()), Lanes::ZERO);
+        let slots = &mut self.diagonal.slots[..scales.len()];
+        let written = entries.iter_mut().zip(directions);
+        for (at, ((&index, &value), (entry, direction))) in
+            indices.iter().zip(row.values()).zip(written).enumerate()
+        {
+            if let Some(&later) = upcoming.get(at) {
+                table::prefetch(scales, later as usize);
                 table::prefetch(slots, later as usize);
-                let slot = &mut slots[entry.index as usize];
+            }
+            let (scale, slot) = (&mut scales[index as usize], &mut slots[index as usize]);
+            let value = if let Some(value) = scale.count_ordinary(value) {
+                value
+            } else {
+                let (value, change) = measure_unusual(scale, Entry { index, value }, far);
                 if let Some(change) = change {
                     slot.rescale(change);
                 }
-                directions[at] = totals.add(slot, entry.value as f32, &sizes, None);
-            },
-        );
-        table::prefetch_each(
-            slots,
-            row.upcoming().get(normalized.entries.len()..).unwrap_or_default(),
-        );
+                value
+            };
+            (*entry, *direction) =
+                (Entry { index, value }, totals.add(slot, value as f32, &sizes, None));
+        }
+        let rest = upcoming.get(indices.len()..).unwrap_or_default();
+        table::prefetch_each(scales, rest);
+        table::prefetch_each(slots, rest);
         self.widen(totals)
     }
 
