@@ -161,7 +161,7 @@ impl State {
             *total += shifted.value(margin);
         }
         if let Some(race) = &mut self.race {
-            let round = (self.rows, shifted.value(margin));
+            let round = (self.rows, margin);
             self.excess += race.run(&mut self.learner, round, row, &shifted, implicit);
             self.race.take_if(|race| race.rivals.is_empty());
         }

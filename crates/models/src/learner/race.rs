@@ -25,6 +25,8 @@ const WEIGHTS: usize = 1 << 23;
 const DENSE_DIMENSION: usize = 1024;
 /// A method that was not advised must have this many times less loss to lead.
 const HANDICAP: f64 = 1.04;
+/// A margin of 0 in a later row than this is no sign that learning has yet to start.
+const FIRST_ROWS: u64 = 16;
 /// After so many rows, so many rivals stay.
 const HEATS: [(u64, usize); 3] = [(256, 8), (2048, 3), (16_384, 0)];
 
@@ -44,9 +46,19 @@ pub(crate) struct Race {
 }
 
 impl Standing {
-    fn add(&mut self, loss: f64, round: u64) {
-        self.total_loss += loss;
-        self.recent_loss += round as f64 * loss;
+    /// Counts a round in which `learner` played `margin`, and has since stepped on `row`.
+    fn add(&mut self, learner: &Learner, (round, margin): (u64, f64), row: Row<'_>, loss: &Labelled) {
+        // A long step can be sure of one class, and lose nothing until the other comes. So an entrant
+        // is also charged for about one row on which it would have been wrong.
+        let per_margin = if loss.loss().is_classification() { loss.weight() } else { 0.0 };
+        let value = loss.value(margin);
+        self.total_loss += value;
+        self.recent_loss += round as f64 * value + per_margin * margin.abs();
+        if margin == 0.0 && round <= FIRST_ROWS {
+            // All have played 0. Only where their first steps have landed can tell them apart.
+            let landed = learner.core.predict(row);
+            self.recent_loss += loss.value(landed) + per_margin * landed.abs();
+        }
     }
 
     fn rank(&self, method: Method, advised: Method) -> f64 {
@@ -86,7 +98,7 @@ impl Race {
         Some(Self { advised: plan.method, leader: Standing::default(), rivals })
     }
 
-    /// Lets the rivals learn row number `round`, on which the `leader` has just lost `played`, and
+    /// Lets the rivals learn row number `round`, on which the `leader` has just played the margin `played`, and
     /// puts the best in its place. Returns what that adds to the run's excess.
     pub(crate) fn run(
         &mut self,
@@ -96,11 +108,10 @@ impl Race {
         loss: &Labelled,
         implicit: bool,
     ) -> f64 {
-        self.leader.add(played, round);
+        self.leader.add(leader, (round, played), row, loss);
         self.rivals.retain_mut(|(rival, standing)| {
-            let margin = rival.learn(row, loss, implicit);
-            margin.is_ok_and(|margin| {
-                standing.add(loss.value(margin), round);
+            rival.learn(row, loss, implicit).is_ok_and(|margin| {
+                standing.add(rival, (round, margin), row, loss);
                 standing.recent_loss.is_finite()
             })
         });

@@ -6,9 +6,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use regretless_data::Mode;
-use regretless_models::{Input, Method, Model, Settings, Training};
-use regretless_oracles::Loss;
+use regretless_models::{Input, Method, Model, Settings, Training, fit};
 
 use crate::support::*;
 
@@ -35,30 +33,16 @@ fn models_of_every_format_version_open_whole() {
         // The untuned default, which also learns a free intercept, has changed how it learns.
         let is_free = model.settings().flags().iter().any(|(flag, _)| *flag == "--free-intercept");
         if model.method() == Method::Auto || is_free {
-            let (after, labels) = (actual.split_off(expected.len() / 2), labels(model, &rows));
-            let error = |predictions: &[f64]| -> f64 {
-                predictions.iter().zip(&labels).map(|(it, label)| (it - label).powi(2)).sum()
-            };
-            // Twelve rows seen twice show only that it learns. The `compat` test, on new rows,
-            // compares its loss with the release's.
-            assert!(error(&after) < error(&actual), "{}", path.display());
+            // The `compat` test compares its loss on new rows with the release's.
+            actual.truncate(expected.len() / 2);
+            let fresh = fit(model.settings().clone(), rows).unwrap();
+            assert!(after.score().loss() < fresh.score().loss(), "{}", path.display());
         }
         for (actual, expected) in actual.into_iter().zip(expected) {
             // The untuned default keeps single precision, and processors round differently.
             assert_close(actual, expected, 1e-5);
         }
     }
-}
-
-/// What a prediction aims at: under the logistic loss, 1 or 0.
-fn labels(model: &Model, rows: &Input) -> Vec<f64> {
-    let (mut pass, mut labels) =
-        (rows.open(model.schema().clone(), Mode::Predict, 0).unwrap(), Vec::new());
-    let least = if model.settings().loss() == Loss::LOGISTIC { 0.0 } else { f64::MIN };
-    while let Some(batch) = pass.next_batch().unwrap() {
-        labels.extend(batch.iter().map(|row| row.label().unwrap().max(least)));
-    }
-    labels
 }
 
 #[test]
