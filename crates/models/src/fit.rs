@@ -3,18 +3,9 @@
 use regretless_data::Message;
 
 use crate::certify::Certifier;
-use crate::training::Order;
+use crate::order::Order;
 use crate::warnings::Warnings;
-use crate::{Input, Method, Model, Result, Score, Settings, TracePoint, Training};
-
-/// Trains a new model in one pass. See the [front page](crate) for an example.
-///
-/// # Errors
-///
-/// If the settings contradict each other, a row is bad, or reading fails.
-pub fn fit(settings: Settings, input: Input) -> Result<Fit> {
-    Training::new(settings, input)?.run()
-}
+use crate::{Input, Method, Model, Result, Score, TracePoint};
 
 /// A model, and an account of the run that trained it.
 #[derive(Debug)]
@@ -71,7 +62,7 @@ impl Fit {
         self.best.as_ref().map(|&(pass, _)| pass)
     }
 
-    /// A bound on total regret: this run's, against what [`Training::with_certify`] was given, or
+    /// A bound on total regret: this run's, against what [`Training::with_certify`](crate::Training::with_certify) was given, or
     /// else the [model's own](Model::certificate).
     ///
     /// # Errors
@@ -99,7 +90,7 @@ impl Fit {
         &self.warnings.messages
     }
 
-    /// The run's course, if [`Training::with_trace`] asked for it.
+    /// The run's course, if [`Training::with_trace`](crate::Training::with_trace) asked for it.
     pub fn trace(&self) -> &[TracePoint] {
         &self.trace
     }

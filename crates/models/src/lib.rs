@@ -27,6 +27,7 @@
 //! | run the untuned default on rows of your own | [`AutoLearner`] |
 
 mod certify;
+mod classes;
 mod error;
 mod example;
 mod file;
@@ -36,6 +37,7 @@ mod input;
 mod learner;
 mod linear;
 mod model;
+mod order;
 mod prediction;
 mod predictions;
 mod predictor;
@@ -52,7 +54,7 @@ mod warnings;
 pub use certify::Certify;
 pub use error::{Error, ErrorKind, Result};
 pub use file::OutputFile;
-pub use fit::{Fit, fit};
+pub use fit::Fit;
 pub use input::{Input, RowSource};
 pub use model::Model;
 pub use prediction::Prediction;
@@ -65,4 +67,4 @@ pub use regretless_untuned::AutoLearner;
 pub use score::{ClassScore, Score};
 pub use settings::{Constraint, Intercept, Method, Objective, Settings};
 pub use trace::TracePoint;
-pub use training::Training;
+pub use training::{Training, fit};

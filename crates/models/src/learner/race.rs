@@ -47,7 +47,13 @@ pub(crate) struct Race {
 
 impl Standing {
     /// Counts a round in which `learner` played `margin`, and has since stepped on `row`.
-    fn add(&mut self, learner: &Learner, (round, margin): (u64, f64), row: Row<'_>, loss: &Labelled) {
+    fn add(
+        &mut self,
+        learner: &Learner,
+        (round, margin): (u64, f64),
+        row: Row<'_>,
+        loss: &Labelled,
+    ) {
         // A long step can be sure of one class, and lose nothing until the other comes. So an entrant
         // is also charged for about one row on which it would have been wrong.
         let per_margin = if loss.loss().is_classification() { loss.weight() } else { 0.0 };

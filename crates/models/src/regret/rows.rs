@@ -7,7 +7,7 @@ use regretless_oracles::Labelled;
 
 use crate::example::loss_of;
 use crate::imputer::{Imputer, fill};
-use crate::training::Order;
+use crate::order::Order;
 use crate::{Error, ErrorKind, Fit, Result};
 
 pub(super) struct Rows<'a> {

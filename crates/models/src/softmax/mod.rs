@@ -1,7 +1,6 @@
 //! Many classes: their names, and the learner that numbers them.
 
 mod floor;
-mod rows;
 
 use std::collections::HashMap;
 
@@ -124,6 +123,14 @@ fn log_sum(margins: &[f64]) -> (f64, f64) {
 pub(crate) fn probabilities(margins: &[f64]) -> impl ExactSizeIterator<Item = f64> + Clone {
     let (highest, rest) = log_sum(margins);
     margins.iter().map(move |margin| (margin - highest - rest).exp())
+}
+
+/// Turns margins into probabilities, with no other memory.
+pub(crate) fn normalize(margins: &mut [f64]) {
+    let (highest, rest) = log_sum(margins);
+    for margin in margins {
+        *margin = (*margin - highest - rest).exp();
+    }
 }
 
 /// `−ln p` of a class. One past the last is taken as a new class is in training, with the margin 0.

@@ -2,8 +2,9 @@
 
 use regretless_data::Schema;
 
-use super::{Order, Run};
+use super::Run;
 use crate::linear::Linear;
+use crate::order::Order;
 use crate::warnings::Warnings;
 use crate::{Method, Result, Score};
 

@@ -2,7 +2,6 @@
 
 mod diagnosis;
 mod options;
-mod order;
 mod outliers;
 mod run;
 mod sample;
@@ -10,11 +9,10 @@ mod validation;
 
 use regretless_data::{Batches, Encoder, Message, Mode};
 
-pub(crate) use self::order::Order;
-use self::run::Predicted;
-pub(crate) use self::run::Run;
+use self::run::{Predicted, Run};
 use self::validation::{Rows, Validation};
 use crate::fit::Replay;
+use crate::order::Order;
 use crate::prediction::{Answer, in_order};
 use crate::warnings::Warnings;
 use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Score, Settings};
@@ -22,8 +20,17 @@ use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Sco
 /// A row's state starts to load this many rows before it is needed.
 const PREFETCH_DISTANCE: usize = 4;
 
+/// Trains a new model in one pass. See the [front page](crate) for an example.
+///
+/// # Errors
+///
+/// If the settings contradict each other, a row is bad, or reading fails.
+pub fn fit(settings: Settings, input: Input) -> Result<Fit> {
+    Training::new(settings, input)?.run()
+}
+
 /// A run in progress, for callers who show progress, save as they go, or stop early.
-/// [`fit`](crate::fit) is the short way.
+/// [`fit`] is the short way.
 ///
 /// ```
 /// use regretless_models::{Input, Settings, Training};

@@ -10,9 +10,12 @@ fn the_loss_is_near_that_of_the_best_step_and_regret_is_under_its_bound() {
     // A rare class that does not come at first makes a long step look good.
     let mut rare = classes(1500, 3);
     for (place, row) in rare.iter_mut().enumerate() {
-        (row[9], row[10]) = (5000.0 + row[9] / 100.0, row[10] * f64::from(place % 5 == 4 && place > 20));
+        (row[9], row[10]) =
+            (5000.0 + row[9] / 100.0, row[10] * f64::from(place % 5 == 4 && place > 20));
     }
-    for (loss, table) in [("logistic", classes(1500, 1)), ("logistic", rare), ("squared", amounts(442, 1))] {
+    for (loss, table) in
+        [("logistic", classes(1500, 1)), ("logistic", rare), ("squared", amounts(442, 1))]
+    {
         for set in ["l2:50", "l2:1e4", "l1:20", "linf:5"] {
             let (settings, input) = (under(loss).with_set(set.parse().unwrap()), csv(&table));
             let with_step = |power| {

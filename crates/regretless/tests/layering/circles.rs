@@ -12,8 +12,8 @@ const FORCED_BY_THE_API: [(&str, &str); 2] = [
     ("geometry::sets::traits", "geometry::sets::box_set"),
     ("geometry::sets::quadratic_hull", "geometry::sets::square_root"),
 ];
-/// The crates that still have circles.
-const UNCHECKED: [&str; 2] = ["data", "models"];
+/// A crate whose modules still share types in circles.
+const UNCHECKED: [&str; 1] = ["data"];
 
 /// What each module imports of its siblings, by their full paths.
 type Graph = BTreeMap<String, BTreeSet<String>>;

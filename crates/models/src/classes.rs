@@ -4,6 +4,7 @@ use regretless_data::Record;
 
 use crate::example::{finite, with_buffer};
 use crate::imputer::fill;
+use crate::softmax::normalize;
 use crate::{Error, Model, Predictor, Result};
 
 impl Model {
@@ -72,14 +73,6 @@ impl Predictor {
         })?;
         normalize(chances);
         Ok(())
-    }
-}
-
-/// Turns margins into probabilities, with no other memory.
-fn normalize(margins: &mut [f64]) {
-    let (highest, rest) = super::log_sum(margins);
-    for margin in margins {
-        *margin = (*margin - highest - rest).exp();
     }
 }
 
