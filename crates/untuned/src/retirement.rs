@@ -14,6 +14,8 @@ const CHEAP_WIDTH: usize = 32;
 const TRIAL_WORK: u64 = 1 << 26;
 /// They start by this row in any case.
 const LONGEST_TRIAL: u64 = 8192;
+/// A matrix that leaves features out matters less, and slows the rest of the row more.
+const LONGEST_PARTIAL_TRIAL: u64 = 1024;
 /// A matrix must have at most this share of the best other member's loss.
 const CLEAR_LEAD: f64 = 0.997;
 
@@ -45,7 +47,9 @@ impl RecentLosses {
         }
         if rows.is_power_of_two() {
             let width = coupling.features().len() as u64;
-            if rows >= LONGEST_TRIAL || rows * width * width >= TRIAL_WORK {
+            let covers_all = coupling.features().len() < coupling.capacity;
+            let longest = if covers_all { LONGEST_TRIAL } else { LONGEST_PARTIAL_TRIAL };
+            if rows >= longest || rows * width * width >= TRIAL_WORK {
                 self.review(groups, coupling);
             }
             self.0.fill([0.0; LANES]);
