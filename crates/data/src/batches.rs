@@ -25,6 +25,11 @@ pub trait Batches: Debug + Send {
         None
     }
 
+    /// The name of the file that the batch's lines are counted in, if they are all in one.
+    fn part(&self) -> Option<&str> {
+        None
+    }
+
     /// The schema, with the features of every batch returned so far.
     fn schema(&self) -> &Schema;
 

@@ -83,7 +83,7 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, file: &str) -> Self {
-        Self { file: Some(file.to_owned()), ..self }
+        Self { file: self.file.or_else(|| Some(file.to_owned())), ..self }
     }
 
     pub(crate) fn at_line(self, line: u64) -> Self {
@@ -99,7 +99,7 @@ impl Error {
     }
 
     pub(crate) fn read(error: io::Error) -> Self {
-        Self::new(Cause::Read(error))
+        error.downcast::<Fault>().map_or_else(|error| Self::new(Cause::Read(error)), Self::from)
     }
 
     fn new(cause: Cause) -> Self {

@@ -9,7 +9,7 @@ use crate::{Format, Message, limits};
 /// What is wrong with the settings.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Setting {
-    #[error("the format must be libsvm, csv or vw, not {0}")]
+    #[error("the format must be libsvm, csv, parquet or vw, not {0}")]
     Format(Excerpt),
     #[error("⟦bits⟧ must be from 1 to {most}, not {0}", most = limits::BITS)]
     Bits(u32),
@@ -54,8 +54,8 @@ pub(crate) enum Fault {
     #[error("the row has no label")]
     NoLabel,
     #[error(
-        "the label {0} is not 1, 0 or -1; name the positive class with ⟦positive⟧, or predict a \
-         number with ⟦loss squared⟧"
+        "the label {0} is not 1, 0 or -1; name the positive class with ⟦positive⟧, learn many \
+         classes with ⟦loss softmax⟧, or predict a number with ⟦loss squared⟧"
     )]
     NotBinary(Excerpt),
     #[error("the label {0} is not a number")]
@@ -75,6 +75,10 @@ pub(crate) enum Fault {
     NotFeature(Excerpt),
     #[error("expected `|` before {0}")]
     NoBar(Excerpt),
+    #[error(
+        "Vowpal Wabbit drops all up to a tab that comes before the first `|`; write spaces there, or remove what it would drop"
+    )]
+    TabInLabel,
     #[error("{0}; this looks like {1} data, so try ⟦format {1}⟧")]
     LooksLike(Box<Fault>, Format),
 
@@ -100,10 +104,40 @@ pub(crate) enum Fault {
     OtherDecimalMark(Excerpt),
     #[error("expected {expected} cells in the row, found {found}")]
     Width { found: usize, expected: usize },
-    #[error("a quoted cell is never closed")]
+    #[error(
+        "a quoted cell is never closed; if quotes are ordinary characters in this file, pass \
+         ⟦quotes false⟧. Backslash escapes are not read"
+    )]
     UnclosedQuote,
-    #[error("{0} follows a closing quote; a quote inside a quoted cell is written twice")]
+    #[error(
+        "text follows a closing quote in {0}; write a quote inside a quoted cell twice, or pass \
+         ⟦quotes false⟧ if quotes are ordinary characters in this file"
+    )]
     AfterQuote(Excerpt),
+    #[error(
+        "{0}. The row seems to have backslash escapes, which are not read; in Spark, set `escape` to `\"`"
+    )]
+    Backslash(Box<Fault>),
+    #[error(
+        "{0}; quotes make it span lines, so pass ⟦quotes false⟧ if they are ordinary characters"
+    )]
+    SpansLines(Box<Fault>),
+    #[error(
+        "{0} has another decimal mark than the file is read with; \
+         correct the cell, or pass ⟦decimal_comma true⟧ or ⟦decimal_comma false⟧"
+    )]
+    OtherMarkInNumbers(Excerpt),
+    #[error(
+        "{0} is not a plain number, and the column is numeric; correct the cell, or list it in ⟦missing_values⟧"
+    )]
+    TextInNumbers(Excerpt),
+    #[cfg(feature = "arrow-60")]
+    #[error(
+        "column {name} has the type {kind}, which is not one number or text a cell; flatten it, or train with it in ⟦ignored⟧"
+    )]
+    NestedColumn { name: Excerpt, kind: Excerpt },
+    #[error("a table is loaded whole only from one file of text")]
+    NotOneText,
     #[error(
         "the first row, {0}, looks like data; pass ⟦header false⟧ if it is, \
          or ⟦header true⟧ if it names the columns"
@@ -131,6 +165,34 @@ pub(crate) enum Fault {
     )]
     NotText,
 
+    #[cfg(feature = "arrow-60")]
+    #[error("this is Parquet, and is read as {0}; pass ⟦format parquet⟧")]
+    UnexpectedParquet(Format),
+    #[error("the file does not start as Parquet does; pass ⟦format csv⟧ if it is text")]
+    NotParquet,
+    #[error("the archive holds another archive; unpack it first")]
+    NestedArchive,
+    #[cfg(feature = "compression")]
+    #[error(
+        "a zip must hold one file, and this has {count}; unpack it, and name the folder: {names}"
+    )]
+    NotOneFile { count: usize, names: String },
+    #[cfg(feature = "compression")]
+    #[error("this is an Excel workbook; save the sheet as CSV")]
+    Workbook,
+    #[cfg(not(all(feature = "compression", feature = "parquet")))]
+    #[error("this is {kind}, and the library was built without its feature `{feature}`")]
+    NoFeature { kind: &'static str, feature: &'static str },
+
+    #[error(
+        "the archive expands more than {} times, which is past the limit; if it is sound, unpack it into a pipe",
+        limits::EXPANSION
+    )]
+    Expansion,
+    #[error(
+        "memory is running out at {0} features; hash them with ⟦bits⟧, or name ids in ⟦ignored⟧"
+    )]
+    LowMemory(usize),
     #[error("the row is longer than the limit of {} MiB", limits::LINE_BYTES >> 20)]
     LongLine,
     #[error("there are more than {} features; hash them with ⟦bits⟧", limits::FEATURES)]
@@ -143,12 +205,31 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub(crate) fn is_limit(&self) -> bool {
-        matches!(self, Self::LongLine | Self::ManyFeatures | Self::ManyCrosses | Self::ManyColumns)
+        matches!(
+            self,
+            Self::LongLine
+                | Self::ManyFeatures
+                | Self::ManyCrosses
+                | Self::ManyColumns
+                | Self::Expansion
+                | Self::LowMemory(_)
+        )
     }
 
     #[cold]
     pub(crate) fn in_column(self, name: &str) -> Self {
         Self::InColumn(Excerpt::of(name), Box::new(self))
+    }
+
+    /// The same, without advice to change a column's role, which prediction cannot follow.
+    #[cold]
+    pub(crate) fn with_fixed_roles(self) -> Self {
+        match self {
+            Self::InColumn(name, fault) => Self::InColumn(name, Box::new(fault.with_fixed_roles())),
+            Self::TextAmongNumbers(cell) => Self::TextInNumbers(cell),
+            Self::OtherDecimalMark(cell) => Self::OtherMarkInNumbers(cell),
+            other => other,
+        }
     }
 
     /// Adds the likelier cause when `line` is not in `format` at all.

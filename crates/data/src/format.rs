@@ -9,7 +9,7 @@ use crate::{
     fault::{Excerpt, Setting},
 };
 
-/// A text format for rows of features. It prints and parses as `libsvm`, `csv` or `vw`.
+/// A format for rows of features. It prints and parses as `libsvm`, `csv`, `vw` or `parquet`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -20,19 +20,31 @@ pub enum Format {
     Csv,
     /// Vowpal Wabbit's `label weight initial tag|namespace feature:value …`
     Vw,
+    /// Typed columns. Contents tell it from CSV, so either format reads both, with one schema.
+    Parquet,
 }
 
 impl Format {
-    /// The format that a file's extension suggests, in any letter case and looking through `.gz`:
-    /// `.csv` and `.tsv` are CSV, `.vw` is Vowpal Wabbit, and the rest is LIBSVM.
+    /// The format that a file's extension suggests, in any letter case and looking through that of a
+    /// compression: `.csv` and `.tsv` are CSV, `.parquet` and `.pq` are Parquet, `.vw` is Vowpal
+    /// Wabbit, and the rest is LIBSVM.
     pub fn of_path(path: &Path) -> Self {
         let name = path.to_string_lossy().to_lowercase();
-        let name = name.strip_suffix(".gz").unwrap_or(&name);
+        let name = [".gz", ".bz2", ".xz", ".zst", ".zstd", ".zip"]
+            .iter()
+            .find_map(|it| name.strip_suffix(it))
+            .unwrap_or(&name);
         match name.rsplit_once('.') {
             Some((_, "csv" | "tsv")) => Self::Csv,
             Some((_, "vw")) => Self::Vw,
+            Some((_, "parquet" | "pq")) => Self::Parquet,
             _ => Self::Libsvm,
         }
+    }
+
+    /// The format that a schema has after reading this one. All tables are alike to it.
+    pub(crate) fn in_schema(self) -> Self {
+        if self == Self::Parquet { Self::Csv } else { self }
     }
 
     /// The format that a line resembles, as a hint for when reading it has failed.
@@ -58,6 +70,7 @@ impl fmt::Display for Format {
             Self::Libsvm => "libsvm",
             Self::Csv => "csv",
             Self::Vw => "vw",
+            Self::Parquet => "parquet",
         })
     }
 }
@@ -70,6 +83,7 @@ impl FromStr for Format {
             "libsvm" => Ok(Self::Libsvm),
             "csv" | "tsv" => Ok(Self::Csv),
             "vw" => Ok(Self::Vw),
+            "parquet" => Ok(Self::Parquet),
             _ => Err(Setting::Format(Excerpt::of(name)).into()),
         }
     }

@@ -10,7 +10,8 @@ use crate::{
     parse::number,
 };
 
-/// How labels are read. `true` and `false`, in any letter case, count as 1 and 0.
+/// How labels are read. `true` and `false`, `yes` and `no`, and their first letters count as 1
+/// and 0, in any letter case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -33,6 +34,8 @@ impl Labels {
     pub(crate) fn read(&self, text: &[u8], number: Option<f64>) -> Result<f64, Fault> {
         let number = number.filter(|_| *self != Self::Classes);
         let number = number.map(|number| number::in_range(number, text)).transpose()?;
+        let is_numeric = matches!(self, Self::Real | Self::Binary);
+        let number = number.or_else(|| answer(text).filter(|_| is_numeric));
         match (self, number) {
             (Self::Classes, _) => number::utf8(text).map(|_| 0.0),
             (Self::Real, Some(number)) => Ok(number),
@@ -89,6 +92,11 @@ fn shortest_decimal(text: &str) -> Option<&str> {
         0 => whole,
         kept => &text[..whole.len() + 1 + kept],
     })
+}
+
+fn answer(text: &[u8]) -> Option<f64> {
+    let answers = [("yes", 1.0), ("y", 1.0), ("t", 1.0), ("no", 0.0), ("n", 0.0), ("f", 0.0)];
+    answers.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word.as_bytes())).map(|it| it.1)
 }
 
 fn spelled(text: &[u8]) -> Option<f64> {

@@ -44,6 +44,10 @@ pub struct Layout {
     header: Option<bool>,
     #[serde(default)]
     missing: Option<Missing>,
+    #[serde(default)]
+    missing_values: Option<Vec<String>>,
+    #[serde(default)]
+    quotes: Option<bool>,
 }
 
 impl Layout {
@@ -138,6 +142,19 @@ impl Layout {
         Self { missing: Some(missing), ..self }
     }
 
+    /// Sets the exact spellings of a missing cell, in place of `NA` and its like. An empty cell is
+    /// always missing.
+    #[must_use]
+    pub fn with_missing_values(self, spellings: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { missing_values: Some(strings(spellings)), ..self }
+    }
+
+    /// Sets whether quotes enclose CSV cells, as by default, or are ordinary characters.
+    #[must_use]
+    pub fn with_quotes(self, quotes: bool) -> Self {
+        Self { quotes: Some(quotes), ..self }
+    }
+
     /// How labels are read.
     pub fn labels(&self) -> &Labels {
         &self.labels
@@ -198,6 +215,28 @@ impl Layout {
         self.missing
     }
 
+    /// The spellings of a missing cell, if they were set.
+    pub fn missing_values(&self) -> Option<&[String]> {
+        self.missing_values.as_deref()
+    }
+
+    /// Whether quotes enclose cells, if that was set.
+    pub fn quotes(&self) -> Option<bool> {
+        self.quotes
+    }
+
+    /// These settings, but for those that `other` has on how a file is written.
+    pub(crate) fn written_as(&self, other: &Self) -> Self {
+        Self {
+            delimiter: other.delimiter.or(self.delimiter),
+            decimal_comma: other.decimal_comma.or(self.decimal_comma),
+            header: other.header.or(self.header),
+            quotes: other.quotes.or(self.quotes),
+            missing_values: other.missing_values.clone().or_else(|| self.missing_values.clone()),
+            ..self.clone()
+        }
+    }
+
     /// The largest key that a feature can have in `format`: all ones, so it serves as a mask.
     pub(crate) fn key_mask(&self, format: Format) -> u64 {
         const VW_BITS: u32 = 18;
@@ -215,6 +254,8 @@ impl Layout {
             ("categorical", Format::Csv, !self.categorical.is_empty()),
             ("delimiter", Format::Csv, self.delimiter.is_some()),
             ("decimal_comma true", Format::Csv, self.decimal_comma == Some(true)),
+            ("missing_values", Format::Csv, self.missing_values.is_some()),
+            ("quotes false", Format::Csv, self.quotes == Some(false)),
             ("header true", Format::Csv, self.header == Some(true)),
         ];
         match settings.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {

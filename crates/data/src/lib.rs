@@ -1,4 +1,4 @@
-//! Sparse rows from LIBSVM, CSV and Vowpal Wabbit files, and from values in memory.
+//! Sparse rows from LIBSVM, CSV, Parquet and Vowpal Wabbit files, and from values in memory.
 //!
 //! A [`Reader`] parses a [`Source`] on other threads and hands over its rows in order, a [`Batch`]
 //! at a time. Whatever the format, a row is a sparse vector over compact ids, given out in order of
@@ -39,7 +39,15 @@
 //!
 //! [`Table`] loads a small numeric CSV file whole, and [`limits`] states what is refused as too
 //! large.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `compression` | bzip2, xz, zstd and zip, beside gzip |
+//! | `parquet` | Parquet files |
+//! | `arrow-60` | `Source::record_batches`, for that version of Arrow |
 
+#[cfg(feature = "arrow-60")]
+mod arrow;
 mod batch;
 mod batches;
 mod cells;
@@ -55,15 +63,18 @@ mod layout;
 pub mod limits;
 mod message;
 mod missing;
+mod notices;
 mod options;
 mod parse;
 mod pipeline;
 mod reader;
 mod record;
 mod record_reader;
+mod review;
 mod schema;
 mod shuffle;
 mod table;
+mod tables;
 mod value;
 mod vocabulary;
 

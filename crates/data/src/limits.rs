@@ -18,3 +18,13 @@ pub const COLUMNS: usize = 1 << 20;
 
 /// The most bits in a hashed feature's slot.
 pub const BITS: u32 = 32;
+
+/// The most bytes that a compressed stream may give for each of its own, once it has given
+/// [`FREE_EXPANSION_BYTES`]. gzip and zip cannot reach it.
+pub const EXPANSION: u64 = 2000;
+
+/// The bytes that any compressed stream may give.
+pub const FREE_EXPANSION_BYTES: u64 = 1 << 30;
+
+/// The most memory that an xz or zstd stream may ask for.
+pub const WINDOW_BYTES: u64 = 1 << 30;

@@ -3,7 +3,7 @@
 use std::{num::NonZero, thread};
 
 use crate::{
-    Format,
+    Format, Layout,
     fault::{Fault, Setting},
 };
 
@@ -15,7 +15,7 @@ pub enum Mode {
     /// Wabbit's format may leave it out.
     Train,
     /// Unseen features count as 0, and every row is delivered. A label that cannot be read is
-    /// absent, and such a weight is 1.
+    /// absent, and such a weight is 1, unless the rows are [scored](Options::with_scoring).
     Predict,
 }
 
@@ -29,6 +29,28 @@ impl Mode {
     }
 }
 
+/// What a pass asks of labels and weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    pub(crate) mode: Mode,
+    pub(crate) is_scoring: bool,
+}
+
+impl Demand {
+    pub(crate) fn needs_labels(self) -> bool {
+        self.mode == Mode::Train || self.is_scoring
+    }
+
+    /// As [`Mode::demand`]. Scoring does without a label that is absent, but not one that is bad.
+    #[inline]
+    pub(crate) fn of<T>(self, part: Result<T, Fault>) -> Result<Option<T>, Fault> {
+        match part {
+            Err(fault) if self.is_scoring && !matches!(fault, Fault::NoLabel) => Err(fault),
+            part => self.mode.demand(part),
+        }
+    }
+}
+
 /// How a [`Reader`](crate::Reader) goes about its work.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -36,6 +58,8 @@ pub struct Options {
     threads: usize,
     pub(crate) id_column: Option<String>,
     pub(crate) tags: bool,
+    pub(crate) is_scoring: bool,
+    pub(crate) dialect: Layout,
 }
 
 impl Options {
@@ -74,13 +98,28 @@ impl Options {
         self
     }
 
+    /// Makes prediction refuse the labels and weights that training would, and warn of the same.
+    #[must_use]
+    pub fn with_scoring(mut self, is_scoring: bool) -> Self {
+        self.is_scoring = is_scoring;
+        self
+    }
+
+    /// Says how this source is written, where that differs from the schema's files. Of `layout`, only
+    /// the delimiter, the decimal mark, the header, the quotes and the missing values count.
+    #[must_use]
+    pub fn with_dialect(mut self, layout: &Layout) -> Self {
+        self.dialect = Layout::new().written_as(layout);
+        self
+    }
+
     /// Refuses options that would have no effect on `format`.
     pub(crate) fn check(&self, format: Format) -> Result<(), Setting> {
         let options =
             [("id_column", Format::Csv, self.id_column.is_some()), ("tags", Format::Vw, self.tags)];
         match options.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {
             Some((setting, needs, _)) => Err(Setting::NotForFormat { setting, needs, format }),
-            None => Ok(()),
+            None => self.dialect.check(format),
         }
     }
 

@@ -18,11 +18,14 @@ use std::{
 };
 
 use crate::{
-    Error, Format, Layout, Mode, Options, Source,
+    Error, Format, Layout, Mode, Options,
     columns::{Column, Rules},
-    csv,
-    input::{Chunk, Chunker, Progress},
-    parse::{Libsvm, Parsed, Parser, Vw},
+    csv::{self, Dialect},
+    fault::Fault,
+    input::{Chunk, Chunker, Content, Part, Progress},
+    options::Demand,
+    parse::{Libsvm, Parsed, Parser, Target, Vw},
+    tables::Planner,
     vocabulary::SharedIds,
 };
 
@@ -35,6 +38,7 @@ pub(crate) struct Job {
     pub(crate) layout: Layout,
     /// The CSV columns, if an earlier file has settled them.
     pub(crate) columns: Vec<Column>,
+    pub(crate) dialect: Option<Dialect>,
     pub(crate) rules: Rules,
     pub(crate) ids: SharedIds,
     pub(crate) mode: Mode,
@@ -42,11 +46,20 @@ pub(crate) struct Job {
     pub(crate) progress: Progress,
 }
 
+impl Job {
+    pub(crate) fn demand(&self) -> Demand {
+        Demand { mode: self.mode, is_scoring: self.options.is_scoring }
+    }
+}
+
 pub(crate) enum Event {
     Idle,
-    /// A CSV file's header has been read.
+    /// What follows is from the part of this name.
+    Part(String),
+    /// A table's header has been read.
     Columns {
         columns: Vec<Column>,
+        dialect: Option<Dialect>,
         warnings: Vec<String>,
     },
     Rows(Box<Parsed>),
@@ -66,14 +79,13 @@ pub(crate) struct Pipeline {
 }
 
 impl Pipeline {
-    pub(crate) fn start(source: Source, job: Job) -> Result<Self, Error> {
+    pub(crate) fn start(parts: Vec<Part>, job: Job) -> Result<Self, Error> {
         let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + CHUNKS_AHEAD);
         let (spares, recycled) = mpsc::channel();
         let (reserve, calls) = mpsc::sync_channel(1);
         let leader = worker_thread().spawn(move || {
-            if let Err(error) = lead(source, &job, &sender, recycled, calls) {
-                announce(&sender, Event::Failed(error));
-            }
+            let spares = Mutex::new(recycled);
+            Workers { job: &job, queue: &sender, spares: &spares }.lead(parts, calls);
         });
         Ok(Self {
             queue,
@@ -126,116 +138,190 @@ fn worker_thread() -> thread::Builder {
     thread::Builder::new().name("parser".into())
 }
 
-/// Queues an event that comes from no chunk, unless the reader is gone.
-fn announce(queue: &Queue, event: Event) {
-    let (sender, events) = mpsc::sync_channel(1);
-    if sender.send(event).is_ok() {
-        queue.send(events).ok();
-    }
-}
-
-/// Opens the source, prepares a parser, and runs the workers to the end.
-fn lead(
-    source: Source,
-    job: &Job,
-    queue: &Queue,
-    spares: Receiver<Parsed>,
-    calls: Receiver<()>,
-) -> Result<(), Error> {
-    let mut chunker = Chunker::new(source.open(&job.progress)?);
-    let layout = Arc::new(job.layout.clone());
-    let workers =
-        |chunker| Workers { job, queue, chunker: Mutex::new(chunker), spares: Mutex::new(spares) };
-    match job.format {
-        Format::Libsvm => workers(chunker).run(Libsvm::new(layout, job.mode), calls),
-        Format::Vw => workers(chunker).run(Vw::new(layout, job.mode, job.options.tags), calls),
-        Format::Csv => {
-            let mut warnings = Vec::new();
-            if let Some(parser) = csv::prepare(&mut chunker, job, &mut warnings)? {
-                announce(queue, Event::Columns { columns: parser.columns().to_vec(), warnings });
-                workers(chunker).run(parser, calls);
-            }
-        }
-    }
-    Ok(())
-}
-
 /// What the workers share.
+#[derive(Clone, Copy)]
 struct Workers<'a> {
     job: &'a Job,
     queue: &'a Queue,
-    chunker: Mutex<Chunker>,
-    spares: Mutex<Receiver<Parsed>>,
+    spares: &'a Mutex<Receiver<Parsed>>,
 }
 
-impl Workers<'_> {
-    fn run(&self, parser: impl Parser, calls: Receiver<()>) {
-        let mut calls = Some(calls);
+impl<'a> Workers<'a> {
+    /// Reads the parts in turn, until one fails or the reader is gone.
+    fn lead(self, parts: Vec<Part>, mut calls: Receiver<()>) -> Option<()> {
+        let mut planner = Planner::new(self.job, parts);
+        loop {
+            let part = planner.later.pop_front()?;
+            self.announce(Event::Part(part.name.clone()))?;
+            if let Err(error) = self.read(part, &mut planner, &mut calls) {
+                return self.announce(Event::Failed(error));
+            }
+        }
+    }
+
+    /// Opens a part, prepares a parser, and runs the workers to its end.
+    fn read(
+        self,
+        part: Part,
+        planner: &mut Planner<'_>,
+        calls: &mut Receiver<()>,
+    ) -> Result<(), Error> {
+        let Job { format, layout, rules, options, progress, .. } = self.job;
+        let (layout, demand) = (Arc::new(layout.clone()), self.job.demand());
+        let named = Format::of_path(part.name.as_ref());
+        match (part.open(progress)?, format) {
+            (Content::Text(text), Format::Libsvm) => {
+                self.parse(Chunker::new(text), Libsvm::new(layout, demand), calls);
+            }
+            (Content::Text(text), Format::Vw) => {
+                self.parse(
+                    Chunker::new(text),
+                    Vw::new(layout, demand, rules.spelling, options.tags),
+                    calls,
+                );
+            }
+            (Content::Text(_), Format::Parquet) if named == Format::Parquet => {
+                return Err(Fault::NotParquet.into());
+            }
+            (Content::Text(text), _) => {
+                let mut chunker = Chunker::new(text);
+                if let Some(parser) = csv::prepare(&mut chunker, planner)? {
+                    self.announce_columns(planner);
+                    self.parse(chunker, parser, calls);
+                }
+            }
+            #[cfg(feature = "arrow-60")]
+            (Content::Batches(batches), Format::Csv | Format::Parquet) => {
+                let mut slices = crate::arrow::Slices::new(batches);
+                let rows = crate::arrow::Rows::prepare(&mut slices, planner)?;
+                self.announce_columns(planner);
+                let encode = move |slice: &crate::arrow::Slice, sink: &mut Sink<'_>| {
+                    rows.encode(slice, sink)
+                };
+                self.run(|slice| slices.next(slice), encode, calls);
+            }
+            #[cfg(feature = "arrow-60")]
+            (Content::Batches(_), _) => return Err(Fault::UnexpectedParquet(*format).into()),
+        }
+        Ok(())
+    }
+
+    /// Queues an event that comes from no chunk, unless the reader is gone.
+    fn announce(self, event: Event) -> Option<()> {
+        let (sender, events) = mpsc::sync_channel(1);
+        sender.send(event).ok()?;
+        self.queue.send(events).ok()
+    }
+
+    fn announce_columns(self, planner: &mut Planner<'_>) {
+        let (columns, warnings) = (planner.columns.clone(), mem::take(&mut planner.warnings));
+        self.announce(Event::Columns { columns, dialect: planner.dialect, warnings });
+    }
+
+    fn parse(self, mut chunker: Chunker, mut parser: impl Parser, calls: &mut Receiver<()>) {
+        let parse = move |chunk: &Chunk, sink: &mut Sink<'_>| {
+            chunk
+                .records()
+                .try_for_each(|record| sink.push(record.line, |rows| parser.parse(record, rows)))
+        };
+        self.run(|chunk| chunker.next(chunk), parse, calls);
+    }
+
+    /// Has each worker `fill` a chunk in its turn, and `parse` it with a clone of its own.
+    fn run<C: Default>(
+        self,
+        fill: impl FnMut(&mut C) -> Result<bool, Error> + Send,
+        parse: impl FnMut(&C, &mut Sink<'_>) -> Option<()> + Clone + Send,
+        calls: &mut Receiver<()>,
+    ) {
+        let (fill, mut calls) = (&Mutex::new(fill), Some(calls));
         thread::scope(|scope| {
             for _ in 1..self.job.options.thread_count() {
-                let (parser, calls) = (parser.clone(), calls.take());
+                let (parse, calls) = (parse.clone(), calls.take());
                 // Fewer threads give the same rows, so failing to start one is no error.
-                worker_thread().spawn_scoped(scope, move || self.work(parser, calls.as_ref())).ok();
+                worker_thread()
+                    .spawn_scoped(scope, move || self.work(fill, parse, calls.as_deref()))
+                    .ok();
             }
-            self.work(parser, None);
+            self.work(fill, parse, None);
         });
     }
 
     /// Parses chunks until the input ends or the reader is gone. The reserve waits for `calls`.
-    fn work(&self, mut parser: impl Parser, calls: Option<&Receiver<()>>) -> Option<()> {
-        let (mut chunk, intercept) = (Chunk::default(), self.job.layout.intercept());
-        let finished = |mut rows: Parsed| {
-            rows.identify(rows.rows.len(), &self.job.ids, intercept);
-            Event::Rows(Box::new(rows))
-        };
+    fn work<C: Default>(
+        self,
+        fill: &Mutex<impl FnMut(&mut C) -> Result<bool, Error>>,
+        mut parse: impl FnMut(&C, &mut Sink<'_>) -> Option<()>,
+        calls: Option<&Receiver<()>>,
+    ) -> Option<()> {
+        let mut chunk = C::default();
         loop {
             calls.map_or(Ok(()), Receiver::recv).ok()?;
-            let events = self.take_turn(&mut chunk)?;
-            let mut rows = self.spare_rows();
-            for record in chunk.records() {
-                // Crosses can make a chunk's rows far larger than its text.
-                if rows.is_full() {
-                    events.send(finished(mem::replace(&mut rows, self.spare_rows()))).ok()?;
-                }
-                let outcome = rows.append(record.line, self.job.mode, intercept, |rows| {
-                    parser.parse(record, rows)
-                });
-                match outcome.map_err(|fault| Error::on_line(record.line, fault)) {
-                    Ok(()) => rows.identify_earlier(&self.job.ids, intercept),
-                    Err(error) if self.job.options.skip_bad_rows => rows.skip(error),
-                    Err(error) => {
-                        // The row ends the pass, and is not skipped.
-                        rows.gaps.pop();
-                        events.send(finished(rows)).ok()?;
-                        return events.send(Event::Failed(error)).ok();
-                    }
-                }
+            // The turn lasts until the chunk has its place in the queue.
+            let mut turn = fill.lock().ok()?;
+            if !turn(&mut chunk).map_err(|error| self.announce(Event::Failed(error))).ok()? {
+                return None;
             }
-            events.send(finished(rows)).ok()?;
+            let mut sink = self.reserve_place()?;
+            drop(turn);
+            parse(&chunk, &mut sink)?;
+            sink.send(Parsed::default())?;
         }
     }
 
-    /// Reads the next chunk and reserves its place in the queue.
-    fn take_turn(&self, chunk: &mut Chunk) -> Option<SyncSender<Event>> {
-        let mut chunker = self.chunker.lock().ok()?;
-        match chunker.next(chunk) {
-            Ok(true) => {
-                let (sender, events) = mpsc::sync_channel(1);
-                self.queue.send(events).ok()?;
-                Some(sender)
-            }
-            Ok(false) => None,
-            Err(error) => {
-                announce(self.queue, Event::Failed(error));
-                None
-            }
-        }
+    fn reserve_place(self) -> Option<Sink<'a>> {
+        let (events, receiver) = mpsc::sync_channel(1);
+        self.queue.send(receiver).ok()?;
+        Some(Sink { workers: self, events, rows: self.spare_rows() })
     }
 
-    fn spare_rows(&self) -> Parsed {
+    fn spare_rows(self) -> Parsed {
         let spare = self.spares.lock().ok().and_then(|spares| spares.try_recv().ok());
         let mut rows = spare.unwrap_or_default();
         rows.clear();
         rows
+    }
+}
+
+/// Where the rows of one chunk go.
+pub(crate) struct Sink<'a> {
+    workers: Workers<'a>,
+    events: SyncSender<Event>,
+    rows: Parsed,
+}
+
+impl Sink<'_> {
+    /// Adds the row that `parse` gives. Returns `None` if that ends the pass, or the reader is gone.
+    #[inline]
+    pub(crate) fn push(
+        &mut self,
+        line: u64,
+        parse: impl FnOnce(&mut Parsed) -> Result<Option<Target>, Fault>,
+    ) -> Option<()> {
+        let Job { mode, layout, ids, options, .. } = self.workers.job;
+        // Crosses can make a chunk's rows far larger than its text.
+        if self.rows.is_full() {
+            self.send(self.workers.spare_rows())?;
+        }
+        let outcome = self.rows.append(line, *mode, layout.intercept(), parse);
+        match outcome.map_err(|fault| Error::on_line(line, fault)) {
+            Ok(()) => self.rows.identify_earlier(ids, layout.intercept()),
+            Err(error) if options.skip_bad_rows => self.rows.skip(error),
+            Err(error) => {
+                // The row ends the pass, and is not skipped.
+                self.rows.gaps.pop();
+                self.send(Parsed::default())?;
+                self.events.send(Event::Failed(error)).ok();
+                return None;
+            }
+        }
+        Some(())
+    }
+
+    /// Sends the rows so far, and goes on in `next`.
+    fn send(&mut self, next: Parsed) -> Option<()> {
+        let (job, mut rows) = (self.workers.job, mem::replace(&mut self.rows, next));
+        rows.identify(rows.rows.len(), &job.ids, job.layout.intercept());
+        self.events.send(Event::Rows(Box::new(rows))).ok()
     }
 }

@@ -3,23 +3,31 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    Batch, Batches, Error, Format, Labels, Message, Mode, Options, Schema, Source,
-    fault::Excerpt,
+    Batch, Batches, Error, Format, Message, Mode, Options, Schema, Source,
+    fault::Fault,
     input::Progress,
+    options::Demand,
     parse::Parsed,
     pipeline::{Event, Job, Pipeline},
+    review::Review,
     vocabulary::Vocabulary,
 };
 
 /// How long [`Reader::next_batch`] waits for input before it gives control back.
 const PATIENCE: Duration = Duration::from_millis(100);
 
+/// Memory is looked at each time that this many features have been added.
+const GROWTH_STEP: usize = 1 << 17;
+/// Room to keep for each feature, in which its tables can double and a model can be saved.
+const SPARE_BYTES: usize = 256;
+
 /// One pass over a source. Other threads read and parse a bounded distance ahead.
 ///
 /// Dropping a reader never blocks. A thread that is waiting for input ends when that wait does.
 pub struct Reader {
+    /// The name of the part that is being read.
     name: String,
-    mode: Mode,
+    demand: Demand,
     progress: Progress,
     /// `None` once the input has ended or failed.
     pipeline: Option<Pipeline>,
@@ -31,19 +39,10 @@ pub struct Reader {
     features_before_batch: usize,
     skipped: u64,
     first_skipped: Option<Error>,
-    seen: Seen,
+    review: Review,
     messages: Vec<Message>,
     /// The messages in the library's words.
     warnings: Vec<String>,
-}
-
-/// The kinds of row delivered so far, each implying the ones before.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Seen {
-    Nothing,
-    Row,
-    Label,
-    PositiveLabel,
 }
 
 impl Reader {
@@ -61,24 +60,27 @@ impl Reader {
         options: Options,
     ) -> Result<Self, Error> {
         let name = source.name().to_owned();
-        let checked = schema.adopt(format).and_then(|()| options.check(format));
+        let checked = schema.adopt(format).and_then(|()| options.check(format.in_schema()));
         checked.map_err(|setting| Error::from(setting).in_file(&name))?;
-        let progress = source.progress().map_err(|error| error.in_file(&name))?;
+        let mut warnings = Vec::new();
+        let (parts, progress) = source.into_parts(&mut warnings)?;
         let vocabulary = Vocabulary::for_file(&schema);
         let job = Job {
             ids: vocabulary.shared().clone(),
             format,
-            layout: schema.layout().clone(),
+            layout: schema.layout().written_as(&options.dialect),
+            dialect: schema.dialect,
             columns: schema.columns.clone(),
             rules: schema.rules(),
             mode,
             options,
             progress: progress.clone(),
         };
-        let pipeline = Pipeline::start(source, job).map_err(|error| error.in_file(&name))?;
-        Ok(Self {
+        let demand = job.demand();
+        let pipeline = Pipeline::start(parts, job).map_err(|error| error.in_file(&name))?;
+        let mut reader = Self {
             name,
-            mode,
+            demand,
             progress,
             pipeline: Some(pipeline),
             failure: None,
@@ -88,10 +90,12 @@ impl Reader {
             batch: Batch::default(),
             skipped: 0,
             first_skipped: None,
-            seen: Seen::Nothing,
+            review: Review::default(),
             messages: Vec::new(),
             warnings: Vec::new(),
-        })
+        };
+        reader.warn(warnings);
+        Ok(reader)
     }
 
     /// The next rows, or `None` at the end.
@@ -109,11 +113,10 @@ impl Reader {
         if let Some(pipeline) = &mut self.pipeline {
             match pipeline.next(PATIENCE) {
                 Event::Idle => {}
-                Event::Columns { columns, warnings } => {
-                    self.schema.columns = columns;
-                    for warning in warnings {
-                        self.warn(warning);
-                    }
+                Event::Part(name) => self.name = name,
+                Event::Columns { columns, dialect, warnings } => {
+                    (self.schema.columns, self.schema.dialect) = (columns, dialect);
+                    self.warn(warnings);
                 }
                 Event::Rows(rows) => self.deliver(*rows),
                 Event::Failed(error) => self.fail(error),
@@ -185,7 +188,7 @@ impl Reader {
     }
 
     fn deliver(&mut self, mut rows: Parsed) {
-        let outcome = match self.mode {
+        let outcome = match self.demand.mode {
             Mode::Train => self.batch.take_new(&mut rows, &mut self.schema, &mut self.vocabulary),
             Mode::Predict => {
                 self.batch.take_known(&mut rows, &self.schema, &self.vocabulary);
@@ -196,20 +199,35 @@ impl Reader {
         if self.first_skipped.is_none() {
             self.first_skipped = rows.first_skipped.take().map(|error| error.in_file(&self.name));
         }
-        if self.seen < Seen::PositiveLabel {
-            let kinds = self.batch.iter().map(|row| match row.label() {
-                Some(1.0) => Seen::PositiveLabel,
-                Some(_) => Seen::Label,
-                None => Seen::Row,
-            });
-            self.seen = kinds.fold(self.seen, Seen::max);
-        }
+        self.review.record(&self.batch, &rows.notices, &self.name);
         if let Some(pipeline) = &self.pipeline {
             pipeline.recycle(rows);
         }
-        if let Err(error) = outcome {
+        if let Err(error) = outcome.and_then(|()| self.watch_growth()) {
             self.fail(error);
         }
+    }
+
+    /// Warns when features grow with the rows, and ends the pass while a model can still be saved.
+    fn watch_growth(&mut self) -> Result<(), Error> {
+        let features = self.schema.features();
+        if features / GROWTH_STEP == self.features_before_batch / GROWTH_STEP {
+            return Ok(());
+        }
+        let is_unbounded = self.schema.has_columns() && self.schema.bits().is_none();
+        let rows = self.review.rows() as usize;
+        if is_unbounded && rows > GROWTH_STEP / 2 && (rows / 2..).contains(&features) {
+            self.warn([
+                "most rows bring a new category, so memory grows with the rows; hash them with \
+                        ⟦bits⟧, or name ids in ⟦ignored⟧"
+                    .to_owned(),
+            ]);
+        }
+        let mut spare = Vec::<u8>::new();
+        let has_room = spare.try_reserve_exact(features.saturating_mul(SPARE_BYTES)).is_ok();
+        // An allocation that nothing uses may be optimized away.
+        std::hint::black_box(&spare);
+        if has_room { Ok(()) } else { Err(Fault::LowMemory(features).into()) }
     }
 
     fn fail(&mut self, error: Error) {
@@ -219,22 +237,17 @@ impl Reader {
 
     fn finish(&mut self) {
         self.pipeline = None;
-        let warning = match (self.mode, self.seen, self.schema.layout().labels()) {
-            (Mode::Train, Seen::Row, _) => {
-                "no row has a label; a word that touches the first `|` is a tag".to_owned()
-            }
-            (Mode::Train, Seen::Label, Labels::Positive(positive)) => {
-                format!("no row has the label {} that ⟦positive⟧ names", Excerpt::of(positive))
-            }
-            _ => return,
-        };
-        self.warn(warning);
+        self.warn(self.review.warnings(&self.schema, self.demand));
     }
 
-    fn warn(&mut self, marked: String) {
-        let message = Message::new(marked);
-        self.warnings.push(message.to_string());
-        self.messages.push(message);
+    /// Adds those of `warnings` that have not been given.
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for message in warnings.into_iter().map(Message::new) {
+            if !self.messages.contains(&message) {
+                self.warnings.push(message.to_string());
+                self.messages.push(message);
+            }
+        }
     }
 }
 
@@ -267,6 +280,10 @@ impl Batches for Reader {
         self.warning_messages()
     }
 
+    fn part(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
     fn progress(&self) -> Option<f64> {
         Some((self.bytes_read() as f64 / self.total_bytes()?.max(1) as f64).min(1.0))
     }
@@ -275,6 +292,6 @@ impl Batches for Reader {
 impl fmt::Debug for Reader {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut reader = formatter.debug_struct("Reader");
-        reader.field("name", &self.name).field("mode", &self.mode).finish_non_exhaustive()
+        reader.field("name", &self.name).field("mode", &self.demand.mode).finish_non_exhaustive()
     }
 }

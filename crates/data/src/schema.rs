@@ -6,6 +6,7 @@ use crate::{
     Format, Layout, Missing,
     cells::Cells,
     columns::{Column, ColumnKind, Role, Rules, Spelling},
+    csv::Dialect,
     fault::Setting,
     limits,
     vocabulary::Key,
@@ -26,6 +27,8 @@ pub struct Schema {
     /// Takes the place of `keys` for a table that is not hashed.
     pub(crate) cells: Cells,
     spelling: Spelling,
+    /// Format 1 did not keep it.
+    pub(crate) dialect: Option<Dialect>,
 }
 
 /// How far a schema had grown at some time.
@@ -46,6 +49,7 @@ impl Schema {
             keys: Vec::new(),
             cells: Cells::default(),
             spelling: Spelling::Canonical,
+            dialect: Some(Dialect::USUAL),
         }
     }
 
@@ -84,6 +88,8 @@ impl Schema {
 
     /// The name of a feature: a LIBSVM index, the slot of a hashed feature, the name of a numeric
     /// column, or `column=value` for a category. The intercept and unused ids have none.
+    ///
+    /// A column named `c=x` is put in quotes if there is also a column `c`, so that names differ.
     pub fn name(&self, id: u32) -> Option<String> {
         let position = id.checked_sub(self.layout.intercept().into())? as usize;
         if let Some(key) = self.keys.get(position) {
@@ -91,6 +97,13 @@ impl Schema {
         }
         let (column, part) = self.cell(id)?;
         let column = &self.columns[column];
+        let extends = |other: &Column| {
+            other.role.kind().is_some()
+                && column.name.strip_prefix(&other.name).is_some_and(|it| it.starts_with('='))
+        };
+        if column.name.contains('=') && self.columns.iter().any(extends) {
+            return Some(column.role.kind()?.name(&format!("{:?}", column.name), part));
+        }
         Some(column.role.kind()?.name(&column.name, part))
     }
 
@@ -134,11 +147,11 @@ impl Schema {
 
     /// Commits the schema to `format`.
     pub(crate) fn adopt(&mut self, format: Format) -> Result<(), Setting> {
-        if let Some(trained) = self.format.filter(|&trained| trained != format) {
+        if let Some(trained) = self.format.filter(|&trained| trained != format.in_schema()) {
             return Err(Setting::OtherFormat { trained, given: format });
         }
-        self.layout.check(format)?;
-        self.format = Some(format);
+        self.layout.check(format.in_schema())?;
+        self.format = Some(format.in_schema());
         Ok(())
     }
 
@@ -199,6 +212,7 @@ impl Schema {
             _ => self.keys.is_empty(),
         };
         keys_fit
+            && self.format != Some(Format::Parquet)
             && self.format.is_none_or(|format| self.layout.check(format).is_ok())
             && (self.columns.is_empty()
                 || self.format == Some(Format::Csv) && Column::are_consistent(&self.columns))
@@ -226,14 +240,16 @@ struct Unchecked {
     cells: Cells,
     #[serde(default)]
     spelling: Spelling,
+    #[serde(default)]
+    dialect: Option<Dialect>,
 }
 
 impl TryFrom<Unchecked> for Schema {
     type Error = &'static str;
 
     fn try_from(saved: Unchecked) -> Result<Self, Self::Error> {
-        let Unchecked { layout, format, columns, keys, cells, spelling } = saved;
-        let schema = Self { layout, format, columns, keys, cells, spelling };
+        let Unchecked { layout, format, columns, keys, cells, spelling, dialect } = saved;
+        let schema = Self { layout, format, columns, keys, cells, spelling, dialect };
         if !schema.is_consistent() {
             Err("the schema's features, columns and settings disagree")
         } else if schema.has_repeats() {

@@ -2,10 +2,11 @@
 
 use crate::{
     Error, Layout, Source,
-    csv::{Decimal, Kind, Sample, Split, is_missing},
+    csv::{Decimal, Head, Split, is_missing},
     fault::{Excerpt, Fault},
-    input::{Chunk, Chunker, Progress},
+    input::{Chunk, Chunker, Content},
     parse::number,
+    tables::{Kind, SampleSize},
 };
 
 /// The numeric columns of a CSV file, in memory.
@@ -57,8 +58,15 @@ impl Table {
     }
 
     fn load(source: Source) -> Result<Self, Error> {
-        let mut chunker = Chunker::new(source.open(&Progress::default())?);
-        let sample = Sample::take(&mut chunker, &Layout::new())?.ok_or(Fault::NoNumbers)?;
+        let (parts, progress) = source.into_parts(&mut Vec::new())?;
+        let Ok([part]) = <[_; 1]>::try_from(parts) else { return Err(Fault::NotOneText.into()) };
+        let mut chunker = match part.open(&progress)? {
+            Content::Text(text) => Chunker::new(text),
+            #[cfg(feature = "arrow-60")]
+            Content::Batches(_) => return Err(Fault::NotOneText.into()),
+        };
+        let sample =
+            Head::take(&mut chunker, &Layout::new(), SampleSize::TYPES)?.ok_or(Fault::NoNumbers)?;
         let header = sample.has_header();
         let names = sample.names(header)?;
         let (numeric, others): (Vec<_>, Vec<_>) = (0..names.len()).partition(|&position| {
@@ -73,9 +81,10 @@ impl Table {
         sample.skip_to_data(&mut chunker, header);
 
         let (mut values, mut cells) = (Vec::new(), Split::default());
+        let mut syntax = sample.syntax.clone();
         let mut read_row = |record: &[u8]| {
-            cells.read(record, sample.delimiter)?;
-            if cells.is_row_of(names.len())? {
+            cells.read(record, &mut syntax)?;
+            if !(header && cells.repeats(&names)) && cells.is_row_of(names.len())? {
                 for &position in &numeric {
                     let value = value(cells.get(position), decimal);
                     values.push(value.map_err(|fault| fault.in_column(&names[position]))?);

@@ -21,13 +21,19 @@ impl Batch {
         vocabulary: &Vocabulary,
     ) {
         self.take(parsed, vocabulary);
-        let mut has_unseen = false;
+        let (mut has_unseen, mut unseen) = (false, std::mem::take(&mut parsed.notices.unseen));
         for (position, key) in parsed.unknown_keys() {
             match vocabulary.get(key, schema) {
                 Some(id) => self.indices[position] = id,
-                None => has_unseen = true,
+                None => {
+                    has_unseen = true;
+                    if let Key::Named { column, .. } = key {
+                        unseen.push(column);
+                    }
+                }
             }
         }
+        parsed.notices.unseen = unseen;
         if has_unseen {
             self.drop_unseen();
         }

@@ -1,9 +1,45 @@
-//! What separates a file's cells.
+//! How a file is written: what separates its cells, and its decimal mark.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::Split;
+use serde::{Deserialize, Serialize};
+
+use super::{Decimal, Split, Syntax};
 use crate::input::{Framing, RawRecords};
+
+/// How a model's first file was written. It settles what a later file leaves in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Dialect {
+    pub(super) delimiter: u8,
+    decimal_comma: Option<bool>,
+}
+
+impl Dialect {
+    /// Commas and decimal points, which is also assumed of tables that are not text.
+    pub(crate) const USUAL: Self = Self { delimiter: b',', decimal_comma: Some(false) };
+
+    pub(super) fn new(delimiter: u8, decimal: Decimal) -> Self {
+        let decimal_comma = match decimal {
+            Decimal::Comma | Decimal::LikelyComma => Some(true),
+            Decimal::Point | Decimal::LikelyPoint => Some(false),
+            Decimal::Unknown => None,
+        };
+        Self { delimiter, decimal_comma }
+    }
+
+    /// The decimal mark of a later file, given what its own cells have `shown`.
+    pub(super) fn settle(self, shown: Decimal, delimiter: u8) -> Decimal {
+        match (shown, self.decimal_comma) {
+            (Decimal::Point | Decimal::Comma, _) => shown,
+            (_, Some(true)) if delimiter == self.delimiter || delimiter != b',' => {
+                Decimal::LikelyComma
+            }
+            (_, Some(false)) => Decimal::LikelyPoint,
+            _ => shown,
+        }
+    }
+}
 
 /// In order of preference: `1,5;2,5` splits evenly at commas too.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -18,17 +54,44 @@ pub(super) fn declared_delimiter(line: &[u8]) -> Option<u8> {
     (keyword.eq_ignore_ascii_case(b"sep=") && is_mark && is_alone).then_some(delimiter)
 }
 
-/// The delimiter that splits the most records of `text` into the same number of cells.
-pub(super) fn infer_delimiter(text: &[u8]) -> u8 {
-    let agreeing = |delimiter: u8| {
+/// How well a delimiter splits a text.
+struct Fit<'a> {
+    delimiter: u8,
+    /// The number of records that have the commonest width.
+    agreeing: usize,
+    /// The first of them, and its position.
+    first: (usize, &'a [u8]),
+}
+
+impl<'a> Fit<'a> {
+    fn of(text: &'a [u8], mut syntax: Syntax) -> Option<Self> {
         let mut split = Split::default();
-        let widths = RawRecords::new(text, 1, Framing::csv(delimiter)).filter_map(|record| {
-            split.read(record.text, delimiter).ok().map(|()| split.len()).filter(|&width| width > 1)
+        let records = RawRecords::new(text, 1, Framing::csv(syntax.clone()));
+        let records = records.filter(|record| !record.text.is_empty()).enumerate();
+        let widths = records.filter_map(|(position, record)| {
+            split.read(record.text, &mut syntax).ok()?;
+            (split.len() > 1).then_some((split.len(), (position, record.text)))
         });
-        commonest(widths).map(|(_, count)| (Reverse(count), delimiter))
+        let widths: Vec<_> = widths.collect();
+        let (width, agreeing) = commonest(widths.iter().map(|&(width, _)| width))?;
+        let &(_, first) = widths.iter().find(|it| it.0 == width)?;
+        Some(Self { delimiter: syntax.delimiter, agreeing, first })
+    }
+}
+
+/// The delimiter that splits the most records of `text` into the same number of cells.
+pub(super) fn infer_delimiter(text: &[u8], has_quotes: bool) -> u8 {
+    let fits = DELIMITERS.map(|delimiter| Fit::of(text, Syntax::new(delimiter, has_quotes)));
+    let Some(best) = fits.iter().flatten().min_by_key(|fit| Reverse(fit.agreeing)) else {
+        return b',';
     };
-    let best = DELIMITERS.into_iter().filter_map(agreeing).min_by_key(|&(count, _)| count);
-    best.map_or(b',', |(_, delimiter)| delimiter)
+    // A mark inside cells can split more rows evenly than the delimiter, but it misses the header.
+    let has_header = |fit: &&Fit<'_>| {
+        fit.first.0 < best.first.0
+            && best.first.1.contains(&fit.delimiter)
+            && 2 * fit.agreeing > best.agreeing
+    };
+    fits.iter().flatten().find(has_header).unwrap_or(best).delimiter
 }
 
 /// The commonest of `sizes`, or the largest such, and how often it occurs.

@@ -1,19 +1,18 @@
 //! CSV and its relatives.
 //!
-//! A sample of the first lines settles how a file is written (`dialect`), where its table starts
-//! (`sample`) and, for a schema's first file, what its columns hold (`columns`, `kind`).
+//! The first lines settle how a file is written (`dialect`) and where its table starts (`head`).
+//! Quoted cells are read by `csv_core`, in `quotes`.
 
-mod columns;
 mod dialect;
-mod kind;
-mod names;
+mod head;
 mod numeral;
 mod parser;
-mod sample;
+mod quotes;
 mod split;
 
-pub(crate) use kind::Kind;
-pub(crate) use numeral::{Decimal, is_missing};
+pub(crate) use dialect::Dialect;
+pub(crate) use head::Head;
+pub(crate) use numeral::{Decimal, is_missing, is_number, resembles_number};
 pub(crate) use parser::prepare;
-pub(crate) use sample::Sample;
+pub(crate) use quotes::Syntax;
 pub(crate) use split::{Split, trim};

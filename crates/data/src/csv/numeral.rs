@@ -8,12 +8,12 @@ use crate::{
 /// Marks that set off thousands and never decimals.
 const GROUPING: [char; 6] = [' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{202f}'];
 
-/// Whether a cell holds no value. `NaN` is pandas' marker; `nan` is a computation gone wrong.
+/// Whether a cell holds no value. `Nan` is a name, and no program's marker.
 pub(crate) fn is_missing(cell: &[u8]) -> bool {
     const MARKERS: [&[u8]; 6] = [b"na", b"n/a", b"#n/a", b"<na>", b"null", b"?"];
     cell.first().is_none_or(|first| {
         !first.is_ascii_digit()
-            && (matches!(cell, b"NaN" | b"\\N")
+            && (matches!(cell, b"NaN" | b"nan" | b"-nan" | b"NAN" | b"\\N")
                 || MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker)))
     })
 }
@@ -27,6 +27,8 @@ pub(crate) enum Decimal {
     LikelyPoint,
     /// No cell has shown it, and semicolons hint at a comma, so `1.234` is ambiguous too.
     Unknown,
+    /// No cell has shown it, and the model's files had a comma, so `1.234` is a whole number.
+    LikelyComma,
 }
 
 impl Decimal {
@@ -55,6 +57,7 @@ impl Decimal {
         let number = match self {
             Self::Point => with_point(cell),
             Self::Comma => with_comma(cell),
+            Self::LikelyComma => with_comma(cell).or_else(|| with_point(cell)),
             Self::LikelyPoint if !cell.contains(&b',') => with_point(cell),
             Self::LikelyPoint | Self::Unknown => match (with_point(cell), with_comma(cell)) {
                 (Some(point), Some(comma)) if point.to_bits() != comma.to_bits() => {
@@ -71,12 +74,12 @@ impl Decimal {
 }
 
 /// Whether `cell` is a number under either decimal mark.
-pub(super) fn is_number(cell: &[u8]) -> bool {
+pub(crate) fn is_number(cell: &[u8]) -> bool {
     with_point(cell).or_else(|| with_comma(cell)).is_some()
 }
 
 /// Whether `cell` is a number, perhaps dressed as in `12%`, `$3.50`, `(40)` or `40-`.
-pub(super) fn resembles_number(cell: &[u8]) -> bool {
+pub(crate) fn resembles_number(cell: &[u8]) -> bool {
     let is_dress = |mark: char| mark.is_whitespace() || "%$€£¥₹()-−'=\"".contains(mark);
     is_number(cell)
         || str::from_utf8(cell).is_ok_and(|text| is_number(text.trim_matches(is_dress).as_bytes()))

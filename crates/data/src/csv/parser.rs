@@ -2,192 +2,228 @@
 
 use std::sync::Arc;
 
-use super::{
-    Sample, Split, columns,
-    numeral::{Decimal, is_missing},
-};
+use memchr::{memchr_iter, memmem};
+
+use super::{Decimal, Dialect, Head, Split, Syntax};
 use crate::{
-    Error, Layout, Mode, Value,
-    columns::{Column, ColumnKind, Fields, Role, Rules, encode, read_label, read_number},
-    fault::Fault,
+    Error, Format, Mode, Value,
+    columns::{Column, ColumnKind, Fields},
+    fault::{Excerpt, Fault},
     input::{Chunker, RawRecord},
-    parse::{Parsed, Parser, Target, number},
-    pipeline::Job,
+    notices::Notice,
+    parse::{Parsed, Parser, Target},
+    tables::{Binding, CellRules, Planner},
 };
 
 /// Reads up to the first row of data, and gives the parser for the rest, or `None` if the file is
 /// blank.
 pub(crate) fn prepare(
     chunker: &mut Chunker,
-    job: &Job,
-    warnings: &mut Vec<String>,
+    planner: &mut Planner<'_>,
 ) -> Result<Option<Csv>, Error> {
-    let (plan, sample) = if let Some(settled) = settle_by_first_line(chunker, job)? {
+    let (plan, head) = if let Some(settled) = settle_by_first_line(chunker, planner)? {
         settled
     } else {
-        let Some(sample) = Sample::take(chunker, &job.layout)? else { return Ok(None) };
-        (Plan::new(&sample, job, warnings)?, sample)
+        let (layout, size) = (&planner.job.layout, planner.sample_size());
+        let own = as_trained(chunker.peek(|lines, bytes| size.is_reached(lines, bytes))?, planner);
+        if let Some(settled) = own {
+            settled
+        } else {
+            let Some(head) = Head::take(chunker, layout, size)? else { return Ok(None) };
+            let plan = if planner.columns.is_empty() {
+                Plan::first(&head, planner)
+            } else {
+                Plan::later(&head, planner)
+            };
+            (plan?, head)
+        }
     };
-    warnings.extend(sample.title_warning());
-    sample.skip_to_data(chunker, job.layout.header() != Some(false));
-    Ok(Some(Csv { plan: Arc::new(plan), cells: Split::default() }))
+    planner.settle(&plan.binding.columns, plan.header.as_deref().unwrap_or_default());
+    planner.warnings.extend(head.title_warning());
+    head.skip_to_data(chunker, plan.header.is_some());
+    Ok(Some(Csv { plan: Arc::new(plan), syntax: head.syntax, cells: Split::default() }))
 }
 
-/// A pipe may be slow to fill a sample. With known columns between commas, one line tells enough.
-fn settle_by_first_line(chunker: &mut Chunker, job: &Job) -> Result<Option<(Plan, Sample)>, Error> {
-    if job.columns.is_empty() || job.progress.total_bytes().is_some() {
+/// A pipe may be slow to fill a sample. With known columns, one line tells enough.
+fn settle_by_first_line(
+    chunker: &mut Chunker,
+    planner: &Planner<'_>,
+) -> Result<Option<(Plan, Head)>, Error> {
+    if planner.columns.is_empty() || planner.job.progress.total_bytes().is_some() {
         return Ok(None);
     }
-    Ok(match Sample::new(chunker.peek(|_, _| true)?, &job.layout) {
-        Ok(Some(sample)) if sample.delimiter == b',' => {
-            Plan::new(&sample, job, &mut Vec::new()).ok().map(|plan| (plan, sample))
-        }
-        _ => None,
-    })
+    let line = chunker.peek(|_, _| true)?;
+    let settled = as_trained(line, planner).or_else(|| {
+        let head = Head::new(line, &planner.job.layout, None).ok()??;
+        Some((Plan::later(&head, planner).ok()?, head))
+    });
+    // Other delimiters go with decimal commas, which takes a sample or a model that knows its mark.
+    let is_live = planner.job.mode == Mode::Predict && planner.dialect.is_some();
+    Ok(settled.filter(|(_, head)| is_live || head.syntax.delimiter == b','))
+}
+
+/// The plan under the model's own delimiter, if that shows the model's columns in the header.
+fn as_trained(text: &[u8], planner: &Planner<'_>) -> Option<(Plan, Head)> {
+    let layout = &planner.job.layout;
+    let dialect = planner
+        .dialect
+        .filter(|_| !planner.columns.is_empty() && layout.header() != Some(false))?;
+    let head = Head::new(text, layout, Some(dialect.delimiter)).ok()??;
+    Some((Plan::later(&head, planner).ok()?, head))
 }
 
 #[derive(Clone)]
 pub(crate) struct Csv {
     plan: Arc<Plan>,
+    syntax: Syntax,
     cells: Split,
 }
 
 impl Csv {
-    pub(crate) fn columns(&self) -> &[Column] {
-        &self.plan.columns
+    fn row(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
+        let Plan { binding, rules, width, header } = &*self.plan;
+        self.cells.read(record.text, &mut self.syntax)?;
+        if header.as_ref().is_some_and(|names| self.cells.repeats(names)) {
+            rows.notices.add(Notice::RepeatedHeader, record.line);
+            return Ok(None);
+        }
+        if let Some(position) = binding.id {
+            rows.tag(self.cells.get(position));
+        }
+        if !self.cells.is_row_of(*width)? {
+            // In a table of one column, a blank line is how some programs write a missing cell.
+            if record.text.trim_ascii().is_empty() && self.cells.len() < *width {
+                return Ok(None);
+            }
+            rows.notices.add(Notice::EmptyRow, record.line);
+            if binding.demand.mode == Mode::Train {
+                return Ok(Some(Target { weight: 0.0, ..Target::new(None) }));
+            }
+            binding.encode(&Row { binding, rules, cells: &self.cells }, rows)?;
+            return Ok(Some(Target::new(None)));
+        }
+        let is_row = |line: &[u8]| memchr_iter(self.syntax.delimiter, line).count() + 1 == *width;
+        if record.spans_lines && record.text.split(|&byte| byte == b'\n').all(is_row) {
+            rows.notices.add(Notice::MergedLines, record.line);
+        }
+        let row = Row { binding, rules, cells: &self.cells };
+        binding.encode(&row, rows)?;
+        let label = |column, labels: &_| {
+            rows.class_word(labels, row.cell(column));
+            rules.label(row.cell(column), labels)
+        };
+        binding.target(label, |column| rules.weight(row.cell(column))).map(Some)
     }
 }
 
 impl Parser for Csv {
     fn parse(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
-        let plan = &*self.plan;
-        self.cells.read(record.text, plan.delimiter)?;
-        if let Some(position) = plan.id {
-            rows.tag(self.cells.get(position));
-        }
-        if !self.cells.is_row_of(plan.width)? {
-            return Ok(None);
-        }
-        // Going by the schema's columns makes the order of the file's irrelevant.
-        let row = Row { plan, cells: &self.cells };
-        encode(&plan.columns, plan.rules, &row, rows)?;
-        row.target(rows).map(Some)
+        self.row(record, rows).map_err(|fault| match fault {
+            Fault::AfterQuote(_) | Fault::Width { .. }
+                if memmem::find(record.text, b"\\\"").is_some() =>
+            {
+                Fault::Backslash(Box::new(fault))
+            }
+            Fault::Width { .. } if record.spans_lines => Fault::SpansLines(Box::new(fault)),
+            other => other,
+        })
     }
 }
 
 /// A record's cells, by the schema's columns.
 struct Row<'a> {
-    plan: &'a Plan,
+    binding: &'a Binding,
+    rules: &'a CellRules,
     cells: &'a Split,
 }
 
 impl Row<'_> {
     #[inline]
     fn cell(&self, column: usize) -> &[u8] {
-        self.plan.positions[column].map_or(&[], |position| self.cells.get(position))
-    }
-
-    fn target(&self, rows: &mut Parsed) -> Result<Target, Fault> {
-        let Plan { layout, mode, decimal, columns, .. } = self.plan;
-        let demand = |column: usize, part: Result<f64, Fault>| {
-            mode.demand(part).map_err(|fault| fault.in_column(&columns[column].name))
-        };
-        let mut target = Target::new(None);
-        if let Some(column) = self.plan.label {
-            let label = read_label(self.cell(column), *decimal, layout.labels());
-            let label = label.map_err(|fault| match layout.label_column() {
-                Some(_) => fault,
-                None => Fault::InDefaultLabel(Box::new(fault)),
-            });
-            target.label = demand(column, label)?;
-            rows.class_word(layout.labels(), self.cell(column));
-        }
-        if let Some(column) = self.plan.weight {
-            let cell = self.cell(column);
-            let weight = decimal.read(cell).and_then(|weight| number::weight(cell, weight));
-            target.weight = demand(column, weight)?.unwrap_or(1.0);
-        }
-        Ok(target)
+        self.binding.positions[column].map_or(&[], |position| self.cells.get(position))
     }
 }
 
 impl Fields for Row<'_> {
     #[inline]
     fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
-        let cell = self.cell(column);
-        if is_missing(cell) { Ok(Value::Missing) } else { number::utf8(cell).map(Value::Text) }
+        self.rules.value(self.cell(column))
     }
 
     #[inline]
     fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
-        read_number(self.cell(column), self.plan.decimal)
+        self.rules.number(self.cell(column))
     }
 }
 
 /// How to read one file.
 struct Plan {
-    layout: Layout,
-    mode: Mode,
-    delimiter: u8,
-    decimal: Decimal,
+    binding: Binding,
+    rules: CellRules,
     width: usize,
-    columns: Vec<Column>,
-    /// Where the file has each column.
-    positions: Vec<Option<usize>>,
-    rules: Rules,
-    /// The columns of the label and the weight, if the file has them.
-    label: Option<usize>,
-    weight: Option<usize>,
-    /// Where the file has the rows' ids, if they are wanted.
-    id: Option<usize>,
+    header: Option<Vec<String>>,
 }
 
 impl Plan {
-    fn new(sample: &Sample, job: &Job, warnings: &mut Vec<String>) -> Result<Self, Error> {
-        let (layout, mode) = (job.layout.clone(), job.mode);
+    /// The plan for the file that gives a model its columns and its dialect.
+    fn first(head: &Head, planner: &mut Planner<'_>) -> Result<Self, Error> {
+        let layout = &planner.job.layout;
         let header = layout.header() != Some(false);
-        let lacks_header = || layout.header().is_none() && !sample.has_header();
-        let names = sample.names(header)?;
-        let columns = match &job.columns[..] {
-            [] if names.len() > 1 && lacks_header() => return Err(sample.missing_header()),
-            [] => columns::infer(sample, &names, &layout, warnings)?,
-            known => columns::with_targets(known, &names, &layout, mode)?,
-        };
+        let names = head.names(header)?;
+        if let [name] = &names[..] {
+            let fault = Fault::OneColumn(Excerpt::of(name)).with_hint(name.as_bytes(), Format::Csv);
+            return Err(head.fault_at_top(fault));
+        }
+        if layout.header().is_none() && !head.has_header() {
+            return Err(head.missing_header());
+        }
+        let columns = planner.choose_columns(head.sample(header, &planner.cell_rules())?)?;
+        let plan = Self::new(head, names, columns, None, planner)?;
+        let (delimiter, decimal) = (head.syntax.delimiter, plan.rules.decimal);
+        planner.dialect = Some(Dialect::new(delimiter, decimal));
+        if delimiter == b',' && decimal == Decimal::Comma && layout.decimal_comma().is_none() {
+            planner.warnings.push(
+                "quoted cells such as `1,5` are read as decimals; pass ⟦decimal_comma true⟧ if they \
+                 are, or name columns of lists in ⟦categorical⟧"
+                    .into(),
+            );
+        }
+        Ok(plan)
+    }
+
+    /// The plan for a file whose columns are known.
+    fn later(head: &Head, planner: &Planner<'_>) -> Result<Self, Error> {
+        let names = head.names(planner.job.layout.header() != Some(false))?;
+        let columns = planner.known_columns(&names)?;
+        Self::new(head, names, columns, planner.dialect, planner)
+    }
+
+    fn new(
+        head: &Head,
+        names: Vec<String>,
+        columns: Vec<Column>,
+        trained: Option<Dialect>,
+        planner: &Planner<'_>,
+    ) -> Result<Self, Error> {
+        let job = planner.job;
+        let header = job.layout.header() != Some(false);
         // Without a header, an empty last cell may be a column that only this file leaves empty.
-        let width = if header {
-            names.len()
+        let width =
+            if header { names.len() } else { head.top_cells().min(columns.len()).max(names.len()) };
+        let binding = if header {
+            Binding::by_name(columns, &names, job)
         } else {
-            sample.top_cells().min(columns.len()).max(names.len())
+            Binding::in_order(columns, &names, width, job)
         };
-        let positions = if header {
-            columns::locate_by_name(&columns, &names, mode)
-        } else {
-            columns::locate_in_order(&columns, width, mode)
-        };
-        let positions = positions.map_err(|fault| sample.fault_at_top(fault))?;
-        let numeric = columns.iter().zip(&positions);
-        let numeric =
-            numeric.filter(|(it, _)| it.role.kind().is_none_or(ColumnKind::reads_numbers));
-        let decimal = layout.decimal_comma().map_or_else(
-            || sample.decimal(numeric.filter_map(|(_, position)| *position), header),
-            Decimal::named,
-        );
-        let [label, weight] = [Role::Label, Role::Weight]
-            .map(|role| role.position_in(&columns).filter(|&column| positions[column].is_some()));
-        let id = job.options.id_column.as_ref().map(|name| columns::locate_id(name, &names));
-        let (delimiter, rules, id) = (sample.delimiter, job.rules, id.transpose()?);
-        Ok(Self {
-            layout,
-            mode,
-            delimiter,
-            decimal,
-            width,
-            columns,
-            positions,
-            rules,
-            label,
-            weight,
-            id,
-        })
+        let binding = binding.map_err(|error| head.at_top(error))?;
+        let mut rules = planner.cell_rules();
+        if job.layout.decimal_comma().is_none() {
+            let numeric = binding.columns.iter().zip(&binding.positions);
+            let numeric =
+                numeric.filter(|(it, _)| it.role.kind().is_none_or(ColumnKind::reads_numbers));
+            let shown = head.decimal(numeric.filter_map(|(_, position)| *position), header);
+            rules.decimal = trained.map_or(shown, |it| it.settle(shown, head.syntax.delimiter));
+        }
+        Ok(Self { binding, rules, width, header: header.then_some(names) })
     }
 }

@@ -2,48 +2,62 @@
 
 use std::ops::Range;
 
+use memchr::memchr_iter;
+
+use super::Syntax;
 use crate::{
     fault::{Excerpt, Fault},
     limits,
 };
 
 /// The cells of one record, without quotes and padding, in reusable buffers.
-///
-/// A quote opens a cell only at its start, after any spaces; elsewhere it is text. This agrees with
-/// [`Framing`](crate::input::Framing).
 #[derive(Clone, Default)]
 pub(crate) struct Split {
+    /// The record, and after it the contents of its quoted cells.
     text: Vec<u8>,
     cells: Vec<Range<usize>>,
 }
 
 impl Split {
-    pub(crate) fn read(&mut self, record: &[u8], delimiter: u8) -> Result<(), Fault> {
+    pub(crate) fn read(&mut self, record: &[u8], syntax: &mut Syntax) -> Result<(), Fault> {
         self.text.clear();
         self.text.extend_from_slice(record);
         self.cells.clear();
-        let mut start = 0;
-        while start <= record.len() {
+        let (mut start, delimiter) = (0, syntax.delimiter);
+        while let Some(rest) = record.get(start..) {
             if self.cells.len() == limits::COLUMNS {
                 return Err(Fault::ManyColumns);
             }
-            let padding =
-                record[start..].iter().take_while(|&&byte| byte == b' ' && byte != delimiter);
-            start += padding.count();
-            let quoted = record.get(start) == Some(&b'"');
-            if quoted {
-                start = self.unquote(start + 1)?;
-            }
-            let length = record[start..].iter().take_while(|&&byte| byte != delimiter).count();
-            let bare = start..start + length;
-            if !quoted {
-                self.cells.push(bare);
-            } else if !trim(&record[bare.clone()]).is_empty() {
-                return Err(Fault::AfterQuote(Excerpt::of(&record[bare])));
-            }
+            let length = if let Some(opening) = syntax.opening(rest) {
+                opening + self.push_quoted(&rest[opening..], syntax)?
+            } else {
+                let length = rest.iter().take_while(|&&byte| byte != delimiter).count();
+                self.cells.push(start..start + length);
+                length
+            };
             start += length + 1;
         }
         Ok(())
+    }
+
+    /// Adds the cell whose opening quote comes just before `text`, and gives its length there.
+    fn push_quoted(&mut self, text: &[u8], syntax: &mut Syntax) -> Result<usize, Fault> {
+        let start = self.text.len();
+        let length = syntax.read_quoted(text, |piece| self.text.extend_from_slice(piece));
+        let written = &text[..length.ok_or(Fault::UnclosedQuote)?];
+        // `csv_core` lets text follow the closing quote, which here is the sign of a broken row.
+        let quotes = |text: &[u8]| memchr_iter(b'"', text).count();
+        if !trim(written).ends_with(b"\"") || quotes(written) != 2 * quotes(&self.text[start..]) + 1
+        {
+            return Err(Fault::AfterQuote(Excerpt::of([b"\"", written].concat())));
+        }
+        self.cells.push(start..self.text.len());
+        Ok(written.len())
+    }
+
+    /// Puts an empty cell before the others.
+    pub(super) fn prepend_empty(&mut self) {
+        self.cells.insert(0, 0..0);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -64,6 +78,16 @@ impl Split {
         (0..self.len()).rfind(|&position| !self.get(position).is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// Whether this is the header that gave `names`, once more. One cell alone may be data.
+    #[inline]
+    pub(crate) fn repeats(&self, names: &[String]) -> bool {
+        let is_name = |(position, name): (usize, &String)| {
+            let cell = self.get(position);
+            cell == name.as_bytes() || cell.strip_prefix(b"# ") == Some(name.as_bytes())
+        };
+        names.len() > 1 && names.iter().enumerate().all(is_name)
+    }
+
     /// Whether this is a row of a table of `width` columns, rather than blank.
     pub(crate) fn is_row_of(&self, width: usize) -> Result<bool, Fault> {
         match self.extent() {
@@ -72,23 +96,6 @@ impl Split {
             _ if self.len() < width => Err(Fault::Width { found: self.len(), expected: width }),
             _ => Ok(true),
         }
-    }
-
-    /// Adds the quoted cell whose text begins at `start`, and gives the position after it.
-    fn unquote(&mut self, start: usize) -> Result<usize, Fault> {
-        let (mut read, mut written) = (start, start);
-        loop {
-            match self.text[read..] {
-                [] => return Err(Fault::UnclosedQuote),
-                [b'"', b'"', ..] => read += 1,
-                [b'"', ..] => break,
-                _ => {}
-            }
-            self.text[written] = self.text[read];
-            (read, written) = (read + 1, written + 1);
-        }
-        self.cells.push(start..written);
-        Ok(read + 1)
     }
 }
 

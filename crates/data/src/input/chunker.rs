@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memrchr};
 
-use super::{Framing, RawRecords, source::Stream};
+use super::{Framing, RawRecords, Stream};
 use crate::{Error, fault::Fault, limits};
 
 /// Small enough that a chunk and its rows stay in a core's cache.
@@ -22,7 +22,7 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     pub(crate) fn records(&self) -> RawRecords<'_> {
-        RawRecords::new(&self.buffer[..self.length], self.first_line, self.framing)
+        RawRecords::new(&self.buffer[..self.length], self.first_line, self.framing.clone())
     }
 }
 
@@ -84,10 +84,14 @@ impl Chunker {
         buffer[..length].copy_from_slice(&self.pending);
         self.pending.clear();
 
-        let (mut framing, mut searched) = (self.framing, 0);
+        let (mut framing, mut searched) = (self.framing.clone(), 0);
+        let mut framed = 0;
         let end = loop {
-            if let Some(newline) = framing.last_end(&buffer[searched..length]) {
-                break searched + newline + 1;
+            if let Some(last) = memrchr(b'\n', &buffer[searched..length]) {
+                if let Some(newline) = framing.last_end(&buffer[framed..=searched + last]) {
+                    break framed + newline + 1;
+                }
+                framed = searched + last + 1;
             }
             searched = length;
             length += self.read(buffer, length, 0);
@@ -100,7 +104,7 @@ impl Chunker {
             }
         };
         self.pending.extend_from_slice(&buffer[end..length]);
-        (chunk.length, chunk.first_line, chunk.framing) = (end, self.line, self.framing);
+        (chunk.length, chunk.first_line, chunk.framing) = (end, self.line, self.framing.clone());
         self.line += memchr_iter(b'\n', &buffer[..end]).count() as u64;
         Ok(true)
     }

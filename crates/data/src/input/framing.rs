@@ -1,70 +1,58 @@
 //! Where one record ends and the next begins.
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr_iter, memrchr};
 
-/// A search for the newlines that end records, which can go on from one piece of text to the next.
-#[derive(Clone, Copy, Default)]
+use crate::csv::Syntax;
+
+/// Files that were joined end to end have one at the start of each.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// A search for the newlines that end records, which can go on from one line to the next.
+#[derive(Clone, Default)]
 pub(crate) struct Framing {
     /// Set for CSV, where a newline in a quoted cell ends no record.
-    delimiter: Option<u8>,
-    state: State,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum State {
-    #[default]
-    CellStart,
-    Bare,
-    Quoted,
-    AfterQuote,
+    syntax: Option<Syntax>,
+    is_in_quotes: bool,
 }
 
 impl Framing {
-    pub(crate) fn csv(delimiter: u8) -> Self {
-        Self { delimiter: Some(delimiter), state: State::CellStart }
+    pub(crate) fn csv(syntax: Syntax) -> Self {
+        Self { syntax: Some(syntax), is_in_quotes: false }
     }
 
-    /// The same framing, at the start of a record.
-    pub(super) fn restarted(self) -> Self {
-        Self { state: State::CellStart, ..self }
+    pub(super) fn is_in_quotes(&self) -> bool {
+        self.is_in_quotes
     }
 
-    pub(super) fn is_in_quotes(self) -> bool {
-        self.state == State::Quoted
-    }
-
-    /// Passes over all of `text`, and gives the position of the last newline that ends a record.
-    pub(super) fn last_end(&mut self, text: &[u8]) -> Option<usize> {
-        if self.delimiter.is_none() {
-            return memrchr(b'\n', text);
+    /// Passes over whole `lines`, and gives the position of the last newline that ends a record.
+    pub(super) fn last_end(&mut self, lines: &[u8]) -> Option<usize> {
+        if self.syntax.is_none() {
+            return memrchr(b'\n', lines);
         }
         let mut start = 0;
-        while let Some(end) = self.next_end(&text[start..]) {
+        while let Some((end, _)) = self.next_end(&lines[start..]) {
             start += end + 1;
         }
         start.checked_sub(1)
     }
 
-    fn next_end(&mut self, text: &[u8]) -> Option<usize> {
-        let newline = memchr(b'\n', text);
-        let Some(delimiter) = self.delimiter else {
-            return newline;
-        };
-        if !self.is_in_quotes() && newline.is_some_and(|end| memchr(b'"', &text[..end]).is_none()) {
-            self.state = State::CellStart;
-            return newline;
-        }
-        text.iter().position(|&byte| {
-            self.state = match (self.state, byte) {
-                (State::Quoted, b'"') => State::AfterQuote,
-                (State::Quoted, _) | (State::CellStart | State::AfterQuote, b'"') => State::Quoted,
-                _ if byte == delimiter => State::CellStart,
-                (_, b'\n') | (State::CellStart, b' ') => State::CellStart,
-                _ => State::Bare,
-            };
-            byte == b'\n' && !self.is_in_quotes()
+    /// The position of the next newline that ends a record, and the number of lines up to it.
+    #[inline]
+    fn next_end(&mut self, text: &[u8]) -> Option<(usize, u64)> {
+        let mut start = 0;
+        memchr_iter(b'\n', text).zip(1..).find(|&(end, _)| {
+            if let Some(syntax) = &mut self.syntax {
+                let line = unmarked(&text[start..end]);
+                self.is_in_quotes = syntax.ends_in_quotes(line, self.is_in_quotes);
+            }
+            start = end + 1;
+            !self.is_in_quotes
         })
     }
+}
+
+fn unmarked(line: &[u8]) -> &[u8] {
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)
 }
 
 /// A line, or a CSV row that spans lines.
@@ -75,10 +63,10 @@ pub(crate) struct RawRecord<'a> {
     /// The record and all that follows it, so that a parser can load whole words at its end.
     pub(crate) onward: &'a [u8],
     pub(crate) line: u64,
+    pub(crate) spans_lines: bool,
 }
 
 /// The complete records of a text.
-#[derive(Clone)]
 pub(crate) struct RawRecords<'a> {
     rest: &'a [u8],
     line: u64,
@@ -94,14 +82,13 @@ impl<'a> RawRecords<'a> {
 impl<'a> Iterator for RawRecords<'a> {
     type Item = RawRecord<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<RawRecord<'a>> {
-        let end = self.framing.restarted().next_end(self.rest)?;
-        let record = RawRecord { text: &self.rest[..end], onward: self.rest, line: self.line };
+        let (end, lines) = self.framing.next_end(self.rest)?;
+        let (text, onward) = (unmarked(&self.rest[..end]), unmarked(self.rest));
+        let record = RawRecord { text, onward, line: self.line, spans_lines: lines > 1 };
         self.rest = &self.rest[end + 1..];
-        self.line += 1;
-        if self.framing.delimiter.is_some() {
-            self.line += memchr_iter(b'\n', record.text).count() as u64;
-        }
+        self.line += lines;
         Some(record)
     }
 }

@@ -1,11 +1,21 @@
-//! From a file or a pipe to chunks of whole records.
+//! From files or a pipe to chunks of whole records.
 
+#[cfg(feature = "compression")]
+mod archive;
 mod chunker;
+mod compression;
+mod content;
+mod folder;
 mod framing;
 mod newlines;
+mod progress;
 mod source;
 
 pub(crate) use chunker::{Chunk, Chunker};
+pub(crate) use content::Content;
 pub(crate) use framing::{Framing, RawRecord, RawRecords};
-pub(crate) use source::Progress;
+pub(crate) use progress::Progress;
+pub(crate) use source::Part;
 pub use source::Source;
+
+type Stream = Box<dyn std::io::Read + Send>;

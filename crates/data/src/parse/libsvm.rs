@@ -8,22 +8,24 @@ use super::{
     words::{Words, split_colon},
 };
 use crate::{
-    Format, Layout, Mode,
+    Format, Layout,
     fault::{Excerpt, Fault},
     input::RawRecord,
+    notices::Notice,
+    options::Demand,
 };
 
 #[derive(Clone)]
 pub(crate) struct Libsvm {
     layout: Arc<Layout>,
-    mode: Mode,
+    demand: Demand,
     mask: u64,
     scanner: PairScanner,
 }
 
 impl Libsvm {
-    pub(crate) fn new(layout: Arc<Layout>, mode: Mode) -> Self {
-        Self { mask: layout.key_mask(Format::Libsvm), layout, mode, scanner: PairScanner::new() }
+    pub(crate) fn new(layout: Arc<Layout>, demand: Demand) -> Self {
+        Self { mask: layout.key_mask(Format::Libsvm), layout, demand, scanner: PairScanner::new() }
     }
 
     fn row(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
@@ -34,6 +36,9 @@ impl Libsvm {
         };
         let label = if first.contains(&b':') {
             rows.entries.extend(self.feature(first)?);
+            if self.demand.mode == crate::Mode::Predict && record.text[0].is_ascii_digit() {
+                rows.notices.add(Notice::LeadingPair, record.line);
+            }
             Err(Fault::NoLabel)
         } else if first.iter().any(|byte| b",;|\0".contains(byte)) {
             // A whole row of another format must not pass for a label, even an unreadable one.
@@ -42,7 +47,7 @@ impl Libsvm {
             rows.class_word(self.layout.labels(), first);
             self.layout.labels().read_word(first)
         };
-        let label = self.mode.demand(label)?;
+        let label = self.demand.of(label)?;
         let mask = self.mask;
         let entry = move |index, value| Entry { key: index & mask, value };
         loop {

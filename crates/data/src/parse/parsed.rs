@@ -11,6 +11,7 @@ use crate::{
     fault::Fault,
     labels::spell_class,
     limits,
+    notices::Notices,
     vocabulary::{Key, SharedIds},
 };
 
@@ -74,6 +75,7 @@ pub(crate) struct Parsed {
     pub(crate) gaps: Vec<Gap>,
     /// The position and the key of each entry whose id was not found.
     pub(crate) unknown: Vec<(usize, u64)>,
+    pub(crate) notices: Notices,
     pub(crate) skipped: u64,
     pub(crate) first_skipped: Option<Error>,
 }
@@ -90,6 +92,7 @@ impl Parsed {
         self.classes.clear();
         self.gaps.clear();
         self.unknown.clear();
+        self.notices.clear();
         self.skipped = 0;
         self.first_skipped = None;
     }
@@ -138,19 +141,30 @@ impl Parsed {
         self.tags.push_str(&String::from_utf8_lossy(tag));
     }
 
-    /// Gives the current row its class, if `labels` are classes. The label must have been read.
+    /// Gives the current row its class, if `labels` are classes, and notes how a negative is written.
     #[inline]
     pub(crate) fn class(&mut self, labels: &Labels, label: Value<'_>) {
-        if matches!(labels, Labels::Classes) {
-            spell_class(label, &mut self.classes);
+        match (labels, label) {
+            (Labels::Classes, _) => spell_class(label, &mut self.classes),
+            (Labels::Binary, Value::Integer(0) | Value::Number(0.0)) => {
+                self.notices.negatives[0] = true
+            }
+            (Labels::Binary, Value::Integer(-1) | Value::Number(-1.0)) => {
+                self.notices.negatives[1] = true
+            }
+            _ => {}
         }
     }
 
     /// As [`Self::class`], for a label in a file.
     #[inline]
     pub(crate) fn class_word(&mut self, labels: &Labels, word: &[u8]) {
-        if matches!(labels, Labels::Classes) {
-            spell_class(str::from_utf8(word).ok().into(), &mut self.classes);
+        match (labels, word) {
+            (Labels::Classes, _) => self.class(labels, str::from_utf8(word).ok().into()),
+            (Labels::Binary, [b'0' | b'-', ..]) => {
+                self.class(labels, super::number::float(word).into())
+            }
+            _ => {}
         }
     }
 

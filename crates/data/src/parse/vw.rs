@@ -10,15 +10,19 @@ use super::{
     words::{Words, split_colon},
 };
 use crate::{
-    Format, Layout, Mode,
+    Format, Layout,
+    columns::Spelling,
     fault::{Excerpt, Fault},
     input::RawRecord,
+    options::Demand,
 };
 
 #[derive(Clone)]
 pub(crate) struct Vw {
     layout: Arc<Layout>,
-    mode: Mode,
+    demand: Demand,
+    /// Models of format 1 keep their own slots for long numbers.
+    spelling: Spelling,
     mask: u64,
     keeps_tags: bool,
     /// The first letter of each namespace in the current row, and where its features are.
@@ -28,11 +32,17 @@ pub(crate) struct Vw {
 }
 
 impl Vw {
-    pub(crate) fn new(layout: Arc<Layout>, mode: Mode, keeps_tags: bool) -> Self {
+    pub(crate) fn new(
+        layout: Arc<Layout>,
+        demand: Demand,
+        spelling: Spelling,
+        keeps_tags: bool,
+    ) -> Self {
         let mask = layout.key_mask(Format::Vw);
         Self {
             layout,
-            mode,
+            demand,
+            spelling,
             mask,
             keeps_tags,
             groups: Vec::new(),
@@ -57,12 +67,15 @@ impl Vw {
         if self.keeps_tags {
             rows.tag(tag(record));
         }
-        let target = self.target(&mut words, rows)?;
+        let target = self.target(record, &mut words, rows)?;
         self.groups.clear();
         while words.pass_stop() {
             self.namespace(&mut words, &mut rows.entries)?;
         }
         if !self.layout.crosses().is_empty() {
+            for (letter, _) in &self.groups {
+                rows.notices.namespaces |= 1_u128.checked_shl((*letter).into()).unwrap_or(0);
+            }
             self.crosser.cross(
                 self.layout.crosses(),
                 &mut self.groups,
@@ -75,7 +88,12 @@ impl Vw {
     }
 
     /// Reads up to the first bar.
-    fn target(&self, words: &mut Words<'_>, rows: &mut Parsed) -> Result<Target, Fault> {
+    fn target(
+        &self,
+        record: RawRecord<'_>,
+        words: &mut Words<'_>,
+        rows: &mut Parsed,
+    ) -> Result<Target, Fault> {
         let mut target = Target::new(None);
         let mut position = 0;
         while let Some(word) = words.next() {
@@ -89,12 +107,16 @@ impl Vw {
             }
             match position {
                 0 => {
-                    target.label = self.mode.demand(self.layout.labels().read_word(word))?;
+                    target.label = self.demand.of(self.layout.labels().read_word(word))?;
                     rows.class_word(self.layout.labels(), word);
                 }
                 1 => {
+                    let head = record.text.split(|&byte| byte == b'|').next().unwrap_or_default();
+                    if self.demand.needs_labels() && head.trim_ascii().contains(&b'\t') {
+                        return Err(Fault::TabInLabel);
+                    }
                     let weight = number::weight(word, number::float(word));
-                    target.weight = self.mode.demand(weight)?.unwrap_or(1.0);
+                    target.weight = self.demand.of(weight)?.unwrap_or(1.0);
                 }
                 2 => target.offset = number::value(word)?,
                 _ => return Err(Fault::NoBar(Excerpt::of(word))),
@@ -110,21 +132,45 @@ impl Vw {
         let (letter, seed, scale) = match split_colon(heading) {
             ([], None) => (b' ', 0, 1.0),
             ([], Some(_)) => return Err(Fault::NotFeature(Excerpt::of(heading))),
-            (name, scale) => (name[0], hash::name(name, 0), scale.map_or(Ok(1.0), number::value)?),
+            (name, scale) => (name[0], self.hash(name, 0), scale.map_or(Ok(1.0), number::value)?),
         };
         let (start, mask) = (entries.len(), self.mask);
         let entry = move |index, value| Entry {
             key: (index + u64::from(seed)) & mask,
             value: value * scale,
         };
+        let mut nameless = 0;
         loop {
             words.take_pairs(&mut self.scanner, entries, entry);
             let Some(word) = words.next() else { break };
-            let (hash, value) = feature(word, seed, scale)?;
+            let (name, mut text) = split_colon(word);
+            if text.is_some_and(<[u8]>::is_empty) {
+                text = words.next();
+            }
+            let (hash, value) = match text {
+                // Vowpal Wabbit does not scale categories.
+                Some(text) if is_category(text) => (self.hash(text, self.hash(name, seed)), 1.0),
+                None if name.is_empty() => return Err(Fault::NotFeature(Excerpt::of(word))),
+                None => (self.hash(name, seed), scale),
+                Some(text) if name.is_empty() => {
+                    nameless += 1;
+                    (seed.wrapping_add(nameless - 1), number::value(text)? * scale)
+                }
+                Some(text) => (self.hash(name, seed), number::value(text)? * scale),
+            };
             entries.push(Entry { key: u64::from(hash) & mask, value });
         }
         self.groups.push((letter, start..entries.len()));
         Ok(())
+    }
+
+    #[inline]
+    fn hash(&self, name: &[u8], seed: u32) -> u32 {
+        match self.spelling {
+            _ if name.is_empty() => seed,
+            Spelling::Exact => hash::name(name, seed),
+            Spelling::Canonical => hash::wrapping_name(name, seed),
+        }
     }
 }
 
@@ -148,19 +194,6 @@ fn tag(record: RawRecord<'_>) -> &[u8] {
         }
     }
     &[]
-}
-
-/// The hash and value of `name`, `name:value` or `name:category`.
-fn feature(word: &[u8], seed: u32, scale: f64) -> Result<(u32, f64), Fault> {
-    match split_colon(word) {
-        (name, None) => Ok((hash::name(name, seed), scale)),
-        ([], _) | (_, Some([])) => Err(Fault::NotFeature(Excerpt::of(word))),
-        // Vowpal Wabbit does not scale categories.
-        (name, Some(text)) if is_category(text) => {
-            Ok((hash::name(text, hash::name(name, seed)), 1.0))
-        }
-        (name, Some(text)) => Ok((hash::name(name, seed), number::value(text)? * scale)),
-    }
 }
 
 /// Text that only starts as a number, such as `1,5`, is a mistake and no category.

@@ -18,7 +18,7 @@ impl<'a> Names<'a> {
         let share = |position: &mut Option<usize>| *position = None;
         for (position, name) in all.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             exact.entry(name.as_str()).and_modify(share).or_insert(Some(position));
-            lowercase.entry(name.to_lowercase()).and_modify(share).or_insert(Some(position));
+            lowercase.entry(loosely(name)).and_modify(share).or_insert(Some(position));
         }
         Self { all, exact, lowercase }
     }
@@ -26,7 +26,7 @@ impl<'a> Names<'a> {
     /// The position of the column called `name`, or failing that, called so in another letter case.
     pub(super) fn find(&self, name: &str) -> Result<Option<usize>, Fault> {
         let name = name.trim();
-        match self.exact.get(name).or_else(|| self.lowercase.get(&name.to_lowercase())) {
+        match self.exact.get(name).or_else(|| self.lowercase.get(&loosely(name))) {
             Some(None) => Err(Fault::RepeatedColumn(Excerpt::of(name))),
             found => Ok(found.copied().flatten()),
         }
@@ -35,4 +35,9 @@ impl<'a> Names<'a> {
     pub(super) fn listed(&self) -> String {
         Excerpt::list(self.all)
     }
+}
+
+/// A name in lower case, and without the `# ` that `numpy` puts before a header.
+pub(super) fn loosely(name: &str) -> String {
+    name.strip_prefix("# ").unwrap_or(name).trim().to_lowercase()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::numeral::{is_missing, resembles_number};
+use crate::csv::resembles_number;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -14,8 +14,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Self {
-        let cells: Vec<&[u8]> = cells.filter(|cell| !is_missing(cell)).collect();
+    /// The kind of a column that has these `cells`, beside any that are missing.
+    pub(crate) fn of<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Self {
+        let cells: Vec<&[u8]> = cells.collect();
         if are_hex_ids(&cells) {
             return Self::Text;
         }

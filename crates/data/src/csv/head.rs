@@ -1,37 +1,45 @@
-//! The first rows of a table, and what they show about the whole.
+//! The first lines of a file: where its table starts, and what its columns are called.
+
+use std::collections::HashSet;
 
 use super::{
-    Kind, Split,
+    Split, Syntax,
     dialect::{commonest, declared_delimiter, infer_delimiter},
     numeral::{Decimal, is_missing, is_number},
 };
 use crate::{
-    Error, Layout,
+    Error, Layout, Value,
     fault::{Excerpt, Fault},
     input::{Chunker, Framing, RawRecords},
     parse::number,
+    tables::{CellRules, Kind, Sample, SampleSize, Storage},
 };
 
-pub(crate) struct Sample {
-    pub(crate) delimiter: u8,
+pub(crate) struct Head {
+    pub(crate) syntax: Syntax,
     /// The rows from the top of the table on, of which there is at least one.
-    rows: Vec<SampleRow>,
+    rows: Vec<HeadRow>,
     /// The first line that was passed over as a title.
     title: Option<Excerpt>,
 }
 
-struct SampleRow {
+struct HeadRow {
     cells: Split,
     line: u64,
     start: usize,
     end: usize,
 }
 
-impl Sample {
+impl Head {
     /// Samples the start of the input, unless all of it is blank.
-    pub(crate) fn take(chunker: &mut Chunker, layout: &Layout) -> Result<Option<Self>, Error> {
+    pub(crate) fn take(
+        chunker: &mut Chunker,
+        layout: &Layout,
+        size: SampleSize,
+    ) -> Result<Option<Self>, Error> {
+        let is_enough = |lines, bytes| size.is_reached(lines, bytes);
         let text = chunker.peek(is_enough)?;
-        let (sample, length) = (Self::new(text, layout)?, text.len());
+        let (sample, length) = (Self::new(text, layout, None)?, text.len());
         if sample.is_none() {
             chunker.start_at(length, Framing::default());
             if !chunker.peek(is_enough)?.is_empty() {
@@ -41,25 +49,32 @@ impl Sample {
         Ok(sample)
     }
 
-    /// Finds the table in `text`, the first lines of a file, unless they are blank.
-    pub(super) fn new(text: &[u8], layout: &Layout) -> Result<Option<Self>, Error> {
+    /// Finds the table in `text`, the first lines of a file, unless they are blank. A `likely`
+    /// delimiter takes the place of a guess.
+    pub(super) fn new(
+        text: &[u8],
+        layout: &Layout,
+        likely: Option<u8>,
+    ) -> Result<Option<Self>, Error> {
         let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
         if first_line.contains(&0) {
             return Err(Error::on_line(1, Fault::NotText));
         }
         let declared = declared_delimiter(first_line);
         let delimiter = layout.delimiter().map(|mark| mark as u8).or(declared);
-        let delimiter = delimiter.unwrap_or_else(|| infer_delimiter(text));
+        let has_quotes = layout.quotes() != Some(false);
+        let delimiter = delimiter.or(likely).unwrap_or_else(|| infer_delimiter(text, has_quotes));
+        let mut syntax = Syntax::new(delimiter, has_quotes);
 
         let (mut rows, mut sampled) = (Vec::new(), 0);
-        for record in RawRecords::new(text, 1, Framing::csv(delimiter)) {
+        for record in RawRecords::new(text, 1, Framing::csv(syntax.clone())) {
             let (line, start) = (record.line, sampled);
-            sampled += record.text.len() + 1;
+            sampled = text.len() - record.onward.len() + record.text.len() + 1;
             let mut cells = Split::default();
-            match cells.read(record.text, delimiter) {
+            match cells.read(record.text, &mut syntax) {
                 _ if line == 1 && declared.is_some() => {}
                 Ok(()) if cells.extent() > 0 => {
-                    rows.push(SampleRow { cells, line, start, end: sampled })
+                    rows.push(HeadRow { cells, line, start, end: sampled })
                 }
                 Err(fault) if rows.is_empty() => return Err(Error::on_line(line, fault)),
                 // A bad row is reported when its turn comes.
@@ -69,9 +84,39 @@ impl Sample {
         if rows.is_empty() {
             return if sampled < text.len() { Err(Fault::UnclosedQuote.into()) } else { Ok(None) };
         }
-        let title = rows.drain(..titles(&rows, layout)).next();
-        let title = title.map(|row| Excerpt::of(&text[row.start..row.end - 1]));
-        Ok(Some(Self { delimiter, rows, title }))
+        let mut above: Vec<_> = rows.drain(..titles(&rows, layout)).collect();
+        let mut head = Self { syntax, rows, title: None };
+        head.drop_repeats_of_top(layout);
+        if layout.header().is_none()
+            && let Some(mut row) = above.pop_if(|row| head.is_headed_by(&row.cells))
+        {
+            if row.cells.len() < head.top_cells() {
+                row.cells.prepend_empty();
+            }
+            head.rows.insert(0, row);
+        }
+        head.title = above.first().map(|row| Excerpt::of(&text[row.start..row.end - 1]));
+        Ok(Some(head))
+    }
+
+    /// Files that were joined end to end repeat their header, which must not pass for data.
+    fn drop_repeats_of_top(&mut self, layout: &Layout) {
+        let top = self.rows[0].cells.clone();
+        if layout.header() != Some(false) && top.extent() > 1 {
+            let line = self.rows[0].line;
+            self.rows.retain(|row| row.line == line || !row.cells.iter().eq(top.iter()));
+        }
+    }
+
+    /// Whether `cells`, which name too few columns, are the header of these rows. Either the last
+    /// columns have no name, or the first holds the names of rows, as R writes them.
+    fn is_headed_by(&self, cells: &Split) -> bool {
+        let mut seen = HashSet::new();
+        let has_row_names = cells.extent() + 1 == self.top_cells()
+            && cells.len() == cells.extent()
+            && self.column(0, false).all(|name| seen.insert(name));
+        let has_unnamed_end = cells.len() == self.top_cells() && cells.extent() > 1;
+        (has_row_names || has_unnamed_end) && !cells.get(0).starts_with(b"#") && !self.has_header()
     }
 
     /// Whether the top row names the columns, rather than being a row like the others.
@@ -98,14 +143,42 @@ impl Sample {
     /// The name of each column: what the top row says, which may be nothing, or else its number.
     pub(crate) fn names(&self, header: bool) -> Result<Vec<String>, Error> {
         let top = &self.rows[0].cells;
-        if header {
-            let names =
-                top.iter().take(top.extent()).map(|name| number::utf8(name).map(str::to_owned));
-            return names.collect::<Result<_, _>>().map_err(|fault| self.fault_at_top(fault));
-        }
         let alike = self.rows.iter().filter(|row| row.cells.len() == top.len());
         let width = alike.map(|row| row.cells.extent()).max().unwrap_or(0);
-        Ok((1..=width).map(|position| position.to_string()).collect())
+        if !header {
+            return Ok((1..=width).map(|position| position.to_string()).collect());
+        }
+        let names = top.iter().take(width).map(|name| Ok(number::utf8(name)?.trim().to_owned()));
+        let mut names: Vec<_> =
+            names.collect::<Result<_, _>>().map_err(|it| self.fault_at_top(it))?;
+        // NumPy writes its header as a comment.
+        if let Some(name) = names.first().and_then(|name| name.strip_prefix("# "))
+            && self
+                .rows
+                .get(1)
+                .is_some_and(|row| row.cells.iter().all(|it| is_number(it) || is_missing(it)))
+        {
+            names[0] = name.trim().to_owned();
+        }
+        Ok(names)
+    }
+
+    /// The rows under the header, for choosing the columns' roles.
+    pub(crate) fn sample(&self, header: bool, rules: &CellRules) -> Result<Sample, Error> {
+        let names = self.names(header)?;
+        let width = names.len();
+        let mut sample = Sample::new(names, vec![Storage::Cells; width]);
+        for row in &self.rows[usize::from(header)..] {
+            for position in 0..width {
+                let cell = row.cells.get(position);
+                let text = String::from_utf8_lossy(cell);
+                sample.push(
+                    position,
+                    if rules.is_missing(cell) { Value::Missing } else { Value::Text(&text) },
+                );
+            }
+        }
+        Ok(sample)
     }
 
     /// The number of cells in the top row, counting empty ones at its end.
@@ -114,18 +187,22 @@ impl Sample {
     }
 
     pub(crate) fn kind(&self, position: usize, header: bool) -> Kind {
-        Kind::of(self.column(position, header))
+        Kind::of(self.column(position, header).filter(|cell| !is_missing(cell)))
     }
 
     /// The decimal mark, as the cells in the columns at `positions` show it.
     pub(crate) fn decimal(&self, positions: impl Iterator<Item = usize>, header: bool) -> Decimal {
-        Decimal::infer(positions.flat_map(|position| self.column(position, header)), self.delimiter)
+        Decimal::infer(
+            positions.flat_map(|position| self.column(position, header)),
+            self.syntax.delimiter,
+        )
     }
 
     /// Moves `chunker` to the first row of data.
     pub(crate) fn skip_to_data(&self, chunker: &mut Chunker, header: bool) {
         let top = &self.rows[0];
-        chunker.start_at(if header { top.end } else { top.start }, Framing::csv(self.delimiter));
+        chunker
+            .start_at(if header { top.end } else { top.start }, Framing::csv(self.syntax.clone()));
     }
 
     pub(super) fn title_warning(&self) -> Option<String> {
@@ -137,9 +214,14 @@ impl Sample {
         Error::on_line(self.rows[0].line, fault)
     }
 
+    /// Gives the top row's line to an error, if that is about the data.
+    pub(super) fn at_top(&self, error: Error) -> Error {
+        if error.is_setting() { error } else { error.at_line(self.rows[0].line) }
+    }
+
     pub(super) fn missing_header(&self) -> Error {
         let cells: Vec<_> = self.rows[0].cells.iter().collect();
-        self.fault_at_top(Fault::NoHeader(Excerpt::of(cells.join(&self.delimiter))))
+        self.fault_at_top(Fault::NoHeader(Excerpt::of(cells.join(&self.syntax.delimiter))))
     }
 
     pub(crate) fn column(&self, position: usize, header: bool) -> impl Iterator<Item = &[u8]> {
@@ -148,13 +230,8 @@ impl Sample {
     }
 }
 
-/// Whether this many lines and bytes make a sample: a thousand lines, or fewer if they are long.
-fn is_enough(lines: usize, bytes: usize) -> bool {
-    lines >= 1000 || lines >= 32 && bytes >= 1 << 20 || lines >= 4 && bytes >= 1 << 24
-}
-
 /// The number of rows above the table: comments, and rows that fill fewer columns than most do.
-fn titles(rows: &[SampleRow], layout: &Layout) -> usize {
+fn titles(rows: &[HeadRow], layout: &Layout) -> usize {
     let usual = |size: fn(&Split) -> usize| {
         commonest(rows.iter().map(|row| size(&row.cells))).map_or(0, |(size, _)| size)
     };

@@ -1,0 +1,65 @@
+//! What is worth a warning about rows that were read all the same.
+
+/// A cause, which gets one warning however often it occurs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Notice {
+    EmptyRow,
+    RepeatedHeader,
+    MergedLines,
+    LeadingPair,
+}
+
+impl Notice {
+    /// What is counted, and what follows the count and the first place.
+    pub(crate) fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::EmptyRow => {
+                ("empty rows", "training skips them, and prediction takes every cell as missing")
+            }
+            Self::RepeatedHeader => ("repeats of the header", "they are skipped"),
+            Self::MergedLines => (
+                "quoted cells that join lines which each look like a row",
+                "if quotes are ordinary characters in this file, pass ⟦quotes false⟧",
+            ),
+            Self::LeadingPair => (
+                "rows whose first pair is read as a feature, and may be a label with a weight",
+                "start a row that has no label with a space",
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tally {
+    pub(crate) notice: Notice,
+    pub(crate) count: u64,
+    pub(crate) first_line: u64,
+}
+
+/// What a parser has noticed in some rows.
+#[derive(Default)]
+pub(crate) struct Notices {
+    pub(crate) tallies: Vec<Tally>,
+    /// Whether a binary label was written as 0, and as −1.
+    pub(crate) negatives: [bool; 2],
+    /// A bit for the first letter of each namespace.
+    pub(crate) namespaces: u128,
+    /// The column of each named feature that the schema lacks.
+    pub(crate) unseen: Vec<usize>,
+}
+
+impl Notices {
+    #[cold]
+    pub(crate) fn add(&mut self, notice: Notice, line: u64) {
+        match self.tallies.iter_mut().find(|tally| tally.notice == notice) {
+            Some(tally) => tally.count += 1,
+            None => self.tallies.push(Tally { notice, count: 1, first_line: line }),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.tallies.clear();
+        self.unseen.clear();
+        (self.negatives, self.namespaces) = ([false; 2], 0);
+    }
+}

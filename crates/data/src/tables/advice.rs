@@ -1,0 +1,72 @@
+//! Columns that are read in a way that the user is unlikely to want.
+
+use std::collections::HashSet;
+
+use crate::{fault::Excerpt, parse::number};
+
+/// Fewer cells than this may all differ by chance.
+const ENOUGH: usize = 50;
+
+/// Why a column's cells suggest another role than the one that it was given.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    Mixed,
+    Codes,
+    Dates,
+    Prose,
+    Ids,
+}
+
+impl Doubt {
+    pub(super) fn of_numbers(cells: &[&str]) -> Option<Self> {
+        let is_code =
+            |it: &&str| it.len() > 2 && it.starts_with('0') && number::is_digits(it.as_bytes());
+        cells.iter().any(is_code).then_some(Self::Codes)
+    }
+
+    pub(super) fn of_categories(cells: &[&str]) -> Option<Self> {
+        let count = |test: fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
+        let distinct = cells.iter().collect::<HashSet<_>>().len();
+        let has_words = |cell: &str| cell.split_whitespace().nth(3).is_some();
+        if 10 * count(is_date) > 9 * cells.len() {
+            Some(Self::Dates)
+        } else if 2 * count(has_words) > cells.len() && 2 * distinct > cells.len().max(10) {
+            Some(Self::Prose)
+        } else {
+            (cells.len() >= ENOUGH && 10 * distinct > 9 * cells.len()).then_some(Self::Ids)
+        }
+    }
+
+    /// One warning for all the columns that have this doubt.
+    pub(super) fn warning(self, names: &[String]) -> String {
+        let (subject, names) =
+            (if names.len() == 1 { "column" } else { "each of the columns" }, Excerpt::list(names));
+        let rest = match self {
+            Self::Mixed => "mixes numbers and text, and is read as categories",
+            Self::Codes => "has leading zeros, and is read as numbers; name codes in ⟦categorical⟧",
+            Self::Dates => {
+                "holds dates, and a new date will be an unseen category; name it in ⟦date⟧ or ⟦ignored⟧"
+            }
+            Self::Prose => {
+                "holds prose, and each whole cell is one category; name it in ⟦text⟧ or ⟦ignored⟧"
+            }
+            Self::Ids => "has a new category on nearly every row; name ids in ⟦ignored⟧",
+        };
+        format!("{subject} {names} {rest}")
+    }
+}
+
+/// Whether `cell` starts as `2024-01-31`, `1/31/24` or `31.01.2024` do.
+fn is_date(cell: &str) -> bool {
+    let day = cell.split([' ', 'T']).next().unwrap_or_default();
+    ['-', '/', '.'].into_iter().any(|mark| {
+        let lengths =
+            day.split(mark).map(|it| if number::is_digits(it.as_bytes()) { it.len() } else { 0 });
+        match lengths.collect::<Vec<_>>()[..] {
+            [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] => true,
+            // With points, this is more often a version.
+            [1 | 2, 1 | 2, 2] => mark != '.',
+            _ => false,
+        }
+    })
+}
