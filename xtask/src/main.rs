@@ -4,6 +4,7 @@ mod bench;
 mod compat;
 mod damage;
 mod figures;
+mod fuzz;
 mod quality;
 mod tools;
 
@@ -19,6 +20,7 @@ enum Task {
     Damage(damage::Damage),
     /// Redraw the plots in docs/figures
     Figures,
+    Fuzz(fuzz::Fuzz),
     Quality(quality::Quality),
 }
 
@@ -28,6 +30,7 @@ fn main() -> anyhow::Result<()> {
         Task::Compat => compat::check(),
         Task::Damage(task) => task.run(),
         Task::Figures => figures::redraw(),
+        Task::Fuzz(task) => task.run(),
         Task::Quality(task) => task.run(),
     }
 }

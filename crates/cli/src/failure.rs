@@ -28,7 +28,11 @@ impl Failure {
     pub(crate) fn exit(self) -> ExitCode {
         let status = match &self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0.into(),
-            Self::Interrupted(signal) => return (128 + signal).into(),
+            Self::Interrupted(signal) => {
+                // A shell stops its loop only if the program dies of the signal.
+                signal_hook::low_level::emulate_default_handler((*signal).into()).ok();
+                return (128 + signal).into();
+            }
             Self::Data(_) | Self::Output(_) => 1,
             Self::Arguments(_) => 2,
         };

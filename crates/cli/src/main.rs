@@ -2,6 +2,7 @@
 
 mod advise;
 mod demo;
+mod dialect;
 mod failure;
 mod fit;
 mod flags;
@@ -13,6 +14,7 @@ mod source;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::failure::Failure;
@@ -43,7 +45,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
+    let Arguments { command, json } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return refuse(&error),
+    };
     tracing_subscriber::fmt()
         .with_max_level(tracing::Level::WARN)
         .with_writer(std::io::stderr)
@@ -58,4 +63,13 @@ fn main() -> ExitCode {
         Command::Advise(arguments) => advise::run(&arguments, json),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}
+
+/// Ends as `clap` would, unless the arguments have a flag of Vowpal Wabbit's.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let flag =
+        error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
+    let flag = flag.map(ToString::to_string).unwrap_or_default();
+    let Some(ours) = flags::in_place_of(&flag) else { error.exit() };
+    Failure::Arguments(format!("{flag} is a flag of Vowpal Wabbit; here it is {ours}")).exit()
 }

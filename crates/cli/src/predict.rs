@@ -3,9 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use regretless::data::Options;
+use regretless::data::{Layout, Options};
 use regretless::models::{Model, Objective, Predictions, Predictor};
 
+use crate::dialect::DialectFlags;
 use crate::failure::{Failure, Result, warn, warn_of};
 use crate::lines::{Lines, Style};
 use crate::report::Report;
@@ -36,6 +37,8 @@ pub(crate) struct Arguments {
     /// Leave a bad row's prediction empty and go on, rather than stop
     #[arg(long, help_heading = "Reading")]
     skip_bad_rows: bool,
+    #[command(flatten)]
+    dialect: DialectFlags,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
@@ -46,12 +49,16 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
             "--probabilities needs a model of --loss softmax; a logistic one prints them anyway";
         return Err(Failure::Arguments(reason.into()));
     }
-    let mut options =
-        Options::new().with_skip_bad_rows(arguments.skip_bad_rows).with_tags(arguments.tags);
+    let mut options = Options::new()
+        .with_skip_bad_rows(arguments.skip_bad_rows)
+        .with_tags(arguments.tags)
+        .with_scoring(arguments.score)
+        .with_dialect(&arguments.dialect.applied_to(Layout::new())?);
     if let Some(column) = &arguments.id {
         options = options.with_id_column(column);
     }
-    let mut predictions = predictor.predictions(&arguments.source.input().with_options(options))?;
+    let mut predictions =
+        predictor.predictions(&arguments.source.input()?.with_options(options))?;
     if arguments.score {
         score(&mut predictions, &predictor, arguments.skip_bad_rows)?.print(json)?;
     } else {

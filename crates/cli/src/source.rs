@@ -5,12 +5,19 @@ use std::path::{Path, PathBuf};
 use regretless::data::Format;
 use regretless::models::Input;
 
+use crate::failure::{Failure, Result};
+
+/// Whether `path` stands for standard input or output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Source {
-    /// The rows, which may be gzipped; - is standard input
-    #[arg(value_name = "FILE", help_heading = None::<&str>)]
-    file: PathBuf,
-    /// libsvm, csv or vw [default: csv for .csv and .tsv, vw for .vw, else the model's or libsvm]
+    /// The rows: files, which may be compressed, or folders of parts; - is standard input
+    #[arg(value_name = "FILE", required = true, help_heading = None::<&str>)]
+    files: Vec<PathBuf>,
+    /// libsvm, csv, parquet or vw [default: by the extension, else the model's or libsvm]
     #[arg(long, help_heading = "Reading")]
     format: Option<Format>,
     /// The text's encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a byte-order mark]
@@ -19,18 +26,27 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// The file, unless the rows come from standard input.
-    pub(crate) fn path(&self) -> Option<&Path> {
-        (self.file != Path::new("-")).then_some(&self.file)
+    /// The files and folders, with `-` for standard input.
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        &self.files
     }
 
-    pub(crate) fn input(&self) -> Input {
-        self.input_like(&self.file)
+    pub(crate) fn input(&self) -> Result<Input> {
+        match &self.files[..] {
+            [only] => Ok(self.input_like(only)),
+            [first, later @ ..] if !self.files.iter().any(|it| is_standard(it)) => {
+                Ok(self.described(Input::paths(first, later)))
+            }
+            _ => Err(Failure::Arguments("- cannot be read beside other files".into())),
+        }
     }
 
     /// Other rows, which are read as these are.
     pub(crate) fn input_like(&self, path: &Path) -> Input {
-        let mut input = if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
+        self.described(if is_standard(path) { Input::stdin() } else { Input::path(path) })
+    }
+
+    fn described(&self, mut input: Input) -> Input {
         if let Some(format) = self.format {
             input = input.with_format(format);
         }

@@ -53,6 +53,12 @@ impl Error {
         self.kind() == ErrorKind::Setting
     }
 
+    /// Whether a pass stopped because its features would soon outgrow memory. The rows so far are
+    /// sound, and there is room to save their model.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(*self.cause, Cause::Data(Fault::LowMemory(_)))
+    }
+
     /// The name of the source, unless the error arose before there was one.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()

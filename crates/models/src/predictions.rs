@@ -159,7 +159,9 @@ impl<'a> Predictions<'a> {
                 .and_then(|()| {
                     self.linear.record(&example, &self.margins[start..], &mut self.score)
                 })
-                .map_err(|error| error.on_line(&self.name, example.line()))?;
+                .map_err(|error| {
+                    error.on_line(self.reader.part().unwrap_or(&self.name), example.line())
+                })?;
             self.rows_with_blanks += u64::from(!example.missing().is_empty());
         }
         self.warnings.of_unknown_classes(&self.score, self.linear.width());

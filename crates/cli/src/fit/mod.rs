@@ -13,7 +13,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use regretless::data::Options;
+use regretless::data::{Message, Options};
 use regretless::models::{Certify, Model, Regret, Settings, Training};
 
 use self::outputs::Outputs;
@@ -23,7 +23,7 @@ use self::settings::SettingFlags;
 use self::signals::Signals;
 use self::summary::summary;
 use crate::failure::{Failure, Result, warn, warn_of};
-use crate::source::Source;
+use crate::source::{Source, is_standard};
 
 #[derive(Debug, clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -95,7 +95,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     }
 
     let signals = Signals::catch()?;
-    train(
+    let ending = train(
         &mut training,
         arguments.save_every,
         &outputs,
@@ -110,7 +110,15 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
         outputs.save(fit.model())?;
     }
     signals.release();
-    progress.pause(|| warn_of(fit.warning_messages()));
+    let mut warnings = fit.warning_messages().to_vec();
+    warnings.retain(|warning| !ending.told.contains(warning));
+    progress.pause(|| warn_of(&warnings));
+    if let Some(limit) = ending.limit {
+        if arguments.save.is_some() {
+            warn(format!("saved the model as it was after {} rows", fit.score().rows()));
+        }
+        return Err(limit);
+    }
 
     let regret = (arguments.regret && signal.is_none())
         .then(|| fit.regret_with_progress(|pass| progress.show_search(pass)))
@@ -118,7 +126,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     drop(progress);
     outputs.draw(&fit, regret.as_ref())?;
     let summary = summary(&fit, regret.as_ref(), arguments, started)?;
-    if arguments.predictions.as_deref().is_some_and(predictions::is_standard_output) {
+    if arguments.predictions.as_deref().is_some_and(is_standard) {
         summary.write(io::stderr().lock(), json)?;
     } else {
         summary.print(json)?;
@@ -133,7 +141,7 @@ fn start(arguments: &Arguments) -> Result<Training> {
     let options = Options::new()
         .with_skip_bad_rows(arguments.skip_bad_rows)
         .with_threads(arguments.threads.map_or(0, NonZero::get));
-    let input = arguments.source.input().with_options(options);
+    let input = arguments.source.input()?.with_options(options);
     if let Some(path) = &arguments.resume {
         let model = Model::load(path)?;
         model.require_settings(&arguments.settings.applied_to(model.settings().clone())?)?;
@@ -159,7 +167,7 @@ fn arranged(training: Training, arguments: &Arguments) -> Result<Training> {
         training = training.with_holdout(share, arguments.seed)?;
     }
     if let Some(path) = &arguments.validate {
-        let options = Options::new().with_skip_bad_rows(arguments.skip_bad_rows);
+        let options = Options::new().with_skip_bad_rows(arguments.skip_bad_rows).with_scoring(true);
         training =
             training.with_validation(arguments.source.input_like(path).with_options(options))?;
     }
@@ -169,6 +177,15 @@ fn arranged(training: Training, arguments: &Arguments) -> Result<Training> {
     Ok(training)
 }
 
+/// How training stopped.
+#[derive(Default)]
+struct Ending {
+    /// The warnings that were given as it went.
+    told: Vec<Message>,
+    /// The memory that the features need, if that is what stopped it.
+    limit: Option<Failure>,
+}
+
 fn train(
     training: &mut Training,
     save_every: Option<NonZero<u64>>,
@@ -176,7 +193,8 @@ fn train(
     mut predictions: Option<&mut PredictionFile>,
     signals: &Signals,
     progress: &Progress,
-) -> Result {
+) -> Result<Ending> {
+    let mut ending = Ending::default();
     // Dense steps can be slow, so control comes back often to look for a signal.
     let mut stride = 256;
     let period = save_every.map_or(u64::MAX, NonZero::get);
@@ -188,7 +206,17 @@ fn train(
             Ok(false) => break,
             // Ctrl-C also ends a program that feeds the pipe, perhaps in the middle of a line.
             Err(_) if signals.received().is_some() => break,
+            Err(error) if is_out_of_memory(&error) => {
+                ending.limit = Some(error.into());
+                break;
+            }
             Err(error) => return Err(error.into()),
+        }
+        for warning in training.reading_messages() {
+            if !ending.told.contains(warning) {
+                progress.pause(|| warn_of(std::slice::from_ref(warning)));
+                ending.told.push(warning.clone());
+            }
         }
         if let Some(file) = &mut predictions {
             file.write(training)?;
@@ -203,5 +231,10 @@ fn train(
         }
         progress.show(training);
     }
-    Ok(())
+    Ok(ending)
+}
+
+fn is_out_of_memory(error: &regretless::models::Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|it| it.downcast_ref());
+    cause.is_some_and(regretless::data::Error::is_out_of_memory)
 }

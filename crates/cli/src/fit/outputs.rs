@@ -1,15 +1,20 @@
 //! The files that a run writes.
 
+use std::cell::RefCell;
+use std::error::Error;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use regretless::models::{Fit, Model, OutputFile, Regret};
+use same_file::Handle;
 
-use super::predictions::is_standard_output;
 use super::{Arguments, course};
 use crate::failure::{Failure, Result};
+use crate::source::is_standard;
 
 pub(super) struct Outputs {
     model: Option<OutputFile>,
+    resumed: Option<Resumed>,
     plot: Option<OutputFile>,
     trace: Option<OutputFile>,
     title: String,
@@ -18,9 +23,8 @@ pub(super) struct Outputs {
 impl Outputs {
     /// Finds out before training that each file can be written, and would replace no other.
     pub(super) fn new(arguments: &Arguments) -> Result<Self> {
-        let predictions = arguments.predictions.as_deref().filter(|path| !is_standard_output(path));
+        let predictions = arguments.predictions.as_deref().filter(|path| !is_standard(path));
         let files = [
-            ("FILE", arguments.source.path()),
             ("--resume", arguments.resume.as_deref()),
             ("--validate", arguments.validate.as_deref()),
             ("--save", arguments.save.as_deref()),
@@ -28,21 +32,43 @@ impl Outputs {
             ("--plot", arguments.plot.as_deref()),
             ("--trace", arguments.trace.as_deref()),
         ];
+        let inputs = arguments.source.paths().iter().map(|path| ("FILE", Some(path.as_path())));
         let files: Vec<_> =
-            files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
-        for (at, (role, path)) in files.iter().enumerate() {
+            inputs.chain(files).filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
+        let is_input = |role: &str| ["FILE", "--resume", "--validate"].contains(&role);
+        for (at, (role, path)) in files.iter().enumerate().filter(|(_, (role, _))| !is_input(role))
+        {
             let clashes = |(other, same): &&(&str, PathBuf)| {
-                same == path && (*other, *role) != ("--resume", "--save") && *role != "--validate"
+                same == path && (*other, *role) != ("--resume", "--save")
             };
+            let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+            let holds_it = |(other, folder): &(&str, PathBuf)| {
+                is_input(other) && path.parent() == Some(folder)
+            };
+            if !matches!(name, [b'_' | b'.', ..]) && files.iter().any(holds_it) {
+                let reason =
+                    format!("{role} would write {} among the parts that are read", path.display());
+                return Err(Failure::Arguments(reason));
+            }
             if let Some((other, _)) = files[..at].iter().find(clashes) {
                 let reason = format!("{role} and {other} are the same file, {}", path.display());
                 return Err(Failure::Arguments(reason));
             }
         }
         let open = |path: &Option<PathBuf>| path.as_ref().map(OutputFile::new).transpose();
-        let name = arguments.source.path().and_then(Path::file_name);
+        let name = arguments
+            .source
+            .paths()
+            .first()
+            .filter(|it| !is_standard(it))
+            .and_then(|it| it.file_name());
+        let resumed = arguments
+            .resume
+            .as_deref()
+            .filter(|path| resolved(path) == arguments.save.as_deref().and_then(resolved));
         Ok(Self {
             model: open(&arguments.save)?,
+            resumed: resumed.and_then(Resumed::hold),
             plot: open(&arguments.plot)?,
             trace: open(&arguments.trace)?,
             title: name.map_or("standard input".into(), |name| name.display().to_string()),
@@ -54,25 +80,76 @@ impl Outputs {
     }
 
     pub(super) fn save(&self, model: &Model) -> Result {
-        self.model.as_ref().map_or(Ok(()), |file| Ok(model.save_to(file)?))
+        match (&self.model, &self.resumed) {
+            (Some(file), Some(resumed)) => resumed.replace(model, file),
+            (Some(file), None) => Ok(model.save_to(file)?),
+            (None, _) => Ok(()),
+        }
     }
 
     pub(super) fn draw(&self, fit: &Fit, regret: Option<&Regret>) -> Result {
         let points = regret.map_or(fit.trace(), Regret::trace);
         if let Some(file) = &self.trace {
-            file.write(course::table(points).as_bytes())?;
+            write(file, &course::table(points))?;
         }
         if let Some(file) = &self.plot {
             let svg = course::plot(&self.title, fit.model(), points)
                 .map_err(|error| Failure::Data(format!("cannot draw the plot: {error}")))?;
-            file.write(svg.as_bytes())?;
+            write(file, &svg)?;
         }
         Ok(())
     }
 }
 
-/// One name for a file however it is spelled, whether or not it exists yet.
+/// A model that a run both resumes and saves, so that another run may do the same meanwhile.
+struct Resumed {
+    path: PathBuf,
+    /// The file that this run last read or wrote. Each save makes a new one.
+    own: RefCell<Handle>,
+}
+
+impl Resumed {
+    fn hold(path: &Path) -> Option<Self> {
+        let own = path.is_file().then(|| Handle::from_path(path).ok())??;
+        Some(Self { path: path.into(), own: own.into() })
+    }
+
+    fn replace(&self, model: &Model, file: &OutputFile) -> Result {
+        let mut own = self.own.borrow_mut();
+        // Two runs take turns from here on, where the file system has locks.
+        own.as_file().lock().ok();
+        if Handle::from_path(&self.path).is_ok_and(|current| current != *own) {
+            let beside = self.path.with_added_extension(format!("conflict-{}", std::process::id()));
+            model.save(&beside)?;
+            let (path, beside) = (self.path.display(), beside.display());
+            return Err(Failure::Data(format!(
+                "another run has saved {path} since this one resumed it; this model is in {beside}"
+            )));
+        }
+        model.save_to(file)?;
+        *own = Handle::from_path(&self.path)?;
+        Ok(())
+    }
+}
+
+/// A reader that has closed its pipe wants no more, which is no failure.
+fn write(file: &OutputFile, text: &str) -> Result {
+    file.write(text.as_bytes()).or_else(|error| {
+        let cause = error.source().and_then(|it| it.downcast_ref::<io::Error>());
+        if cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) {
+            Ok(())
+        } else {
+            Err(error.into())
+        }
+    })
+}
+
+/// One name for a file however it is spelled, whether or not it exists yet. For `-`, it is the file
+/// that standard input comes from.
 fn resolved(path: &Path) -> Option<PathBuf> {
+    if is_standard(path) {
+        return Path::new("/dev/stdin").canonicalize().ok().filter(|it| it.is_file());
+    }
     path.canonicalize().ok().or_else(|| {
         let absolute = std::path::absolute(path).ok()?;
         Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))

@@ -1,17 +1,13 @@
 //! `--predictions`, which is written as the run goes.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use regretless::models::Training;
+use regretless::models::{OutputFile, Training};
 
 use crate::failure::{Failure, Result, warn};
 use crate::lines::{Lines, Style};
-
-pub(super) fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-")
-}
+use crate::source::is_standard;
 
 pub(super) struct PredictionFile {
     name: String,
@@ -21,12 +17,10 @@ pub(super) struct PredictionFile {
 
 impl PredictionFile {
     pub(super) fn create(path: &Path) -> Result<Self> {
-        let (name, output): (_, Box<dyn Write>) = if is_standard_output(path) {
+        let (name, output): (_, Box<dyn Write>) = if is_standard(path) {
             ("standard output".to_owned(), Box::new(io::stdout()))
         } else {
-            let name = path.display().to_string();
-            let file = File::create(path).map_err(|error| failure(&name, &error))?;
-            (name, Box::new(file))
+            (path.display().to_string(), OutputFile::new(path)?.create()?)
         };
         Ok(Self { name, lines: Some(Lines::start(output, Style::default(), &[])?) })
     }

@@ -3,6 +3,7 @@
 use regretless::data::{Labels, Layout, Missing};
 use regretless::models::{Constraint, Intercept, Method, Objective, Settings};
 
+use crate::dialect::{DialectFlags, items};
 use crate::failure::Result;
 
 #[derive(Debug, clap::Args)]
@@ -65,7 +66,6 @@ struct Learning {
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Reading")]
-#[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
 struct Reading {
     /// The label of the positive class [default: 1, with 0 and -1 negative]
     #[arg(long, value_name = "VALUE")]
@@ -92,30 +92,13 @@ struct Reading {
     /// Cross two Vowpal Wabbit namespaces, by their first letters; may be repeated
     #[arg(long, value_name = "AB", value_delimiter = ',')]
     cross: Vec<String>,
-    /// What separates CSV cells: one character, or tab [default: inferred]
-    #[arg(long, value_name = "C", value_parser = delimiter)]
-    delimiter: Option<char>,
-    /// CSV numbers are written 1.234,5
-    #[arg(long, conflicts_with = "decimal_point")]
-    decimal_comma: bool,
-    /// CSV numbers are written 1,234.5
-    #[arg(long)]
-    decimal_point: bool,
-    /// The first CSV row is a header, even if it looks like data
-    #[arg(long, conflicts_with = "no_header")]
-    header: bool,
-    /// The CSV file has no header; its columns are named 1, 2 and so on
-    #[arg(long)]
-    no_header: bool,
+    #[command(flatten)]
+    dialect: DialectFlags,
 }
 
 fn method_help() -> String {
     let names: Vec<_> = Method::ALL.iter().map(|method| method.name()).collect();
     format!("{} [default: auto]", names.join(", "))
-}
-
-fn delimiter(text: &str) -> Result<char, std::char::ParseCharError> {
-    if text == "\\t" || text.eq_ignore_ascii_case("tab") { Ok('\t') } else { text.parse() }
 }
 
 fn missing(text: &str) -> Result<Missing, &'static str> {
@@ -129,18 +112,6 @@ fn set<B, T>(builder: B, given: Option<T>, with: impl FnOnce(B, T) -> B) -> B {
         Some(value) => with(builder, value),
         None => builder,
     }
-}
-
-fn either(yes: bool, no: bool) -> Option<bool> {
-    (yes || no).then_some(yes)
-}
-
-/// Splits lists at commas. A name that holds one goes in double quotes, as in the file.
-fn columns(lists: &[String]) -> Option<Vec<&str>> {
-    let parts = lists.iter().flat_map(|list| list.split('"').enumerate());
-    let names = parts.flat_map(|(at, part)| part.split(move |it| it == ',' && at % 2 == 0));
-    Some(names.map(str::trim).filter(|name| !name.is_empty()).collect())
-        .filter(|_| !lists.is_empty())
 }
 
 impl SettingFlags {
@@ -176,16 +147,12 @@ impl Reading {
         it = set(it, self.positive.clone().map(Labels::Positive), Layout::with_labels);
         it = set(it, self.label.as_ref(), Layout::with_label_column);
         it = set(it, self.weight.as_ref(), Layout::with_weight_column);
-        it = set(it, columns(&self.ignore), Layout::with_ignored);
-        it = set(it, columns(&self.categorical), Layout::with_categorical);
+        it = set(it, items(&self.ignore), Layout::with_ignored);
+        it = set(it, items(&self.categorical), Layout::with_categorical);
         it = set(it, self.missing, Layout::with_missing);
-        it = set(it, either(self.decimal_comma, self.decimal_point), Layout::with_decimal_comma);
-        it = set(it, either(self.header, self.no_header), Layout::with_header);
+        it = self.dialect.applied_to(it)?;
         if let Some(bits) = self.bits {
             it = it.with_bits(bits)?;
-        }
-        if let Some(delimiter) = self.delimiter {
-            it = it.with_delimiter(delimiter)?;
         }
         Ok(if self.cross.is_empty() { it } else { it.with_crosses(&self.cross)? })
     }

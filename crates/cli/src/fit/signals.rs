@@ -1,4 +1,4 @@
-//! Ctrl-C and termination, as a request to stop and save.
+//! Ctrl-C, termination and a closed terminal, as a request to stop and save.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -17,7 +17,7 @@ pub(super) struct Signals {
 impl Signals {
     pub(super) fn catch() -> Result<Self> {
         let signals = Self { received: Arc::default(), is_fatal: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             flag::register_conditional_default(signal, Arc::clone(&signals.is_fatal))
                 .and_then(|_| {
                     flag::register_usize(signal, Arc::clone(&signals.received), signal as usize)
@@ -36,4 +36,18 @@ impl Signals {
     pub(super) fn release(self) {
         self.is_fatal.store(true, Ordering::Relaxed);
     }
+}
+
+/// SIGHUP, unless it may be ignored. To catch it under `nohup` would stop a run that should go on.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    use signal_hook::consts::SIGHUP;
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    (u128::from_str_radix(ignored.trim(), 16).ok()? >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
 }

@@ -1,6 +1,7 @@
 //! Signals, kills and full disks lose nothing.
 
 use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -26,7 +27,7 @@ fn ctrl_c_saves_what_was_learned() {
     std::fs::remove_file(folder.0.path().join("model")).unwrap();
     let input = child.stdin.take();
     Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
     drop(input);
     folder.pipe("fit - --save unbroken", rows(100));
     assert!(folder.bytes("model") == folder.bytes("unbroken"));

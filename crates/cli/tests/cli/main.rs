@@ -6,4 +6,7 @@ mod failures;
 mod fit;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(unix)]
+mod outputs;
+mod reading;
 mod support;

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io};
 
-use arrow_array::{RecordBatchIterator, RecordBatchReader};
+use arrow_array::RecordBatchIterator;
 use parquet::{
     arrow::arrow_reader::ParquetRecordBatchReaderBuilder, errors::ParquetError,
     file::metadata::RowGroupMetaData,
@@ -29,7 +29,6 @@ pub(crate) fn open(file: File, progress: Progress) -> Result<RecordBatches, Erro
     // The reader's own schema lacks the file's metadata.
     let schema = builder.schema().clone();
     let reader = builder.with_batch_size(size).build().map_err(failure)?;
-    debug_assert_eq!(reader.schema().fields().len(), schema.fields().len());
     let batches = reader.inspect(move |batch| {
         let share = batch.as_ref().map_or(0.0, |batch| batch.num_rows() as f64 / rows);
         progress.advance((share * bytes as f64).ceil() as u64);

@@ -69,13 +69,13 @@ impl Rows {
 }
 
 /// One row of a batch, by the schema's columns.
-struct Row<'a> {
-    views: &'a [Option<ColumnView<'a>>],
+struct Row<'a, 'batch> {
+    views: &'a [Option<ColumnView<'batch>>],
     row: usize,
     rules: &'a CellRules,
 }
 
-impl Row<'_> {
+impl Row<'_, '_> {
     fn cell(&self, column: usize) -> Cell<'_> {
         self.views[column].as_ref().map_or(Cell::Typed(Value::Missing), |view| view.cell(self.row))
     }
@@ -100,7 +100,7 @@ impl Row<'_> {
     }
 }
 
-impl Fields for Row<'_> {
+impl Fields for Row<'_, '_> {
     #[inline]
     fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
         self.views[column].as_ref().map_or(Ok(Value::Missing), |it| it.value(self.row, self.rules))

@@ -12,7 +12,7 @@ mod split;
 
 pub(crate) use dialect::Dialect;
 pub(crate) use head::Head;
-pub(crate) use numeral::{Decimal, is_missing, is_number, resembles_number};
+pub(crate) use numeral::{Decimal, is_missing, resembles_number};
 pub(crate) use parser::prepare;
 pub(crate) use quotes::Syntax;
 pub(crate) use split::{Split, trim};

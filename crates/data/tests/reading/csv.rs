@@ -52,10 +52,10 @@ fn wrong_column_names_are_bad_settings() {
 
 #[test]
 fn missing_cells_give_no_feature() {
-    let cells = ["", "NA", "n/a", "NULL", "?", "NaN", "#N/A"];
+    let cells = ["", "NA", "n/a", "NULL", "?", "NaN", "nan", "#N/A"];
     for present in ["3", "red"] {
         let pass = column(Layout::new(), &[&cells[..], &[present]].concat());
-        assert_eq!(pass.shown()[..cells.len()], ["1"; 7]);
+        assert_eq!(pass.shown()[..cells.len()], ["1"; 8]);
         assert_eq!(pass.schema().features(), 1);
     }
     read(Layout::new(), "x,y\n1,2\n3,NA").assert_refused(3, "no label");
@@ -73,7 +73,6 @@ fn strays_among_numbers_are_refused_wherever_they_are() {
         for (stray, cause) in [
             ("oops", "`categorical`"),
             ("12%", "`categorical`"),
-            ("nan", "not a finite"),
             ("inf", "not a finite"),
             ("1e200", "not a finite"),
         ] {

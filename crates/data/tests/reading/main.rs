@@ -1,9 +1,12 @@
 //! The readers, tested through the public API.
 
 mod classes;
+#[cfg(all(feature = "compression", feature = "parquet"))]
+mod containers;
 mod csv;
 mod csv_dialects;
 mod encoder;
+mod faults;
 mod hashes;
 mod libsvm;
 mod limits;

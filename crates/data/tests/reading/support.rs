@@ -60,7 +60,13 @@ impl Pass {
     #[track_caller]
     pub(crate) fn assert_same(&self, other: &Self) {
         assert_eq!(self.shown(), other.shown());
-        assert_eq!((&self.rows, self.schema()), (&other.rows, other.schema()));
+        // A schema also remembers how its file was written.
+        let [own, others] = [self, other].map(|pass| {
+            let mut schema = serde_json::to_value(pass.schema()).unwrap();
+            schema["dialect"].take();
+            schema
+        });
+        assert_eq!((&self.rows, own), (&other.rows, others));
     }
 
     /// Checks that the data was refused on `line`, with a message that has `words`.

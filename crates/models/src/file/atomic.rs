@@ -23,6 +23,8 @@ pub struct OutputFile {
     path: PathBuf,
     /// The path with links followed, so that a link stays one.
     target: PathBuf,
+    /// Whether it names an open descriptor, as `/dev/stdout` does. That may lead to a regular file.
+    is_descriptor: bool,
 }
 
 impl OutputFile {
@@ -33,31 +35,53 @@ impl OutputFile {
     /// If it is a folder, or its folder is missing or closed to writing.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let file = Self { target: path.canonicalize().unwrap_or_else(|_| path.clone()), path };
+        let (target, is_descriptor) =
+            followed(&path).map_err(|it| Error::io("write", &path, it))?;
+        let file = Self { path, target, is_descriptor };
         let outcome = match fs::metadata(&file.path) {
             Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(existing) if !existing.is_file() => Ok(()),
+            Ok(_) if file.is_stream() => Ok(()),
             _ => file.temporary().map(drop),
         };
         outcome.map_err(|error| file.failure(error))?;
         Ok(file)
     }
 
-    /// Replaces the file's contents. A device or a pipe is written in place.
+    /// Replaces the file's contents. A device, a pipe or an open descriptor is appended to.
     ///
     /// # Errors
     ///
     /// If the write fails. A file is then as it was.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
         if self.is_stream() {
-            return fs::write(&self.path, contents).map_err(|error| self.failure(error));
+            let mut stream = self.create()?;
+            return stream
+                .write_all(contents)
+                .and_then(|()| stream.flush())
+                .map_err(|it| self.failure(it));
         }
         self.replace(|file| file.write_all(contents))
     }
 
+    /// Opens it to be written piece by piece, which is not atomic. A file is emptied first.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened.
+    pub fn create(&self) -> Result<Box<dyn Write>> {
+        // Opening these anew would give them a second position, and later output would overwrite this.
+        let file = match self.target.file_name().filter(|_| self.is_descriptor) {
+            Some(number) if number == "1" => return Ok(Box::new(io::stdout())),
+            Some(number) if number == "2" => return Ok(Box::new(io::stderr())),
+            _ if self.is_stream() => fs::File::options().append(true).open(&self.path),
+            _ => fs::File::create(&self.path),
+        };
+        Ok(Box::new(file.map_err(|error| self.failure(error))?))
+    }
+
     /// Whether the path is a device or a pipe, which cannot be replaced.
     pub(super) fn is_stream(&self) -> bool {
-        fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
+        self.is_descriptor || fs::metadata(&self.path).is_ok_and(|existing| !existing.is_file())
     }
 
     /// Replaces the file with a new one that `fill` has written.
@@ -80,14 +104,35 @@ impl OutputFile {
         fill(temporary.as_file_mut())?;
         temporary.as_file().sync_all()?;
         temporary.persist(&self.target)?;
+        // The file is in place, so it is no failure that some systems cannot sync a folder.
+        fs::File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all()).ok();
         Ok(())
     }
 
     fn temporary(&self) -> io::Result<NamedTempFile> {
-        let folder = self.target.parent().filter(|folder| !folder.as_os_str().is_empty());
         // `create_new` gives the usual permissions, where a temporary file's would be private.
         tempfile::Builder::new()
             .prefix(".regretless-")
-            .make_in(folder.unwrap_or(".".as_ref()), |path| fs::File::create_new(path))
+            .make_in(folder_of(&self.target), |path| fs::File::create_new(path))
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}
+
+/// Where the links from `path` end, whether or not a file is there, and if that is a descriptor.
+fn followed(path: &Path) -> io::Result<(PathBuf, bool)> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let folder = folder_of(&path).canonicalize()?;
+        let is_descriptor =
+            folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd");
+        match fs::read_link(&path) {
+            Ok(next) if !is_descriptor => path = folder.join(next),
+            _ => return Ok((path, is_descriptor)),
+        }
+    }
+    Err(io::Error::other("its links go in a circle"))
 }

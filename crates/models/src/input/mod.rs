@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 /// Where rows come from, and the choices that belong to one run rather than to a model.
 ///
-/// A file's format is the one given, or else the one that the name's extension shows, or else the
+/// A file's format is the one given, or else the one that [it shows](Source::format), or else the
 /// model's, or else LIBSVM. See the [front page](crate) for an example.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -30,7 +30,7 @@ pub struct Input {
 
 #[derive(Clone, Debug)]
 enum Origin {
-    Path(PathBuf),
+    Paths(PathBuf, Vec<PathBuf>),
     Stdin,
     Bytes(Arc<[u8]>),
     Records(InMemory),
@@ -38,10 +38,19 @@ enum Origin {
 }
 
 impl Input {
-    /// The file at `path`, which may be gzipped.
+    /// The file or the folder of parts at `path`, as [`Source::path`] reads it.
     pub fn path(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        Self::new(path.display().to_string(), Origin::Path(path))
+        Self::paths(path, None::<PathBuf>)
+    }
+
+    /// Files or folders as one stream, in this order. Their columns match by name.
+    pub fn paths(first: impl Into<PathBuf>, later: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        let (first, later) = (first.into(), later.into_iter().map(Into::into).collect::<Vec<_>>());
+        let name = match later.len() {
+            0 => first.display().to_string(),
+            more => format!("{} and {more} more", first.display()),
+        };
+        Self::new(name, Origin::Paths(first, later))
     }
 
     /// Standard input. It can be read only once.
@@ -95,7 +104,10 @@ impl Input {
     /// Whether it can be read again, as a pipe cannot. A missing file fails when it is opened.
     pub fn is_repeatable(&self) -> bool {
         match &self.origin {
-            Origin::Path(path) => path.metadata().map_or(true, |it| it.is_file() || it.is_dir()),
+            Origin::Paths(first, later) => [first]
+                .into_iter()
+                .chain(later)
+                .all(|path| path.metadata().map_or(true, |it| it.is_file() || it.is_dir())),
             Origin::Stdin => false,
             Origin::Bytes(_) | Origin::Records(_) => true,
             Origin::Source(source) => source.is_repeatable(),
@@ -115,7 +127,9 @@ impl Input {
     /// If a file is missing, or its format does not go with the schema or the options.
     pub fn open(&self, schema: Schema, mode: Mode, pass: u32) -> Result<Box<dyn Batches>> {
         let mut source = match &self.origin {
-            Origin::Path(path) => Source::path(path),
+            Origin::Paths(first, later) => {
+                later.iter().map(Source::path).fold(Source::path(first), Source::chain)
+            }
             Origin::Stdin => Source::stdin(),
             Origin::Bytes(bytes) => Source::reader(&self.name, Cursor::new(Arc::clone(bytes))),
             Origin::Records(records) => return Ok(Box::new(records.open(self, schema, mode))),
@@ -124,8 +138,8 @@ impl Input {
         if let Some(label) = &self.encoding {
             source = source.with_encoding(label)?;
         }
-        let named = Some(Format::of_path(self.name.as_ref())).filter(|&it| it != Format::Libsvm);
-        let format = self.format.or(named).or(schema.format()).unwrap_or(Format::Libsvm);
+        let format =
+            self.format.or_else(|| source.format()).or(schema.format()).unwrap_or(Format::Libsvm);
         Ok(Box::new(Reader::open(source, format, schema, mode, self.options.clone())?))
     }
 

@@ -72,6 +72,12 @@ impl Settings {
             ("ignored", "--ignore", list(layout.ignored())),
             ("categorical", "--categorical", list(layout.categorical())),
             ("missing", "--missing", shown(layout.missing())),
+            (
+                "missing_values",
+                "--missing-values",
+                layout.missing_values().map(|it| list(it).unwrap_or("\"\"".into())),
+            ),
+            ("quotes false", "--no-quotes", switch(layout.quotes() == Some(false))),
             ("bits", "--bits", shown(layout.bits())),
             ("crosses", "--cross", list(layout.crosses())),
             ("delimiter", "--delimiter", shown(layout.delimiter().map(char::escape_default))),

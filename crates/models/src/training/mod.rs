@@ -130,7 +130,9 @@ impl Training {
             } else {
                 self.run.learn(&example, upcoming.indices(), schema)
             };
-            outcome.map_err(|error| error.on_line(self.input.name(), example.line()))?;
+            outcome.map_err(|error| {
+                error.on_line(self.reader.part().unwrap_or(self.input.name()), example.line())
+            })?;
             self.position += 1;
         }
         self.run.settle_score();
@@ -179,6 +181,11 @@ impl Training {
     /// The score of the predictions made so far, each before its row's update.
     pub fn score(&self) -> &Score {
         &self.run.score
+    }
+
+    /// What this pass has to say so far about how its rows are read.
+    pub fn reading_messages(&self) -> &[Message] {
+        self.reader.warning_messages()
     }
 
     /// The share of the run that has been read, if the input's length is known.
