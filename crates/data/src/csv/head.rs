@@ -114,6 +114,7 @@ impl Head {
         let mut seen = HashSet::new();
         let has_row_names = cells.extent() + 1 == self.top_cells()
             && cells.len() == cells.extent()
+            && self.rows.len() > 1
             && self.column(0, false).all(|name| seen.insert(name));
         let has_unnamed_end = cells.len() == self.top_cells() && cells.extent() > 1;
         (has_row_names || has_unnamed_end) && !cells.get(0).starts_with(b"#") && !self.has_header()

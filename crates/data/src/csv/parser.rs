@@ -44,7 +44,7 @@ pub(crate) fn prepare(
     Ok(Some(Csv { plan: Arc::new(plan), syntax: head.syntax, cells: Split::default() }))
 }
 
-/// A pipe may be slow to fill a sample. With known columns, one line tells enough.
+/// A pipe may be slow to fill a sample. With known columns, the header and a row tell enough.
 fn settle_by_first_line(
     chunker: &mut Chunker,
     planner: &Planner<'_>,
@@ -59,7 +59,13 @@ fn settle_by_first_line(
     });
     // Other delimiters go with decimal commas, which takes a sample or a model that knows its mark.
     let is_live = planner.job.mode == Mode::Predict && planner.dialect.is_some();
-    Ok(settled.filter(|(_, head)| is_live || head.syntax.delimiter == b','))
+    let settled = settled.filter(|(_, head)| is_live || head.syntax.delimiter == b',');
+    let Some((Plan { header: Some(names), .. }, head)) = &settled else { return Ok(settled) };
+    // If the first row is wider than the header, only a sample can tell why.
+    let lines = chunker.peek(|lines, _| lines == 2)?;
+    let both = Head::new(lines, &planner.job.layout, Some(head.syntax.delimiter)).ok().flatten();
+    let agrees = both.is_some_and(|both| both.names(true).is_ok_and(|found| found == *names));
+    Ok(settled.filter(|_| agrees))
 }
 
 /// The plan under the model's own delimiter, if that shows the model's columns in the header.
