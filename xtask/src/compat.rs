@@ -105,6 +105,8 @@ fn document(workspace: &Path, target: &Path) -> Result<PathBuf> {
     doc.args(["doc", "--lib", "--no-deps", "--locked", "--features", RELEASED_FEATURES]);
     doc.args(RELEASED_CRATES.iter().flat_map(|name| ["--package", name]));
     doc.arg("--manifest-path").arg(workspace.join("Cargo.toml")).arg("--target-dir").arg(target);
+    // Only macros and build scripts are compiled, and optimizing them takes longer than they run.
+    doc.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
     // JSON is an unstable output of rustdoc, which the checker unlocks in the same way.
     tools::run(doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", FLAGS))?;
     Ok(target.join("doc"))
