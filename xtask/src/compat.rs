@@ -38,7 +38,8 @@ const RELEASED_FEATURES: &str = "regretless/faer-0_24 regretless/nalgebra-0_35 \
 const MOVED: [(&str, &str); 1] = [("crates/models/src/lib.rs", "pub use auto::AutoLearner;")];
 
 pub(crate) fn check() -> Result<()> {
-    tools::run(tools::cargo("test").args(["--package", "regretless", "--test", "compat"]))?;
+    // Selecting one package would build its dependencies again, with other features.
+    tools::run(tools::cargo("test").args(["--workspace", "--test", "compat"]))?;
 
     let folder = tools::target()?.join("compat");
     let checker = checker(&folder.join("tools"))?;
