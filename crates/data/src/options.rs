@@ -59,7 +59,7 @@ pub struct Options {
     pub(crate) id_column: Option<String>,
     pub(crate) tags: bool,
     pub(crate) is_scoring: bool,
-    pub(crate) dialect: Layout,
+    pub(crate) dialect: Box<Layout>,
 }
 
 impl Options {
@@ -109,7 +109,7 @@ impl Options {
     /// the delimiter, the decimal mark, the header, the quotes and the missing values count.
     #[must_use]
     pub fn with_dialect(mut self, layout: &Layout) -> Self {
-        self.dialect = Layout::new().written_as(layout);
+        *self.dialect = Layout::new().written_as(layout);
         self
     }
 

@@ -60,7 +60,7 @@ impl Rows {
                     Some(Cell::Typed(value)) => spell_class(value, &mut rows.tags),
                     None => {}
                 }
-                let row = Row { views: &views, row, rules };
+                let row = Row { views: &views, position: row, rules };
                 binding.encode(&row, rows)?;
                 row.target(binding, rows).map(Some)
             })
@@ -71,13 +71,15 @@ impl Rows {
 /// One row of a batch, by the schema's columns.
 struct Row<'a, 'batch> {
     views: &'a [Option<ColumnView<'batch>>],
-    row: usize,
+    position: usize,
     rules: &'a CellRules,
 }
 
 impl Row<'_, '_> {
     fn cell(&self, column: usize) -> Cell<'_> {
-        self.views[column].as_ref().map_or(Cell::Typed(Value::Missing), |view| view.cell(self.row))
+        self.views[column]
+            .as_ref()
+            .map_or(Cell::Typed(Value::Missing), |view| view.cell(self.position))
     }
 
     fn target(&self, binding: &Binding, rows: &mut Parsed) -> Result<Target, Fault> {
@@ -103,11 +105,13 @@ impl Row<'_, '_> {
 impl Fields for Row<'_, '_> {
     #[inline]
     fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
-        self.views[column].as_ref().map_or(Ok(Value::Missing), |it| it.value(self.row, self.rules))
+        self.views[column]
+            .as_ref()
+            .map_or(Ok(Value::Missing), |it| it.value(self.position, self.rules))
     }
 
     #[inline]
     fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
-        self.views[column].as_ref().map_or(Ok(None), |it| it.number(self.row, self.rules))
+        self.views[column].as_ref().map_or(Ok(None), |it| it.number(self.position, self.rules))
     }
 }

@@ -23,14 +23,13 @@ impl Batch {
         self.take(parsed, vocabulary);
         let (mut has_unseen, mut unseen) = (false, std::mem::take(&mut parsed.notices.unseen));
         for (position, key) in parsed.unknown_keys() {
-            match vocabulary.get(key, schema) {
-                Some(id) => self.indices[position] = id,
-                None => {
-                    has_unseen = true;
-                    if let Key::Named { column, .. } = key {
-                        unseen.push(column);
-                    }
-                }
+            if let Some(id) = vocabulary.get(key, schema) {
+                self.indices[position] = id;
+                continue;
+            }
+            has_unseen = true;
+            if let Key::Named { column, .. } = key {
+                unseen.push(column);
             }
         }
         parsed.notices.unseen = unseen;

@@ -159,7 +159,7 @@ impl Head {
                 .get(1)
                 .is_some_and(|row| row.cells.iter().all(|it| is_number(it) || is_missing(it)))
         {
-            names[0] = name.trim().to_owned();
+            names[0] = name.trim().into();
         }
         Ok(names)
     }

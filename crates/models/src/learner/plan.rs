@@ -48,9 +48,32 @@ impl Plan {
                     MatrixMetric::MAX_DIMENSION
                 )))
             }
-            _ => Ok(Self { method, dimension, step: None }),
+            Some(count) => {
+                require_memory(method, count).map(|()| Self { method, dimension, step: None })
+            }
+            None => Ok(Self { method, dimension, step: None }),
         }
     }
+}
+
+/// Refuses a dense method if even two copies of its state do not fit, which is the least it takes.
+fn require_memory(method: Method, dimension: usize) -> Result<()> {
+    let numbers = match method {
+        _ if method.has_matrix() => dimension.saturating_mul(dimension),
+        Method::PNorm => dimension,
+        _ => return Ok(()),
+    };
+    let (bytes, mut room) = (numbers.saturating_mul(2 * size_of::<f64>()), Vec::<u8>::new());
+    let outcome = room.try_reserve_exact(bytes);
+    // An allocation that nothing uses may be optimized away.
+    std::hint::black_box(&room);
+    outcome.map_err(|_| {
+        Error::setting(format!(
+            "⟦method {method}⟧ needs at least {} MiB for {dimension} features, which is more memory \
+             than there is; lower ⟦dimension⟧ or ⟦bits⟧, or use adagrad",
+            bytes >> 20
+        ))
+    })
 }
 
 fn needs_dimension(settings: &Settings, method: Method) -> bool {
