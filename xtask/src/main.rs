@@ -6,6 +6,7 @@ mod damage;
 mod figures;
 mod fuzz;
 mod quality;
+mod tables;
 mod tools;
 
 use clap::Parser;
@@ -22,6 +23,7 @@ enum Task {
     Figures,
     Fuzz(fuzz::Fuzz),
     Quality(quality::Quality),
+    Tables(tables::Tables),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -32,5 +34,6 @@ fn main() -> anyhow::Result<()> {
         Task::Figures => figures::redraw(),
         Task::Fuzz(task) => task.run(),
         Task::Quality(task) => task.run(),
+        Task::Tables(task) => task.run(),
     }
 }

@@ -1,5 +1,7 @@
 //! Line charts, side by side in one SVG.
 
+pub mod effects;
+
 use std::ops::Range;
 
 use plotters::coord::Shift;
@@ -94,15 +96,24 @@ impl Axis {
 
 /// Users' text in `title` is escaped by the SVG writer.
 pub fn svg(title: &str, charts: &[Chart]) -> Result<String> {
+    page(title, (1, charts.len()), |areas| {
+        areas.iter().zip(charts).try_for_each(|(area, chart)| chart.draw(area))
+    })
+}
+
+/// A page with so many rows and columns of charts, whose areas `draw` fills.
+fn page(
+    title: &str,
+    (rows, columns): (usize, usize),
+    draw: impl FnOnce(&[DrawingArea<SVGBackend<'_>, Shift>]) -> Result<()>,
+) -> Result<String> {
     let mut svg = String::new();
-    let (width, height) = (SIZE.0 * charts.len() as u32, SIZE.1);
+    let (width, height) = (SIZE.0 * columns as u32, SIZE.1 * rows as u32);
     {
         let page = SVGBackend::with_string(&mut svg, (width * PX, height * PX)).into_drawing_area();
         page.fill(&WHITE)?;
         let below = page.margin(10 * PX, 0, 0, 0).titled(title, (FONT, 22 * PX))?;
-        for (area, chart) in below.split_evenly((1, charts.len())).iter().zip(charts) {
-            chart.draw(area)?;
-        }
+        draw(&below.split_evenly((rows, columns)))?;
         page.present()?;
     }
     let size = |scale| format!(r#"width="{}" height="{}""#, width * scale, height * scale);

@@ -1,16 +1,36 @@
 //! The library's messages, with flags in place of settings.
 
 use regretless::data::Message;
+use regretless::models::{Model, Settings};
 
 /// `message` as a user of the command line would put it.
 pub(crate) fn spelled(message: &Message) -> String {
     message.spell(flag)
 }
 
+/// The options that give what `--expand` chose, ready to be typed, if the model was left to choose.
+pub(crate) fn chosen(model: &Model) -> Option<String> {
+    let is_plain = |it: char| it.is_alphanumeric() || ",._-+:/@=".contains(it);
+    let typed = |(flag, value): (&str, String)| {
+        let gap = if value.starts_with('-') { '=' } else { ' ' };
+        let quoted = || format!("'{}'", value.replace('\'', r"'\''"));
+        format!("{flag}{gap}{}", if value.chars().all(is_plain) { value.clone() } else { quoted() })
+    };
+    let (defaults, chosen) =
+        (Settings::new().flags(), Settings::new().with_layout(model.schema().chosen()));
+    let options = chosen.flags().into_iter().filter(|it| !defaults.contains(it)).map(typed);
+    model.schema().layout().expand().then(|| options.collect::<Vec<_>>().join(" "))
+}
+
 /// Most flags are their setting's name. The others are listed.
 fn flag(setting: &str, value: Option<&str>) -> String {
     let (name, value) = match (setting, value) {
         ("crosses", _) => ("cross", value),
+        ("column_crosses", _) => ("cross-columns", value),
+        ("curves", _) => ("curve", value),
+        ("dates", _) => ("date", value),
+        ("texts", _) => ("text", value),
+        ("day_first", Some("false")) => ("month-first", None),
         ("dimension", _) => ("dim", value),
         ("id_column", _) => ("id", value),
         ("ignored", _) => ("ignore", value),
@@ -23,7 +43,7 @@ fn flag(setting: &str, value: Option<&str>) -> String {
         ("quotes", Some("false")) => ("no-quotes", None),
         ("intercept", Some("free")) => ("free-intercept", None),
         ("intercept", Some("none")) => ("no-intercept", None),
-        ("decimal_comma" | "header", Some("true")) => (setting, None),
+        ("day_first" | "decimal_comma" | "header", Some("true")) => (setting, None),
         other => other,
     };
     let flag = format!("--{}", name.replace('_', "-"));

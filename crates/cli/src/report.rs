@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, Write};
 
 use regretless::data::Message;
-use regretless::models::{Objective, Score};
+use regretless::models::{Model, Objective, Score};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::flags::spelled;
+use crate::flags::{chosen, spelled};
 
 const WARNINGS: &str = "warnings";
 /// A list of each class's figures, which is shown as a table of its own.
@@ -56,6 +56,14 @@ impl Report {
                 self.add("accuracy", score.accuracy()).add(CLASSES, figures.collect::<Vec<_>>())
             }
         }
+    }
+
+    /// Adds what a sample has chosen, if anything was left to one.
+    pub(crate) fn add_choices(&mut self, model: &Model) -> &mut Self {
+        let (trees, sample_rows) = model.schema().trees().unzip();
+        self.add_any("chosen", chosen(model))
+            .add_any("trees", trees)
+            .add_any("sample_rows", sample_rows)
     }
 
     /// Adds a list that only JSON has, since a person reads them on standard error.
@@ -141,6 +149,7 @@ fn shown(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Value::String(text) if text.is_empty() => "none".into(),
         Value::String(text) => text.clone(),
         Value::Number(number) if number.is_f64() => {
             number.as_f64().map(rounded).unwrap_or_default()

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::columns::{Column, ColumnKind};
+use crate::columns::Catalogue;
 
 /// A packed list of features, each a column and a part of it, such as a category.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,14 +43,9 @@ impl Cells {
         self.text.truncate(self.ends.last().copied().unwrap_or(0));
     }
 
-    /// Whether a saved list is well formed, and lists features of `columns`.
-    pub(crate) fn fit(&self, columns: &[Column]) -> bool {
-        let fits = |&(column, part): &(usize, &str)| {
-            columns
-                .get(column)
-                .and_then(|it| it.role.kind())
-                .is_some_and(|kind| kind.has_part(part))
-        };
+    /// Whether a saved list is well formed, and lists features of `catalogue`.
+    pub(crate) fn fit(&self, catalogue: Catalogue<'_>) -> bool {
+        let fits = |&(position, part): &(usize, &str)| catalogue.has(position, part);
         self.ends.len() == self.len()
             && self.ends.last().copied().unwrap_or(0) == self.text.len()
             && self.iter().filter(fits).count() == self.len()

@@ -88,7 +88,9 @@ impl Error {
         })
     }
 
-    pub(crate) fn in_file(self, file: &str) -> Self {
+    /// The same error, about the source of this name unless it has one already.
+    #[must_use]
+    pub fn in_file(self, file: &str) -> Self {
         Self { file: self.file.or_else(|| Some(file.to_owned())), ..self }
     }
 

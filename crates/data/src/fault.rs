@@ -13,7 +13,7 @@ pub(crate) enum Setting {
     Format(Excerpt),
     #[error("⟦bits⟧ must be from 1 to {most}, not {0}", most = limits::BITS)]
     Bits(u32),
-    #[error("⟦crosses⟧ takes the first letters of two namespaces, as in `ui`, not {0}")]
+    #[error("⟦crosses⟧ takes the first letters of two or three namespaces, as in `ui`, not {0}")]
     Cross(Excerpt),
     #[error("⟦delimiter⟧ must be a tab, a space or a punctuation mark other than `\"`, not {0}")]
     Delimiter(Excerpt),
@@ -40,6 +40,24 @@ pub(crate) enum Setting {
     NoColumns(Format),
     #[error("the model has ⟦crosses⟧ of namespaces, so it reads only ⟦format vw⟧")]
     NoNamespaces,
+    #[error("⟦ngrams⟧ must be from 1 to {most}, not {0}", most = limits::NGRAMS)]
+    Ngrams(usize),
+    #[error("⟦ngrams⟧ needs words: name their columns in ⟦texts⟧, or use ⟦expand⟧ or ⟦format vw⟧")]
+    NoWords,
+    #[error("⟦day_first true⟧ and ⟦day_first false⟧ need ⟦dates⟧ or ⟦expand⟧")]
+    NoDates,
+    #[error("⟦column_crosses⟧ takes two or three columns, not {0}")]
+    ColumnCross(Excerpt),
+    #[error("⟦column_crosses⟧ takes at most {} crosses", limits::COLUMN_CROSSES)]
+    ManyColumnCrosses,
+    #[error("⟦column_crosses⟧ names {0}, which is the label, the weight or ignored")]
+    NotCrossable(Excerpt),
+    #[error("⟦trees⟧ takes at most {most} columns, not {0}; use ⟦expand⟧", most = limits::TREE_INPUTS)]
+    ManyTreeInputs(usize),
+    #[error(
+        "⟦{0}⟧ is settled from a sample, so the model must first be trained on many rows at once"
+    )]
+    NoSample(&'static str),
 }
 
 /// What is wrong with the data.
@@ -153,6 +171,16 @@ pub(crate) enum Fault {
     BlankStart,
     #[error("no column holds numbers")]
     NoNumbers,
+    #[error("{0} is not a date such as 2021-03-24, 24.03.2021 or Mar 24, 2021 1:05 PM")]
+    NotDate(Excerpt),
+    #[error(
+        "the day and the month in {0} could be swapped; pass ⟦day_first true⟧ or ⟦day_first false⟧"
+    )]
+    AmbiguousDate(Excerpt),
+    #[error("{0} has its day and month in another order than the column is read with")]
+    OtherDateOrder(Excerpt),
+    #[error("there is no row to take a sample of")]
+    EmptySample,
 
     #[error(
         "{0} is not UTF-8; save the file as UTF-8, or name its encoding, \
@@ -199,6 +227,8 @@ pub(crate) enum Fault {
     ManyFeatures,
     #[error("⟦crosses⟧ makes more than {} features of this row", limits::CROSSED_FEATURES)]
     ManyCrosses,
+    #[error("⟦column_crosses⟧ makes more than {} features of this row", limits::CROSSED_FEATURES)]
+    ManyProducts,
     #[error("there are more than {} columns", limits::COLUMNS)]
     ManyColumns,
 }
@@ -210,6 +240,7 @@ impl Fault {
             Self::LongLine
                 | Self::ManyFeatures
                 | Self::ManyCrosses
+                | Self::ManyProducts
                 | Self::ManyColumns
                 | Self::Expansion
                 | Self::LowMemory(_)

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{
     Error, Format, Labels, Missing,
+    expansion::Expansion,
     fault::{Excerpt, Setting},
     limits,
     parse::cross,
@@ -48,6 +49,8 @@ pub struct Layout {
     missing_values: Option<Vec<String>>,
     #[serde(default)]
     quotes: Option<bool>,
+    #[serde(default)]
+    pub(crate) expansion: Expansion,
 }
 
 impl Layout {
@@ -102,12 +105,12 @@ impl Layout {
         Ok(Self { bits: Some(valid_bits(bits)?), ..self })
     }
 
-    /// Crosses pairs of Vowpal Wabbit namespaces, given by their first letters, as in `"ui"`.
+    /// Crosses two or three Vowpal Wabbit namespaces, given by their first letters, as in `"ui"`.
     /// A space stands for the unnamed namespace, and `:` for every namespace.
     ///
     /// # Errors
     ///
-    /// If a cross is not two ASCII characters.
+    /// If a cross is not two or three ASCII characters.
     pub fn with_crosses(
         self,
         crosses: impl IntoIterator<Item: Into<String>>,
@@ -190,7 +193,7 @@ impl Layout {
         self.bits
     }
 
-    /// The crossed pairs of namespaces.
+    /// The crossed namespaces.
     pub fn crosses(&self) -> &[String] {
         &self.crosses
     }
@@ -237,6 +240,10 @@ impl Layout {
         }
     }
 
+    pub(crate) fn unhashed(&self) -> Self {
+        Self { bits: None, ..self.clone() }
+    }
+
     /// The largest key that a feature can have in `format`: all ones, so it serves as a mask.
     pub(crate) fn key_mask(&self, format: Format) -> u64 {
         const VW_BITS: u32 = 18;
@@ -260,12 +267,12 @@ impl Layout {
         ];
         match settings.into_iter().find(|&(_, needs, is_set)| is_set && needs != format) {
             Some((setting, needs, _)) => Err(Setting::NotForFormat { setting, needs, format }),
-            None => Ok(()),
+            None => self.expansion.check(format),
         }
     }
 }
 
-fn strings(items: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
+pub(crate) fn strings(items: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
     items.into_iter().map(Into::into).collect()
 }
 

@@ -19,6 +19,15 @@ pub const COLUMNS: usize = 1 << 20;
 /// The most bits in a hashed feature's slot.
 pub const BITS: u32 = 32;
 
+/// The most words in a run.
+pub const NGRAMS: usize = 8;
+
+/// The most crosses of columns.
+pub const COLUMN_CROSSES: usize = 1 << 12;
+
+/// The most columns that trees are grown on. A date counts as four, and a constant as none.
+pub const TREE_INPUTS: usize = 2000;
+
 /// The most bytes that a compressed stream may give for each of its own, once it has given
 /// [`FREE_EXPANSION_BYTES`]. gzip and zip cannot reach it.
 pub const EXPANSION: u64 = 2000;

@@ -86,6 +86,7 @@ impl RecordReader {
             self.next = position + 1;
             room.clear();
             let (record, line) = (self.records.get(position, &mut room), self.next as u64);
+            self.buffer.line = line;
             let before = self.encoder.schema().extent();
             let outcome = match self.mode {
                 Mode::Train => self.encoder.learn(record, &mut self.buffer),

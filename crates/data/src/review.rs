@@ -87,7 +87,8 @@ impl Review {
 
     fn of_categories(&self, schema: &Schema) -> Option<String> {
         let mostly_new = self.unseen.iter().filter(|&(&column, &count)| {
-            2 * count > self.rows && schema.columns[column].role == Role::CATEGORICAL
+            2 * count > self.rows
+                && schema.columns.get(column).is_some_and(|it| it.role == Role::CATEGORICAL)
         });
         let (names, counts): (Vec<_>, Vec<u64>) = mostly_new
             .map(|(&column, &count)| (schema.columns[column].name.clone(), count))

@@ -1,11 +1,13 @@
 //! What a model remembers in order to read more files the same way.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Format, Layout, Missing,
     cells::Cells,
-    columns::{Column, ColumnKind, Role, Rules, Spelling},
+    columns::{Catalogue, Column, ColumnKind, Plan, Role, Rules, Spelling, kinds::AnyKind},
     csv::Dialect,
     fault::Setting,
     limits,
@@ -29,6 +31,9 @@ pub struct Schema {
     spelling: Spelling,
     /// Format 1 did not keep it.
     pub(crate) dialect: Option<Dialect>,
+    pub(crate) plan: Option<Arc<Plan>>,
+    #[serde(skip)]
+    is_sampling: bool,
 }
 
 /// How far a schema had grown at some time.
@@ -50,6 +55,8 @@ impl Schema {
             cells: Cells::default(),
             spelling: Spelling::Canonical,
             dialect: Some(Dialect::USUAL),
+            plan: None,
+            is_sampling: false,
         }
     }
 
@@ -87,7 +94,8 @@ impl Schema {
     }
 
     /// The name of a feature: a LIBSVM index, the slot of a hashed feature, the name of a numeric
-    /// column, or `column=value` for a category. The intercept and unused ids have none.
+    /// column, `column=value` for a category, or a description of a built feature. The intercept and
+    /// unused ids have none.
     ///
     /// A column named `c=x` is put in quotes if there is also a column `c`, so that names differ.
     pub fn name(&self, id: u32) -> Option<String> {
@@ -95,16 +103,50 @@ impl Schema {
         if let Some(key) = self.keys.get(position) {
             return Some(key.to_string());
         }
-        let (column, part) = self.cell(id)?;
-        let column = &self.columns[column];
-        let extends = |other: &Column| {
-            other.role.kind().is_some()
-                && column.name.strip_prefix(&other.name).is_some_and(|it| it.starts_with('='))
+        let (position, part) = self.cell(id)?;
+        self.catalogue().name(position, part)
+    }
+
+    /// A layout that only names the columns that are read as prose, dates and curves, whether the
+    /// user or the sample chose them. Naming them gives the model that [`Layout::with_expand`] gave.
+    pub fn chosen(&self) -> Layout {
+        let names = |is_it: fn(&AnyKind) -> bool| {
+            self.columns
+                .iter()
+                .filter(move |it| it.role.kind().is_some_and(is_it))
+                .map(|it| &it.name)
         };
-        if column.name.contains('=') && self.columns.iter().any(extends) {
-            return Some(column.role.kind()?.name(&format!("{:?}", column.name), part));
-        }
-        Some(column.role.kind()?.name(&column.name, part))
+        Layout::new()
+            .with_texts(names(|kind| matches!(kind, AnyKind::Text(_))))
+            .with_dates(names(|kind| matches!(kind, AnyKind::Date(_))))
+            .with_curves(names(|kind| matches!(kind, AnyKind::Curve(_))))
+    }
+
+    /// The number of trees, and of the rows that they were grown on, if there are any.
+    pub fn trees(&self) -> Option<(usize, usize)> {
+        let forest = self.plan.as_ref()?.forest.as_ref()?;
+        Some((forest.trees(), forest.sample_rows()))
+    }
+
+    fn catalogue(&self) -> Catalogue<'_> {
+        Catalogue { columns: &self.columns, plan: self.plan.as_deref() }
+    }
+
+    pub(crate) fn awaits_sample(&self) -> bool {
+        self.layout.expansion.wants_sample().is_some()
+            && self.columns.is_empty()
+            && !self.is_sampling
+    }
+
+    /// The schema for a pass that takes a sample. It does not hash, since cells must be told apart.
+    pub(crate) fn for_sampling(&self) -> Self {
+        Self { layout: self.layout.unhashed(), is_sampling: true, ..self.clone() }
+    }
+
+    /// What such a pass has found out, with a plan and no features.
+    pub(crate) fn planned(self, layout: &Layout, columns: Vec<Column>, plan: Plan) -> Self {
+        let (layout, plan) = (layout.clone(), Some(Arc::new(plan)));
+        Self { layout, columns, plan, cells: Cells::default(), is_sampling: false, ..self }
     }
 
     /// Whether rows have columns, rather than indices.
@@ -127,7 +169,9 @@ impl Schema {
             let position = id.checked_sub(self.layout.intercept().into());
             match position.and_then(|position| self.keys.get(position)) {
                 Some(key) => slots.contains(key),
-                None => self.cell(id as u32).is_some_and(|(_, part)| part.is_empty()),
+                None => self
+                    .cell(id as u32)
+                    .is_some_and(|(at, part)| part.is_empty() && at < self.columns.len()),
             }
         })
     }
@@ -142,6 +186,8 @@ impl Schema {
             mask: self.layout.bits().map(|_| self.layout.key_mask(Format::Csv)),
             missing: self.layout.missing().unwrap_or(Missing::Zero),
             spelling: self.spelling,
+            plan: self.plan.clone(),
+            is_sampling: self.is_sampling,
         }
     }
 
@@ -151,6 +197,10 @@ impl Schema {
             return Err(Setting::OtherFormat { trained, given: format });
         }
         self.layout.check(format.in_schema())?;
+        let is_unplanned = self.plan.is_none() && !self.is_sampling;
+        if let Some(setting) = self.layout.expansion.needs_sample().filter(|_| is_unplanned) {
+            return Err(Setting::NoSample(setting));
+        }
         self.format = Some(format.in_schema());
         Ok(())
     }
@@ -217,7 +267,8 @@ impl Schema {
             && (self.columns.is_empty()
                 || self.format == Some(Format::Csv) && Column::are_consistent(&self.columns))
             && (self.names_cells() || self.cells.len() == 0)
-            && self.cells.fit(&self.columns)
+            && self.plan.as_ref().is_none_or(|plan| plan.is_valid(&self.columns))
+            && self.cells.fit(self.catalogue())
             && self.features() <= limits::FEATURES
     }
 
@@ -242,14 +293,18 @@ struct Unchecked {
     spelling: Spelling,
     #[serde(default)]
     dialect: Option<Dialect>,
+    #[serde(default)]
+    plan: Option<Arc<Plan>>,
 }
 
 impl TryFrom<Unchecked> for Schema {
     type Error = &'static str;
 
     fn try_from(saved: Unchecked) -> Result<Self, Self::Error> {
-        let Unchecked { layout, format, columns, keys, cells, spelling, dialect } = saved;
-        let schema = Self { layout, format, columns, keys, cells, spelling, dialect };
+        let Unchecked { layout, format, columns, keys, cells, spelling, dialect, plan } = saved;
+        let is_sampling = false;
+        let schema =
+            Self { layout, format, columns, keys, cells, spelling, dialect, plan, is_sampling };
         if !schema.is_consistent() {
             Err("the schema's features, columns and settings disagree")
         } else if schema.has_repeats() {

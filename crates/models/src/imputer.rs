@@ -88,6 +88,20 @@ impl Imputer {
         self.means.iter().map(|(&id, mean)| (id, mean.value(self.counted)))
     }
 
+    /// Each such column's mean, between a large value that it has had and that value's mirror image.
+    pub(crate) fn spreads(&self) -> impl Iterator<Item = (u32, [f64; 3])> {
+        self.means().zip(self.means.values()).map(|((id, mean), Mean { largest, .. })| {
+            let (large, mirrored) = (largest[2], 2.0 * mean - largest[2]);
+            // Most columns whose mean is far from 0 keep to one side of it.
+            let other = if mirrored * large < 0.0 && mean.abs() > 0.05 * large.abs() {
+                0.0
+            } else {
+                mirrored
+            };
+            (id, [large.min(other), mean, large.max(other)])
+        })
+    }
+
     /// Whether a saved imputer gives means that a row can hold.
     pub(crate) fn is_valid(&self) -> bool {
         self.means().all(|(_, mean)| mean.abs() <= 2.0 * Row::VALUE_LIMIT)

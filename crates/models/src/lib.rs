@@ -28,6 +28,7 @@
 
 mod certify;
 mod classes;
+mod effects;
 mod error;
 mod example;
 mod file;

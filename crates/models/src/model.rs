@@ -31,7 +31,8 @@ impl Model {
     pub(crate) fn planned(settings: Settings, input: Option<&Input>) -> Result<Self> {
         settings.check()?;
         let settings = settings.completed();
-        let (plan, schema) = (Plan::new(&settings, input)?, Schema::new(settings.layout()));
+        let schema = Schema::new(settings.layout());
+        let plan = Plan::new(&settings, input, &schema)?;
         Ok(Self { state: State::new(settings, plan)?, encoder: Encoder::new(schema) })
     }
 

@@ -12,6 +12,8 @@ pub(super) struct SettingFlags {
     learning: Learning,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    features: Features,
 }
 
 #[derive(Debug, clap::Args)]
@@ -89,11 +91,44 @@ struct Reading {
     /// Hash features into 2^B slots [default: 18 for vw, else no hashing]
     #[arg(long, value_name = "B")]
     bits: Option<u32>,
-    /// Cross two Vowpal Wabbit namespaces, by their first letters; may be repeated
+    /// Cross two or three Vowpal Wabbit namespaces, by their first letters; may be repeated
     #[arg(long, value_name = "AB", value_delimiter = ',')]
     cross: Vec<String>,
     #[command(flatten)]
     dialect: DialectFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Building features")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
+struct Features {
+    /// Choose --text, --date and --curve for each column from a sample, and say what was chosen
+    #[arg(long)]
+    expand: bool,
+    /// Add boosted trees, grown once on the sample and then frozen; implies --expand
+    #[arg(long)]
+    trees: bool,
+    /// Columns of prose: each word is a feature
+    #[arg(long, value_name = "COLUMNS")]
+    text: Vec<String>,
+    /// Add runs of up to N words, or of a Vowpal Wabbit namespace's features [default: 1]
+    #[arg(long, value_name = "N")]
+    ngrams: Option<usize>,
+    /// Columns of dates: a trend, and the hour, weekday and month
+    #[arg(long, value_name = "COLUMNS")]
+    date: Vec<String>,
+    /// 03/04/2020 is the 3rd of April [default: as the sample shows]
+    #[arg(long, conflicts_with = "month_first")]
+    day_first: bool,
+    /// 03/04/2020 is the 4th of March
+    #[arg(long)]
+    month_first: bool,
+    /// Numeric columns whose effect may bend: a piecewise-linear function of each
+    #[arg(long, value_name = "COLUMNS")]
+    curve: Vec<String>,
+    /// Add the products of two or three columns' features; may be repeated
+    #[arg(long, value_name = "A,B")]
+    cross_columns: Vec<String>,
 }
 
 fn method_help() -> String {
@@ -117,7 +152,7 @@ fn set<B, T>(builder: B, given: Option<T>, with: impl FnOnce(B, T) -> B) -> B {
 impl SettingFlags {
     /// `base`, with each flag that was given in place of its setting.
     pub(super) fn applied_to(&self, base: Settings) -> Result<Settings> {
-        let layout = self.reading.applied_to(base.layout())?;
+        let layout = self.features.applied_to(self.reading.applied_to(base.layout())?)?;
         Ok(self.learning.applied_to(base).with_layout(layout))
     }
 }
@@ -155,5 +190,22 @@ impl Reading {
             it = it.with_bits(bits)?;
         }
         Ok(if self.cross.is_empty() { it } else { it.with_crosses(&self.cross)? })
+    }
+}
+
+impl Features {
+    fn applied_to(&self, mut it: Layout) -> Result<Layout> {
+        let day_first = (self.day_first || self.month_first).then_some(self.day_first);
+        it = set(it, self.expand.then_some(true), Layout::with_expand);
+        it = set(it, self.trees.then_some(true), Layout::with_trees);
+        it = set(it, items(&self.text), Layout::with_texts);
+        it = set(it, items(&self.date), Layout::with_dates);
+        it = set(it, day_first, Layout::with_day_first);
+        it = set(it, items(&self.curve), Layout::with_curves);
+        if let Some(longest) = self.ngrams {
+            it = it.with_ngrams(longest)?;
+        }
+        let crosses = self.cross_columns.chunks(1).filter_map(items);
+        Ok(if self.cross_columns.is_empty() { it } else { it.with_column_crosses(crosses)? })
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn summary(
         .add_any("skipped", arguments.skip_bad_rows.then(|| fit.skipped()))
         .add("method", model.method().name())
         .add_any("step", model.chosen_step())
+        .add_choices(model)
         .add("loss", score.loss())
         .add("recent_loss", score.recent_loss())
         .add_figures(score, model.settings().objective(), model.classes());

@@ -3,6 +3,7 @@
 mod advise;
 mod deploy;
 mod failures;
+mod features;
 mod fit;
 #[cfg(unix)]
 mod interruptions;

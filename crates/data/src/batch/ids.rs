@@ -137,7 +137,8 @@ impl Batch {
 fn admit_own_number(key: Key<'_>, schema: &mut Schema, vocabulary: &mut Vocabulary) {
     let Key::Named { column, .. } = key else { return };
     let own = Key::Plain(column as u64);
-    let is_numeric = schema.columns[column].role.kind().is_some_and(|kind| kind.has_part(""));
+    let kind = schema.columns.get(column).and_then(|it| it.role.kind());
+    let is_numeric = kind.is_some_and(|kind| kind.has_part(""));
     if is_numeric && vocabulary.get(own, schema).is_none() {
         let id = schema.admit(own);
         vocabulary.insert(own, id, schema);

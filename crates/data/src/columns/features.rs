@@ -1,8 +1,10 @@
 //! Where a column puts its features.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::Column;
+use super::{Column, Plan, built::Position};
 use crate::{
     Missing,
     parse::{Entry, Parsed, hash},
@@ -10,12 +12,15 @@ use crate::{
 };
 
 /// What a schema says of all its columns.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Rules {
     /// The largest slot, if features are hashed.
     pub(crate) mask: Option<u64>,
     pub(crate) missing: Missing,
     pub(crate) spelling: Spelling,
+    pub(crate) plan: Option<Arc<Plan>>,
+    /// Whether rows are read for a sample, and not encoded.
+    pub(crate) is_sampling: bool,
 }
 
 /// When two texts are one category.
@@ -29,14 +34,29 @@ pub(crate) enum Spelling {
     Canonical,
 }
 
-/// The features of one column in one row.
+/// What takes the features of one column in one row.
 ///
 /// A feature is known by its column and its *part*, a text that tells it from the column's others.
 /// The empty part is the column's own number.
-pub(crate) struct Features<'a> {
+pub(crate) trait Sink {
+    fn rules(&self) -> &Rules;
+
+    /// Adds a feature, unless `value` is 0. The value must be in range, and no part may repeat.
+    fn push(&mut self, part: &str, value: f64);
+
+    /// The same, and faster, for the part that spells `number`, which is below
+    /// [`NUMBERED_PARTS`](super::built::NUMBERED_PARTS).
+    fn push_numbered(&mut self, number: usize, value: f64);
+
+    /// Notes that the column's own number is unknown, rather than 0.
+    fn mark_missing(&mut self);
+}
+
+/// The sink that makes a row's entries.
+pub(super) struct Features<'a> {
     position: usize,
     seed: u32,
-    pub(super) rules: Rules,
+    rules: &'a Rules,
     rows: &'a mut Parsed,
 }
 
@@ -45,15 +65,40 @@ impl<'a> Features<'a> {
     pub(super) fn new(
         position: usize,
         column: &Column,
-        rules: Rules,
+        rules: &'a Rules,
         rows: &'a mut Parsed,
     ) -> Self {
         Self { position, seed: column.hash, rules, rows }
     }
 
-    /// Adds a feature, unless `value` is 0. The value must be in range, and no part may repeat.
+    pub(super) fn of_built(position: Position, rules: &'a Rules, rows: &'a mut Parsed) -> Self {
+        Self { position: position.index(), seed: hash_of(position), rules, rows }
+    }
+
+    /// Adds the feature that has `position` to itself, unless `value` is 0.
     #[inline(always)]
-    pub(super) fn push(&mut self, part: &str, value: f64) {
+    pub(super) fn push_at(&mut self, position: Position, value: f64) {
+        if value != 0.0 {
+            let slot = |mask| u64::from(hash_of(position)) & mask;
+            let key = self.rules.mask.map_or(position.index() as u64, slot);
+            self.rows.entries.push(Entry { key, value });
+        }
+    }
+
+    #[inline(always)]
+    fn own_key(&self) -> u64 {
+        self.rules.mask.map_or(self.position as u64, |mask| u64::from(self.seed) & mask)
+    }
+}
+
+impl Sink for Features<'_> {
+    #[inline(always)]
+    fn rules(&self) -> &Rules {
+        self.rules
+    }
+
+    #[inline(always)]
+    fn push(&mut self, part: &str, value: f64) {
         if value == 0.0 {
             return;
         }
@@ -68,13 +113,18 @@ impl<'a> Features<'a> {
         self.rows.entries.push(Entry { key, value });
     }
 
-    /// Notes that the column's own number is unknown, rather than 0.
-    pub(super) fn mark_missing(&mut self) {
-        self.rows.missing.push(self.own_key());
+    #[inline(always)]
+    fn push_numbered(&mut self, number: usize, value: f64) {
+        self.push_at(Position::Numbered { column: self.position, number }, value);
     }
 
-    #[inline(always)]
-    fn own_key(&self) -> u64 {
-        self.rules.mask.map_or(self.position as u64, |mask| u64::from(self.seed) & mask)
+    fn mark_missing(&mut self) {
+        self.rows.missing.push(self.own_key());
     }
+}
+
+/// Fibonacci hashing, which spreads consecutive positions over the slots.
+#[inline(always)]
+fn hash_of(position: Position) -> u32 {
+    ((position.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }

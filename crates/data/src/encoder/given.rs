@@ -99,7 +99,7 @@ impl Given {
             (Shape::Sparse(indices, values), Some(format)) => {
                 indexed(indices.iter().map(|&index| index.into()).zip(values), schema, format, rows)
             }
-            _ => columns::encode(&schema.columns, schema.rules(), &self.view(shape, schema), rows),
+            _ => columns::encode(&schema.columns, &schema.rules(), &self.view(shape, schema), rows),
         }
     }
 

@@ -44,6 +44,8 @@ pub struct Encoder {
 /// Room for an [`Encoder`] to work in. Keep one for each thread, and reuse it.
 #[derive(Default)]
 pub struct RowBuffer {
+    /// The place of the row in its input, or 0 if it has none.
+    pub(crate) line: u64,
     given: Given,
     parsed: Parsed,
     batch: Batch,
@@ -172,10 +174,10 @@ impl Encoder {
 
     /// Leaves the row in `buffer.parsed`, unless training drops it.
     fn parse(&self, record: Record<'_>, mode: Mode, buffer: &mut RowBuffer) -> Result<(), Fault> {
-        let RowBuffer { given, parsed, .. } = buffer;
+        let RowBuffer { line, given, parsed, .. } = buffer;
         let intercept = self.schema.layout().intercept();
         parsed.clear();
-        parsed.append(0, mode, intercept, |rows| {
+        parsed.append(*line, mode, intercept, |rows| {
             given.features(record.shape, &self.schema, rows)?;
             given.target(record, &self.schema, mode, rows).map(Some)
         })?;

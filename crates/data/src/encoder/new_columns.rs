@@ -77,7 +77,9 @@ fn declared_role(name: &str, schema: &Schema, is_taken: impl Fn(&str) -> bool) -
         Some(Role::Weight)
     } else if layout.ignored().iter().any(|it| names_it(it)) {
         Some(Role::Ignored)
+    } else if layout.categorical().iter().any(|it| names_it(it)) {
+        Some(Role::CATEGORICAL)
     } else {
-        layout.categorical().iter().any(|it| names_it(it)).then_some(Role::CATEGORICAL)
+        layout.expansion.declared().find(|it| names_it(it.2)).map(|(_, role, _)| role)
     }
 }

@@ -1,4 +1,4 @@
-//! Products of the features of two namespaces, as Vowpal Wabbit's `-q` forms them.
+//! Products of the features of two or three namespaces, as Vowpal Wabbit's `-q` and `--cubic` form them.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ use crate::{fault::Fault, limits};
 /// The letter that stands for every namespace.
 const ANY: u8 = b':';
 
-/// The two letters of a well-formed cross.
-pub(crate) fn letters(cross: &str) -> Option<[u8; 2]> {
-    cross.as_bytes().try_into().ok().filter(|_| cross.is_ascii())
+/// The letters of a well-formed cross.
+pub(crate) fn letters(cross: &str) -> Option<&[u8]> {
+    (cross.is_ascii() && (2..=3).contains(&cross.len())).then_some(cross.as_bytes())
 }
 
 /// Room to cross one row in.
@@ -22,6 +22,8 @@ pub(super) struct Crosser {
     letters: Vec<(u8, Range<usize>)>,
     /// The positions in `letters` to cross.
     pairs: Vec<(usize, usize)>,
+    /// The same for three, each ascending.
+    triples: Vec<[usize; 3]>,
 }
 
 impl Crosser {
@@ -50,6 +52,32 @@ impl Crosser {
                 }));
             }
         }
+        self.triples.iter().try_for_each(|&triple| self.cross_three(triple, mask, most, entries))
+    }
+
+    fn cross_three(
+        &self,
+        triple: [usize; 3],
+        mask: u64,
+        most: usize,
+        entries: &mut Vec<Entry>,
+    ) -> Result<(), Fault> {
+        let [first, second, third] = triple.map(|position| self.letters[position].1.clone());
+        // The ranges ascend, so this gives each unordered choice from a repeated namespace once.
+        for left in first {
+            for middle in second.start.max(left)..second.end {
+                let partners = &self.features[third.start.max(middle)..third.end];
+                if entries.len() + partners.len() > most {
+                    return Err(Fault::ManyCrosses);
+                }
+                let (left, middle) = (self.features[left], self.features[middle]);
+                let pair = hash::cross(left.key as u32, middle.key as u32);
+                entries.extend(partners.iter().map(|right| Entry {
+                    key: u64::from(hash::cross(pair, right.key as u32)) & mask,
+                    value: left.value * middle.value * right.value,
+                }));
+            }
+        }
         Ok(())
     }
 
@@ -72,11 +100,22 @@ impl Crosser {
             (0..present.len()).filter(move |&position| [present[position].0, ANY].contains(&wanted))
         };
         self.pairs.clear();
-        for [first, second] in crosses.iter().filter_map(|cross| letters(cross)) {
-            for left in matching(first) {
-                self.pairs.extend(matching(second).map(|right| (left, right)));
+        self.triples.clear();
+        for letters in crosses.iter().filter_map(|cross| letters(cross)) {
+            for left in matching(letters[0]) {
+                for middle in matching(letters[1]) {
+                    match letters.get(2) {
+                        None => self.pairs.push((left, middle)),
+                        Some(&third) => {
+                            self.triples.extend(matching(third).map(|right| [left, middle, right]))
+                        }
+                    }
+                }
             }
         }
+        self.triples.iter_mut().for_each(|triple| triple.sort_unstable());
+        self.triples.sort_unstable();
+        self.triples.dedup();
         let unordered = |&(left, right): &(usize, usize)| (left.min(right), left.max(right));
         self.pairs.sort_unstable_by_key(|pair| (unordered(pair), *pair));
         self.pairs.dedup_by_key(|pair| unordered(pair));

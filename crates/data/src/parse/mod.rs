@@ -3,6 +3,7 @@
 pub(crate) mod cross;
 pub(crate) mod hash;
 mod libsvm;
+mod ngrams;
 pub(crate) mod number;
 mod pairs;
 mod parsed;

@@ -76,6 +76,8 @@ pub(crate) struct Parsed {
     /// The position and the key of each entry whose id was not found.
     pub(crate) unknown: Vec<(usize, u64)>,
     pub(crate) notices: Notices,
+    /// The line of the current row, if it is to be learned from.
+    pub(crate) training_line: Option<u64>,
     pub(crate) skipped: u64,
     pub(crate) first_skipped: Option<Error>,
 }
@@ -118,6 +120,7 @@ impl Parsed {
             self.entries.push(Entry { key: 0, value: 1.0 });
         }
         let class = self.classes.len();
+        self.training_line = (mode == Mode::Train).then_some(line);
         let outcome = parse(self);
         let class = class..self.classes.len();
         let tag = tag..self.tags.len();

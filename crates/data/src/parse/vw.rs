@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{
     Entry, Parsed, Parser, Target,
     cross::Crosser,
-    hash, number,
+    hash, ngrams, number,
     pairs::PairScanner,
     words::{Words, split_colon},
 };
@@ -159,6 +159,9 @@ impl Vw {
                 Some(text) => (self.hash(name, seed), number::value(text)? * scale),
             };
             entries.push(Entry { key: u64::from(hash) & mask, value });
+        }
+        if let Some(longest) = self.layout.ngrams() {
+            ngrams::append(entries, start..entries.len(), longest, mask);
         }
         self.groups.push((letter, start..entries.len()));
         Ok(())

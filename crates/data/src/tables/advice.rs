@@ -45,10 +45,10 @@ impl Doubt {
             Self::Mixed => "mixes numbers and text, and is read as categories",
             Self::Codes => "has leading zeros, and is read as numbers; name codes in ⟦categorical⟧",
             Self::Dates => {
-                "holds dates, and a new date will be an unseen category; name it in ⟦date⟧ or ⟦ignored⟧"
+                "holds dates, and a new date will be an unseen category; name it in ⟦dates⟧ or ⟦ignored⟧"
             }
             Self::Prose => {
-                "holds prose, and each whole cell is one category; name it in ⟦text⟧ or ⟦ignored⟧"
+                "holds prose, and each whole cell is one category; name it in ⟦texts⟧ or ⟦ignored⟧"
             }
             Self::Ids => "has a new category on nearly every row; name ids in ⟦ignored⟧",
         };

@@ -61,7 +61,7 @@ impl Binding {
             demand: job.demand(),
             labels: job.layout.labels().clone(),
             is_label_named: job.layout.label_column().is_some(),
-            rules: job.rules,
+            rules: job.rules.clone(),
             columns,
             positions,
             label,
@@ -72,7 +72,7 @@ impl Binding {
     /// Appends a row's features. Going by the schema's columns makes the table's order irrelevant.
     #[inline]
     pub(crate) fn encode(&self, row: &impl Fields, rows: &mut Parsed) -> Result<(), Fault> {
-        let outcome = columns::encode(&self.columns, self.rules, row, rows);
+        let outcome = columns::encode(&self.columns, &self.rules, row, rows);
         outcome.map_err(
             |it| if self.demand.mode == Mode::Predict { it.with_fixed_roles() } else { it },
         )

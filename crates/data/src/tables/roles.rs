@@ -8,6 +8,7 @@ use crate::{
     columns::{Column, Role},
     fault::{Excerpt, Setting},
     parse::number,
+    planner,
 };
 
 /// Gives each column of a model's first table its role.
@@ -31,7 +32,7 @@ pub(super) fn choose(
                 }
                 return Role::Ignored;
             }
-            let (role, doubt) = inferred_role(sample, position);
+            let (role, doubt) = inferred_role(sample, position, layout.expand());
             if let Some(doubt) = doubt {
                 doubts.entry(doubt).or_default().push(name.clone());
             }
@@ -43,7 +44,7 @@ pub(super) fn choose(
     Ok(columns)
 }
 
-fn inferred_role(sample: &Sample, position: usize) -> (Role, Option<Doubt>) {
+fn inferred_role(sample: &Sample, position: usize, expands: bool) -> (Role, Option<Doubt>) {
     let cells: Vec<_> = sample.texts(position).collect();
     let kind = match sample.storage[position] {
         Storage::Numbers => Kind::Numbers,
@@ -55,6 +56,7 @@ fn inferred_role(sample: &Sample, position: usize) -> (Role, Option<Doubt>) {
     match kind {
         Kind::Numbers => (Role::NUMERIC, Doubt::of_numbers(&cells)),
         Kind::Mixed => (Role::CATEGORICAL, Some(Doubt::Mixed)),
+        Kind::Text if expands && planner::expands(&cells) => (Role::CATEGORICAL, None),
         Kind::Text => (Role::CATEGORICAL, Doubt::of_categories(&cells)),
     }
 }
@@ -72,7 +74,8 @@ fn declared_roles(
         layout.categorical().iter().map(|name| ("categorical", Role::CATEGORICAL, &name[..]));
 
     let mut declared = vec![None; width];
-    for (setting, role, name) in label.into_iter().chain(weight).chain(ignored).chain(categorical) {
+    let given = label.into_iter().chain(weight).chain(ignored).chain(categorical);
+    for (setting, role, name) in given.chain(layout.expansion.declared()) {
         let position = names.find(name)?.ok_or_else(|| Setting::UnknownColumn {
             setting,
             name: Excerpt::of(name),

@@ -52,8 +52,8 @@ fn doubtful_files_get_a_warning() {
         ("text\ty\n\"big sale\t1\nhello\t0\nscreen 20\"\t1".to_owned(), "`quotes = false`"),
         ("zip,y\n02116,1\n10001,0".into(), "`categorical`"),
         ("codes,y\n\"1,2\",1\n\"3,4\",0\n5,1".into(), "`categorical`"),
-        (column(|at| format!("2024-01-{}", at % 9 + 1)), "`date`"),
-        (column(|at| format!("call me at {at} tonight")), "`text`"),
+        (column(|at| format!("2024-01-{}", at % 9 + 1)), "`dates`"),
+        (column(|at| format!("call me at {at} tonight")), "`texts`"),
         (column(|at| format!("user{at}")), "`ignored`"),
     ] {
         read(&text).assert_warns(words);

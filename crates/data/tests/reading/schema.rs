@@ -45,7 +45,7 @@ fn an_inconsistent_schema_does_not_load() {
         (&libsvm, "/layout/crosses", json!(["ab"])),
         (&vw, "/keys/0", json!(1 << 18)),
         (&vw, "/layout/bits", json!(64)),
-        (&vw, "/layout/crosses", json!(["abc"])),
+        (&vw, "/layout/crosses", json!(["abcd"])),
         (&csv, "/layout/delimiter", json!("é")),
         (&csv, "/columns/0/role", json!("label")),
         (&csv, "/columns/1/role", json!("numeric")),

@@ -38,6 +38,13 @@ fn slots_and_values_are_vowpal_wabbits() {
 }
 
 #[test]
+fn runs_of_features_are_vowpal_wabbits() {
+    let pass = train(Format::Vw, Layout::new().with_ngrams(3).unwrap(), "|a x y:2 z |b p q");
+    let slots = "41705:1 42847:2 55432:1 154625:1 175426:1 202246:1 222277:1 230855:1 249777:1";
+    assert_eq!(pass.shown(), [format!("? {slots}")]);
+}
+
+#[test]
 fn crosses_are_vowpal_wabbits() {
     for (crosses, line, features) in [
         (&["ui"][..], "|user a:2 |item b:3", "96423:2 98030:3 102411:6"),
@@ -48,6 +55,8 @@ fn crosses_are_vowpal_wabbits() {
         (&["u:"], "|u a |item c", "4928:1 12071:1 250426:1 257629:1"),
         (&["::"], "|u a | d", "57172:1 70771:1 140666:1 250426:1 257629:1"),
         (&["ui"], "|u a", "257629:1"),
+        (&["abc"], "|a x:2 |b y z |c w:3", "9587:6 55432:2 64070:3 124687:1 152274:1 220088:6"),
+        (&["aba"], "|a x y |b z", "42847:1 55432:1 124687:1 200138:1 242623:1 251545:1"),
     ] {
         assert_eq!(crossed(crosses, line).shown(), [format!("? {features}")]);
     }

@@ -1,5 +1,6 @@
 //! Rows to read, perhaps more than once.
 
+mod pipe;
 mod source;
 
 use std::io::Cursor;
@@ -32,6 +33,7 @@ pub struct Input {
 enum Origin {
     Paths(PathBuf, Vec<PathBuf>),
     Stdin,
+    Rewound(pipe::Rewound),
     Bytes(Arc<[u8]>),
     Records(InMemory),
     Source(Arc<dyn RowSource>),
@@ -108,7 +110,7 @@ impl Input {
                 .into_iter()
                 .chain(later)
                 .all(|path| path.metadata().map_or(true, |it| it.is_file() || it.is_dir())),
-            Origin::Stdin => false,
+            Origin::Stdin | Origin::Rewound(_) => false,
             Origin::Bytes(_) | Origin::Records(_) => true,
             Origin::Source(source) => source.is_repeatable(),
         }
@@ -131,6 +133,7 @@ impl Input {
                 later.iter().map(Source::path).fold(Source::path(first), Source::chain)
             }
             Origin::Stdin => Source::stdin(),
+            Origin::Rewound(pipe) => pipe.source(&self.name),
             Origin::Bytes(bytes) => Source::reader(&self.name, Cursor::new(Arc::clone(bytes))),
             Origin::Records(records) => return Ok(Box::new(records.open(self, schema, mode))),
             Origin::Source(source) => return source.open(schema, mode, pass),

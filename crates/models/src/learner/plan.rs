@@ -1,7 +1,7 @@
 //! What the settings leave open: the method behind `auto`, and the dimension.
 
 use regretless_analysis::advisor::{self, GradientSample, choose_adaptive};
-use regretless_data::Schema;
+use regretless_data::{FeaturePlanner, Schema};
 use regretless_geometry::MatrixMetric;
 
 use crate::{Error, Input, Method, Result, Settings};
@@ -20,14 +20,14 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Reads `input` once, if the method or its step depends on what is there.
-    pub(crate) fn new(settings: &Settings, input: Option<&Input>) -> Result<Self> {
+    pub(crate) fn new(settings: &Settings, input: Option<&Input>, schema: &Schema) -> Result<Self> {
         let mut sample = GradientSample::new();
         let mut dimension = None;
         if needs_dimension(settings, settings.method) {
             let intercept = usize::from(settings.layout().intercept());
             dimension = Some(match settings.features {
                 Some(features) => features + intercept,
-                None => survey(settings, input, &mut sample)?,
+                None => survey(settings, input, schema, &mut sample)?,
             });
         }
         let method = match settings.method {
@@ -96,6 +96,7 @@ fn needs_dimension(settings: &Settings, method: Method) -> bool {
 fn survey(
     settings: &Settings,
     input: Option<&Input>,
+    schema: &Schema,
     sample: &mut GradientSample,
 ) -> Result<usize> {
     let input = input.ok_or_else(|| {
@@ -106,13 +107,16 @@ fn survey(
     input
         .require_repeatable("without ⟦dimension⟧, counting the features for this method and set")?;
 
-    let features =
-        input.for_each_row(Schema::new(settings.layout()), settings.loss, |row, _| {
-            if sample.len() < SAMPLE_ROWS {
-                sample.record_row(row);
-            }
-            Ok(())
-        })?;
+    if FeaturePlanner::new(schema).is_some() {
+        // Training comes back once a sample has settled the features.
+        return Ok(2);
+    }
+    let features = input.for_each_row(schema.clone(), settings.loss, |row, _| {
+        if sample.len() < SAMPLE_ROWS {
+            sample.record_row(row);
+        }
+        Ok(())
+    })?;
     Ok(features.max(1))
 }
 

@@ -46,6 +46,9 @@ impl Settings {
             (!items.is_empty()).then(|| items.join(","))
         };
         let layout = &self.layout;
+        let crossed =
+            layout.column_crosses().iter().map(|cross| columns(cross).unwrap_or_default());
+        let crossed = crossed.map(|cross| ("column_crosses", "--cross-columns", Some(cross)));
         let positive = match layout.labels() {
             Labels::Positive(label) => Some(label),
             _ => None,
@@ -80,6 +83,14 @@ impl Settings {
             ("quotes false", "--no-quotes", switch(layout.quotes() == Some(false))),
             ("bits", "--bits", shown(layout.bits())),
             ("crosses", "--cross", list(layout.crosses())),
+            ("texts", "--text", columns(layout.texts())),
+            ("ngrams", "--ngrams", shown(layout.ngrams())),
+            ("dates", "--date", columns(layout.dates())),
+            ("day_first true", "--day-first", switch(layout.day_first() == Some(true))),
+            ("day_first false", "--month-first", switch(layout.day_first() == Some(false))),
+            ("curves", "--curve", columns(layout.curves())),
+            ("expand", "--expand", switch(layout.expand())),
+            ("trees", "--trees", switch(layout.trees())),
             ("delimiter", "--delimiter", shown(layout.delimiter().map(char::escape_default))),
             ("decimal_comma true", "--decimal-comma", switch(layout.decimal_comma() == Some(true))),
             (
@@ -91,7 +102,17 @@ impl Settings {
             ("header false", "--no-header", switch(layout.header() == Some(false))),
         ]
         .into_iter()
+        .chain(crossed)
         .filter_map(|(mark, flag, value)| Some(Listed { mark, flag, value: value? }))
         .collect()
     }
+}
+
+/// Names between commas, in order. One that holds a comma is in double quotes.
+fn columns(names: &[String]) -> Option<String> {
+    let quoted =
+        |name: &String| if name.contains(',') { format!("\"{name}\"") } else { name.clone() };
+    let mut names: Vec<_> = names.iter().map(quoted).collect();
+    names.sort();
+    (!names.is_empty()).then(|| names.join(","))
 }

@@ -3,12 +3,14 @@
 mod diagnosis;
 mod options;
 mod outliers;
+mod planning;
 mod run;
 mod sample;
 mod validation;
 
-use regretless_data::{Batches, Encoder, Message, Mode};
+use regretless_data::{Batches, Encoder, Message};
 
+use self::planning::Sampling;
 use self::run::{Predicted, Run};
 use self::validation::{Rows, Validation};
 use crate::fit::Replay;
@@ -61,6 +63,9 @@ pub struct Training {
     validation: Option<Validation>,
     /// The method that was advised, if the run began with a race.
     advised: Option<Method>,
+    /// While there is one, the reader is the sample's.
+    sampling: Option<Sampling>,
+    sample_warnings: Vec<Message>,
     run: Run,
 }
 
@@ -80,8 +85,9 @@ impl Training {
     /// # Errors
     ///
     /// If the input is missing, or not of the model's format.
-    pub fn resume(Model { state, encoder }: Model, input: Input) -> Result<Self> {
-        let reader = input.open(encoder.into_schema(), Mode::Train, 0)?;
+    pub fn resume(Model { state, encoder }: Model, mut input: Input) -> Result<Self> {
+        let (sampling, reader) =
+            Sampling::open(&mut input, encoder.into_schema(), state.settings.loss)?;
         let advised = state.race.as_ref().map(|race| race.advised);
         let (position, is_new_batch, run) = (0, false, Run::new(state));
         Ok(Self {
@@ -96,17 +102,23 @@ impl Training {
             rows_before: 0,
             validation: None,
             advised,
+            sampling,
+            sample_warnings: Vec::new(),
             run,
         })
     }
 
     /// Learns from the rows that are ready, at most `limit` of them. It waits for input for no more
-    /// than a tenth of a second. Returns `false` once the last pass has ended.
+    /// than a tenth of a second. If features are to be built, the first advances only take a sample,
+    /// and the last of those grows any trees. Returns `false` once the last pass has ended.
     ///
     /// # Errors
     ///
     /// On a bad row, a failed read, or a step that overflows. The run should then be dropped.
     pub fn advance(&mut self, limit: usize) -> Result<bool> {
+        if self.sampling.is_some() {
+            return self.take_sample().map(|()| true);
+        }
         self.run.predicted.iter_mut().for_each(Vec::clear);
         self.is_new_batch = self.position == self.reader.batch().len() && !self.is_over;
         if self.is_new_batch {
@@ -139,14 +151,18 @@ impl Training {
         Ok(!self.is_over)
     }
 
+    fn lack_of_rows(&self) -> Error {
+        let reason = match self.reader.first_skipped() {
+            Some(first) => format!("every row is bad; the first: {}", first.message().marked()),
+            None if self.rows_before > 0 => "every row was held out; lower ⟦holdout⟧".into(),
+            None => "there is no row to learn from".into(),
+        };
+        Error::new(ErrorKind::Data, reason).at(self.input.name())
+    }
+
     fn end_pass(&mut self) -> Result<()> {
         if self.run.score.rows() + self.run.unlabelled == 0 {
-            let reason = match self.reader.first_skipped() {
-                Some(first) => format!("every row is bad; the first: {}", first.message().marked()),
-                None if self.rows_before > 0 => "every row was held out; lower ⟦holdout⟧".into(),
-                None => "there is no row to learn from".into(),
-            };
-            return Err(Error::new(ErrorKind::Data, reason).at(self.input.name()));
+            return Err(self.lack_of_rows());
         }
         self.is_over = self.pass >= self.passes;
         if let Some(validation) = &mut self.validation {
@@ -190,6 +206,9 @@ impl Training {
 
     /// The share of the run that has been read, if the input's length is known.
     pub fn progress(&self) -> Option<f64> {
+        if self.sampling.is_some() {
+            return self.input.is_repeatable().then_some(0.0);
+        }
         Some((f64::from(self.pass - 1) + self.reader.progress()?) / f64::from(self.passes))
     }
 
@@ -209,7 +228,7 @@ impl Training {
 
     /// A copy of the model as it is now.
     pub fn checkpoint(&self) -> Model {
-        let encoder = Encoder::new(self.reader.schema_after(self.position));
+        let encoder = Encoder::new(self.schema_so_far());
         let mut state = self.run.state.clone();
         state.learner.core.set_repeats(0);
         Model { state, encoder }
@@ -231,8 +250,14 @@ impl Training {
     ///
     /// If a certificate or a prediction has overflowed.
     pub fn finish(self) -> Result<Fit> {
+        let schema = self.schema_so_far();
         let Self { input, reader, mut run, order, validation, .. } = self;
-        let (schema, mut warnings) = (reader.schema_after(self.position), Warnings::of(&*reader));
+        let mut warnings = Warnings::of(&*reader);
+        for message in &self.sample_warnings {
+            if !warnings.messages.contains(message) {
+                warnings.push(message.marked());
+            }
+        }
         let mut whole_passes = self.is_over.then_some(self.pass);
         let mut best = None;
         if let Some(validation) = validation {

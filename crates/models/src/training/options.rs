@@ -45,6 +45,9 @@ impl Training {
     pub fn with_shuffle(mut self, seed: u64) -> Result<Self> {
         self.require_new("⟦shuffle⟧", self.order.shuffle.is_none())?;
         self.order.shuffle = Some(seed);
+        if self.sampling.is_some() {
+            return Ok(self);
+        }
         Ok(Self { reader: self.order.arrange(self.reader, 0), ..self })
     }
 
@@ -85,7 +88,7 @@ impl Training {
             // A wrong name should not cost a whole pass.
             input.open(self.reader.schema().clone(), Mode::Predict, 0)?;
         }
-        self.validating(Rows::Input(input))
+        self.validating(Rows::Input(Box::new(input)))
     }
 
     /// Gives the run a [certificate](crate::Fit::certificate) against fixed weights, and changes

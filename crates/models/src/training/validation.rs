@@ -15,7 +15,7 @@ const PAIRED_ROWS: usize = 1 << 17;
 #[derive(Debug)]
 pub(crate) enum Rows {
     HeldOut(RowStore),
-    Input(Input),
+    Input(Box<Input>),
 }
 
 #[derive(Debug)]

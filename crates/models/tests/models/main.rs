@@ -2,6 +2,7 @@
 
 mod certificates;
 mod dirty;
+mod features;
 mod files;
 mod order;
 mod passes;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ColumnKind, Features, Fields};
+use super::{ColumnKind, Fields, Sink};
 use crate::{Value, columns::Spelling, fault::Fault, parse::number};
 
 /// The digits of the longest float, which is the least above 0.
@@ -16,21 +16,8 @@ pub(crate) struct Categorical {}
 
 impl ColumnKind for Categorical {
     #[inline(always)]
-    fn encode(
-        &self,
-        position: usize,
-        row: &impl Fields,
-        features: &mut Features<'_>,
-    ) -> Result<(), Fault> {
-        match row.value(position)? {
-            Value::Missing => {}
-            Value::Text(text) if features.rules.spelling == Spelling::Exact => {
-                features.push(text, 1.0)
-            }
-            Value::Text(text) => features.push(canonical(text), 1.0),
-            Value::Integer(integer) => features.push(itoa::Buffer::new().format(integer), 1.0),
-            Value::Number(number) => push_number(number, features)?,
-        }
+    fn encode(&self, position: usize, row: &impl Fields, sink: &mut impl Sink) -> Result<(), Fault> {
+        spelled(row.value(position)?, sink.rules().spelling, #[inline(always)] |category| sink.push(category, 1.0));
         Ok(())
     }
 
@@ -41,6 +28,25 @@ impl ColumnKind for Categorical {
     fn reads_numbers(&self) -> bool {
         false
     }
+}
+
+/// Shows `visit` the one spelling of the category that `value` names, unless it is missing.
+#[inline(always)]
+pub(crate) fn spelled<T>(value: Value<'_>, spelling: Spelling, visit: impl FnOnce(&str) -> T) -> Option<T> {
+    let (mut integer, mut float);
+    Some(visit(match value {
+        Value::Missing => return None,
+        Value::Text(text) if spelling == Spelling::Exact => text,
+        Value::Text(text) => canonical(text),
+        Value::Integer(number) => {
+            integer = itoa::Buffer::new();
+            integer.format(number)
+        }
+        Value::Number(number) => {
+            float = [0; LONGEST_NUMBER];
+            shortest(number, &mut float)
+        }
+    }))
 }
 
 /// A plain decimal without the zeros that end its fraction, or any other text as it is. Codes such
@@ -61,15 +67,16 @@ fn canonical(text: &str) -> &str {
     }
 }
 
-/// Adds the category that the shortest plain decimal for `number` names.
-fn push_number(number: f64, features: &mut Features<'_>) -> Result<(), Fault> {
+/// The shortest plain decimal for `number`, written in `room`.
+fn shortest(number: f64, room: &mut [u8; LONGEST_NUMBER]) -> &str {
     const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS {
-        features.push(itoa::Buffer::new().format(number as i64), 1.0);
+    let mut digits = Cursor::new(&mut room[..]);
+    let written = if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS {
+        digits.write_all(itoa::Buffer::new().format(number as i64).as_bytes())
     } else {
-        let mut digits = Cursor::new([0; LONGEST_NUMBER]);
-        write!(digits, "{number}").expect("there is room for any float");
-        features.push(number::utf8(&digits.get_ref()[..digits.position() as usize])?, 1.0);
-    }
-    Ok(())
+        write!(digits, "{number}")
+    };
+    written.expect("there is room for any float");
+    let length = digits.position() as usize;
+    str::from_utf8(&room[..length]).expect("digits are ASCII")
 }

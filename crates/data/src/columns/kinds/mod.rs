@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Features, Fields};
+use super::{Column, Fields, Sink};
 use crate::fault::Fault;
 
 /// A way to turn a column into features. A value of the type is one column's plan, such as the
@@ -10,19 +10,15 @@ use crate::fault::Fault;
 pub(crate) trait ColumnKind {
     /// Adds the features of the column at `position`. It may read any column of the row, and should
     /// not allocate.
-    fn encode(
-        &self,
-        position: usize,
-        row: &impl Fields,
-        features: &mut Features<'_>,
-    ) -> Result<(), Fault>;
+    fn encode(&self, position: usize, row: &impl Fields, sink: &mut impl Sink)
+    -> Result<(), Fault>;
 
     /// Whether [`Self::encode`] can give this part. A saved feature that it cannot is refused.
     fn has_part(&self, part: &str) -> bool;
 
     /// The name that users see for a part.
     fn name(&self, column: &str, part: &str) -> String {
-        if part.is_empty() { column.to_owned() } else { format!("{column}={part}") }
+        plain_name(column, part)
     }
 
     /// Whether the cells are numbers, and so show a file's decimal mark.
@@ -34,9 +30,13 @@ pub(crate) trait ColumnKind {
     }
 }
 
+fn plain_name(column: &str, part: &str) -> String {
+    if part.is_empty() { column.to_owned() } else { format!("{column}={part}") }
+}
+
 macro_rules! kinds {
     ($($module:ident::$kind:ident,)*) => {
-        $(pub(super) mod $module;)*
+        $(pub(crate) mod $module;)*
 
         /// A kind with its plan, saved under its name in lower case.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,9 +51,9 @@ macro_rules! kinds {
                 &self,
                 position: usize,
                 row: &impl Fields,
-                features: &mut Features<'_>,
+                sink: &mut impl Sink,
             ) -> Result<(), Fault> {
-                match self { $(Self::$kind(kind) => kind.encode(position, row, features),)* }
+                match self { $(Self::$kind(kind) => kind.encode(position, row, sink),)* }
             }
 
             fn has_part(&self, part: &str) -> bool {
@@ -77,5 +77,8 @@ macro_rules! kinds {
 
 kinds! {
     categorical::Categorical,
+    curve::Curve,
+    date::Date,
     numeric::Numeric,
+    text::Text,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ColumnKind, Features, Fields};
+use super::{ColumnKind, Fields, Sink};
 use crate::{Missing, fault::Fault};
 
 const INDICATOR: &str = "missing";
@@ -13,28 +13,34 @@ pub(crate) struct Numeric {}
 
 impl ColumnKind for Numeric {
     #[inline(always)]
-    fn encode(
-        &self,
-        position: usize,
-        row: &impl Fields,
-        features: &mut Features<'_>,
-    ) -> Result<(), Fault> {
-        if let Some(number) = row.number(position)? {
-            features.push("", number);
-        } else {
-            features.mark_missing();
-            if features.rules.missing == Missing::Mean {
-                features.push(INDICATOR, 1.0);
-            }
-        }
+    fn encode(&self, position: usize, row: &impl Fields, sink: &mut impl Sink) -> Result<(), Fault> {
+        push(row.number(position)?, sink);
         Ok(())
     }
 
     fn has_part(&self, part: &str) -> bool {
-        matches!(part, "" | INDICATOR)
+        has_part(part)
     }
 
     fn reads_numbers(&self) -> bool {
         true
     }
+}
+
+/// Adds a column's own number, or what says that it is missing.
+#[inline(always)]
+pub(super) fn push(number: Option<f64>, sink: &mut impl Sink) {
+    if let Some(number) = number {
+        sink.push("", number);
+    } else {
+        sink.mark_missing();
+        if sink.rules().missing == Missing::Mean {
+            sink.push(INDICATOR, 1.0);
+        }
+    }
+}
+
+/// Whether [`push`] can give this part.
+pub(super) fn has_part(part: &str) -> bool {
+    matches!(part, "" | INDICATOR)
 }

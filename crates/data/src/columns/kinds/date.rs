@@ -1,0 +1,144 @@
+//! A date as a trend in years, and a feature of value 1 for its hour, its weekday and its month.
+
+use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
+
+use super::{Column, ColumnKind, Fields, Sink, categorical::spelled, numeric};
+use crate::{
+    columns::{
+        Spelling,
+        calendar::{self, Order, Readings},
+    },
+    fault::{Excerpt, Fault},
+    limits,
+};
+
+/// The seconds in a mean year.
+pub(crate) const YEAR: f64 = 365.2425 * 86_400.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Date {
+    /// There is none if no cell has needed one.
+    pub(crate) order: Option<Order>,
+    /// Where the trend is 0, in seconds since 1970.
+    pub(crate) origin: f64,
+    /// Whether each moment is a category too, which pays if many rows share one.
+    pub(crate) has_levels: bool,
+}
+
+/// What repeats in the calendar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Cycle {
+    Hour,
+    Weekday,
+    Month,
+}
+
+impl Cycle {
+    pub(crate) const ALL: [Self; 3] = [Self::Hour, Self::Weekday, Self::Month];
+
+    /// Where `moment` is in the cycle, counted from 0.
+    pub(crate) fn position(self, moment: DateTime) -> usize {
+        match self {
+            Self::Hour => moment.hour() as usize,
+            Self::Weekday => moment.weekday().to_monday_zero_offset() as usize,
+            Self::Month => moment.month() as usize - 1,
+        }
+    }
+
+    pub(crate) fn length(self) -> usize {
+        [24, 7, 12][self as usize]
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["hour", "weekday", "month"][self as usize]
+    }
+
+    pub(crate) fn name_of(self, position: usize) -> String {
+        let name = match self {
+            Self::Hour => None,
+            Self::Weekday => calendar::weekday_name(position),
+            Self::Month => calendar::month_name(position),
+        };
+        name.map_or_else(|| position.to_string(), str::to_owned)
+    }
+
+    /// The number of its first part. The cycles' parts follow one another.
+    fn first_part(self) -> usize {
+        [0, 24, 31][self as usize]
+    }
+
+    /// The cycle and the position that a part stands for.
+    fn of_part(part: &str) -> Option<(Self, usize)> {
+        let number: usize = part.parse().ok()?;
+        let cycle = Self::ALL.into_iter().find(|it| number < it.first_part() + it.length())?;
+        Some((cycle, number - cycle.first_part()))
+    }
+}
+
+impl Date {
+    pub(crate) fn new(order: Option<Order>) -> Self {
+        Self { order, origin: 0.0, has_levels: false }
+    }
+
+    /// Refuses a cell that cannot be read, whatever order the sample may yet show.
+    pub(crate) fn check(&self, position: usize, row: &impl Fields) -> Result<(), Fault> {
+        match self.read(position, row) {
+            Ok(_) | Err(Fault::AmbiguousDate(_)) => Ok(()),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// The moment in a cell, unless it is missing.
+    pub(crate) fn read(&self, position: usize, row: &impl Fields) -> Result<Option<DateTime>, Fault> {
+        spelled(row.value(position)?, Spelling::Canonical, |text| self.parse(text)).transpose()
+    }
+
+    pub(crate) fn parse(&self, text: &str) -> Result<DateTime, Fault> {
+        let readings = Readings::of(text);
+        readings.in_order(self.order).ok_or_else(|| match self.order {
+            _ if !readings.is_date() => Fault::NotDate(Excerpt::of(text)),
+            Some(_) => Fault::OtherDateOrder(Excerpt::of(text)),
+            None => Fault::AmbiguousDate(Excerpt::of(text)),
+        })
+    }
+}
+
+impl ColumnKind for Date {
+    fn encode(&self, position: usize, row: &impl Fields, sink: &mut impl Sink) -> Result<(), Fault> {
+        let moment = self.read(position, row)?;
+        numeric::push(moment.map(|it| (calendar::seconds(it) - self.origin) / YEAR), sink);
+        let Some(moment) = moment else { return Ok(()) };
+        for cycle in Cycle::ALL {
+            sink.push_numbered(cycle.first_part() + cycle.position(moment), 1.0);
+        }
+        if self.has_levels {
+            sink.push(&moment.to_string(), 1.0);
+        }
+        Ok(())
+    }
+
+    fn has_part(&self, part: &str) -> bool {
+        numeric::has_part(part)
+            || Cycle::of_part(part).is_some()
+            || self.has_levels && part.contains('T')
+    }
+
+    fn name(&self, column: &str, part: &str) -> String {
+        match Cycle::of_part(part) {
+            Some((cycle, at)) => format!("{}({column})={}", cycle.name(), cycle.name_of(at)),
+            None if part.is_empty() => format!("years({column})"),
+            None => format!("{column}={}", part.strip_suffix("T00:00:00").unwrap_or(part)),
+        }
+    }
+
+    fn reads_numbers(&self) -> bool {
+        false
+    }
+
+    fn is_valid(&self, _: &[Column]) -> bool {
+        self.origin.abs() <= limits::MAGNITUDE
+    }
+}

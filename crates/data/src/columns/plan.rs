@@ -1,0 +1,101 @@
+//! What a sample has settled about a table as a whole, and the names of all its features.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Column, ColumnKind, Cross, Features, Fields, Rules, built::Position};
+use crate::{effects::Profile, fault::Fault, limits, parse::Parsed, trees::Forest};
+
+/// Each column's own plan is in its kind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Plan {
+    pub(crate) crosses: Vec<Cross>,
+    pub(crate) forest: Option<Forest>,
+    /// One for each column that the sample had.
+    pub(crate) profiles: Vec<Profile>,
+}
+
+/// No valid plan holds a NaN.
+impl Eq for Plan {}
+
+impl Plan {
+    /// Adds the features that come from several columns.
+    pub(super) fn encode(
+        &self,
+        columns: &[Column],
+        rules: &Rules,
+        row: &impl Fields,
+        rows: &mut Parsed,
+    ) -> Result<(), Fault> {
+        for (number, cross) in self.crosses.iter().enumerate() {
+            let mut features = Features::of_built(Position::Cross(number), rules, rows);
+            cross.encode(columns, row, &mut features)?;
+        }
+        let Some(forest) = &self.forest else { return Ok(()) };
+        let line = rows.training_line;
+        let mut features = Features::of_built(Position::Score(0), rules, rows);
+        forest.encode(columns, row, line, |position, value| features.push_at(position, value))
+    }
+
+    pub(crate) fn is_valid(&self, columns: &[Column]) -> bool {
+        self.crosses.len() <= limits::COLUMN_CROSSES
+            && self.crosses.iter().all(|cross| cross.is_valid(columns))
+            && self.forest.as_ref().is_none_or(|forest| forest.suits(columns))
+    }
+}
+
+/// All that gives a table's features their meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Catalogue<'a> {
+    pub(crate) columns: &'a [Column],
+    pub(crate) plan: Option<&'a Plan>,
+}
+
+impl Catalogue<'_> {
+    /// Whether encoding can give the feature with this position and part.
+    pub(crate) fn has(self, index: usize, part: &str) -> bool {
+        let column_has = |column: usize, part: &str| {
+            self.columns
+                .get(column)
+                .and_then(|it| it.role.kind())
+                .is_some_and(|it| it.has_part(part))
+        };
+        match Position::at(index) {
+            Position::Column(column) => column_has(column, part),
+            Position::Cross(at) => self.cross(at).is_some_and(|it| it.has_part(self.columns, part)),
+            _ if !part.is_empty() => false,
+            Position::Numbered { column, number } => column_has(column, &number.to_string()),
+            position => self.forest().is_some_and(|forest| forest.has(position)),
+        }
+    }
+
+    /// The name that users see for a feature that it [has](Self::has).
+    pub(crate) fn name(self, index: usize, part: &str) -> Option<String> {
+        let in_column = |column: usize, part: &str| {
+            let column = self.columns.get(column)?;
+            let extends = |other: &Column| {
+                other.role.kind().is_some()
+                    && column.name.strip_prefix(&other.name).is_some_and(|it| it.starts_with('='))
+            };
+            if column.name.contains('=') && self.columns.iter().any(extends) {
+                return Some(column.role.kind()?.name(&format!("{:?}", column.name), part));
+            }
+            Some(column.role.kind()?.name(&column.name, part))
+        };
+        match Position::at(index) {
+            Position::Column(column) => in_column(column, part),
+            Position::Numbered { column, number } => in_column(column, &number.to_string()),
+            Position::Cross(at) => Some(self.cross(at)?.name(self.columns, part)),
+            Position::Score(output) => Some(self.forest()?.score_name(output)),
+            Position::Leaf(leaf) => Some(self.forest()?.leaf_name(self.columns, leaf)),
+        }
+    }
+
+    fn cross(&self, at: usize) -> Option<&Cross> {
+        self.plan?.crosses.get(at)
+    }
+
+    fn forest(&self) -> Option<&Forest> {
+        self.plan?.forest.as_ref()
+    }
+}

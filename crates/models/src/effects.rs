@@ -1,0 +1,57 @@
+//! What each column does to a model's margin.
+
+use std::collections::HashMap;
+
+use regretless_data::{Effect, Message};
+
+use crate::imputer::Imputer;
+use crate::{Error, Model, Result};
+
+impl Model {
+    /// The effect of each of the first `most` columns on the margin of a typical row, under a title.
+    /// See [`Schema::effects`](regretless_data::Schema::effects). There are none without columns.
+    ///
+    /// Under softmax, the margin is the log odds of `class`, or else of the first class.
+    ///
+    /// ```
+    /// use regretless_data::Effect;
+    /// use regretless_models::{Input, Settings, fit};
+    ///
+    /// let rows = "town,sold\n".to_owned() + &"Graz,1\nLinz,0\n".repeat(50);
+    /// let effects = fit(Settings::new(), Input::bytes("sales.csv", rows))?.model().effects(10, None)?;
+    /// assert!(matches!(&effects[0].1, Effect::Levels(towns) if towns[0].0 == "Graz"));
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the model lacks `class`, or a margin overflows.
+    pub fn effects(&self, most: usize, class: Option<&str>) -> Result<Vec<(String, Effect)>> {
+        let (schema, predictor) = (self.schema(), self.predictor());
+        let position = |class: &str| {
+            let unknown =
+                || Error::setting(format!("the model has no class `{}`", Message::escape(class)));
+            self.classes().iter().position(|it| it == class).ok_or_else(unknown)
+        };
+        let class = class.map_or(Ok(0), position)?;
+        if !schema.has_columns() {
+            return Ok(Vec::new());
+        }
+        let spreads = self.state.imputer.iter().flat_map(Imputer::spreads);
+        let spreads: HashMap<_, _> =
+            spreads.filter_map(|(id, it)| Some((schema.name(id)?, it))).collect();
+        // Such a column's effect is a straight line, which any two values show.
+        let spread = |name: &str| spreads.get(name).copied().unwrap_or([0.0, 0.0, 1.0]);
+        let mut chances = Vec::new();
+        schema.effects(most, spread, |record| {
+            if self.classes().is_empty() {
+                return predictor.margin_one(record);
+            }
+            predictor.probabilities_one(record, &mut chances)?;
+            let own = chances.swap_remove(class);
+            let [own, others] =
+                [own, chances.iter().sum()].map(|it| it.max(f64::MIN_POSITIVE).ln());
+            Ok(own - others)
+        })
+    }
+}
