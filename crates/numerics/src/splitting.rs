@@ -82,7 +82,7 @@ pub fn split_with<E: From<Error>>(
         let next = if residual <= allowed + f64::MIN_POSITIVE {
             let Some(balanced) = stiffness.balanced(size, &force) else {
                 if step > MAX_STEPS / 2 {
-                    tracing::warn!(solver, step, "an iterative solver came near its limit");
+                    tracing::debug!(solver, step, "an iterative solver came near its limit");
                 }
                 point.copy_from_slice(&estimate);
                 return Ok(());

@@ -117,6 +117,9 @@ impl ConvexSet for LpBall {
     fn project_matrix(&self, metric: &MatrixMetric, point: &mut [f64]) -> Result<()> {
         if self.is_round() {
             super::in_matrix::project_on_round_ball(self.radius(), metric, point)
+        } else if self.norm.p() == 1.0 {
+            let size = (self.norm.weights(), self.radius());
+            super::in_matrix::project_on_l1_ball(self, size, metric, point)
         } else {
             super::traits::project_by_splitting(self, metric, point)
         }

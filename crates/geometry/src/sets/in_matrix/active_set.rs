@@ -5,7 +5,7 @@
 //! step solves for the free ones exactly and stops at the first knot in the way. When none is in
 //! the way, the pinned coordinate that most wants to move is freed.
 
-use faer::linalg::solvers::Solve;
+use faer::linalg::solvers::{Llt, Solve};
 use faer::{Mat, Side};
 use regretless_numerics::{Scratch, check, reduce};
 
@@ -79,7 +79,8 @@ impl Problem<'_> {
             free.extend((0..point.len()).find_map(|j| self.segment(j, current[j], -1.0)));
         }
         for _ in 0..50 * (point.len() + 1) {
-            let moves = self.newton_step(&free, &self.gradient(&current, point)?)?;
+            let moves =
+                self.newton_step(&free, &gradient_of_distance(self.metric, &current, point)?)?;
             let room = |(entry, &step): (&Free, &f64)| {
                 let knot = if step > 0.0 { entry.high } else { entry.low };
                 (
@@ -127,13 +128,6 @@ impl Problem<'_> {
         })
     }
 
-    fn gradient(&self, current: &[f64], target: &[f64]) -> Result<Scratch> {
-        let mut gradient = Scratch::copy_of(current);
-        gradient.add_scaled(-1.0, target);
-        self.metric.apply(&mut gradient)?;
-        Ok(gradient)
-    }
-
     /// The move of the free coordinates to their minimum, ignoring the knots.
     fn newton_step(&self, free: &[Free], gradient: &[f64]) -> Result<Scratch> {
         let mut moves: Scratch =
@@ -142,10 +136,7 @@ impl Problem<'_> {
             moves.fill(0.0);
             return Ok(moves);
         }
-        let block = Mat::from_fn(free.len(), free.len(), |i, j| {
-            self.metric.matrix[(free[i].coordinate, free[j].coordinate)]
-        });
-        let factor = block.llt(Side::Lower).map_err(|_| Error::NotPositiveDefinite)?;
+        let factor = factor_block(self.metric, free.len(), |i| free[i].coordinate)?;
         let total = |vector: &[f64]| reduce::sum(vector, |entry| entry);
         if self.fixed_sum {
             // A constant changes nothing on the plane, and would only cancel later.
@@ -164,7 +155,7 @@ impl Problem<'_> {
 
     /// The pinned coordinate along which the objective falls fastest, beyond rounding.
     fn most_eager(&self, free: &[Free], current: &[f64], target: &[f64]) -> Result<Option<Free>> {
-        let gradient = self.gradient(current, target)?;
+        let gradient = gradient_of_distance(self.metric, current, target)?;
         let mut pinned = vec![true; current.len()];
         for entry in free {
             pinned[entry.coordinate] = false;
@@ -173,11 +164,8 @@ impl Problem<'_> {
             Some(entry) if self.fixed_sum => gradient[entry.coordinate],
             _ => 0.0,
         };
-        let sizes: Scratch = current.iter().zip(target).map(|(x, y)| x.abs() + y.abs()).collect();
-        let rounding = |row: &[f64]| {
-            8.0 * f64::EPSILON * reduce::sums(row, &sizes, |a, size| [a.abs() * size])[0]
-        };
-        let mut best = (self.metric.rows().map(rounding).fold(0.0, f64::max), None);
+        let mut best =
+            (reduce::max_size(&rounding_of_gradient(self.metric, current, target)), None);
         for j in (0..current.len()).filter(|&j| pinned[j]) {
             for direction in [1.0, -1.0] {
                 let Some(entry) = self.segment(j, current[j], direction) else { continue };
@@ -189,4 +177,38 @@ impl Problem<'_> {
         }
         Ok(best.1)
     }
+}
+
+/// `A·(current − target)`.
+pub(super) fn gradient_of_distance(
+    metric: &MatrixMetric,
+    current: &[f64],
+    target: &[f64],
+) -> Result<Scratch> {
+    let mut gradient = Scratch::copy_of(current);
+    gradient.add_scaled(-1.0, target);
+    metric.apply(&mut gradient)?;
+    Ok(gradient)
+}
+
+/// How far rounding can move each entry of that gradient.
+pub(super) fn rounding_of_gradient(
+    metric: &MatrixMetric,
+    current: &[f64],
+    target: &[f64],
+) -> Scratch {
+    let sizes: Scratch = current.iter().zip(target).map(|(x, y)| x.abs() + y.abs()).collect();
+    let rounding =
+        |row: &[f64]| 8.0 * f64::EPSILON * reduce::sums(row, &sizes, |a, size| [a.abs() * size])[0];
+    metric.rows().map(rounding).collect()
+}
+
+/// Factors the rows and columns `coordinate(0..count)` of `A`.
+pub(super) fn factor_block(
+    metric: &MatrixMetric,
+    count: usize,
+    coordinate: impl Fn(usize) -> usize,
+) -> Result<Llt<f64>> {
+    let block = Mat::from_fn(count, count, |i, j| metric.matrix[(coordinate(i), coordinate(j))]);
+    block.llt(Side::Lower).map_err(|_| Error::NotPositiveDefinite)
 }
