@@ -34,6 +34,7 @@
 //! | [`SquaredNorm`] | the whole space, unweighted ℓp balls | ℓ1 |
 //! | [`Entropy`] | the simplex, the capped simplex | ℓ1 |
 //! | [`SignedEntropy`] | the ℓ1 ball | ℓ1 |
+//! | [`LogBarrier`] | the standard simplex | ℓ1 |
 //!
 //! Any other pairing does not compile. `FullMatrix` needs the `matrix` feature.
 
@@ -52,6 +53,6 @@ pub use regularizers::CoordinateStep;
 #[cfg(feature = "matrix")]
 pub use regularizers::FullMatrix;
 pub use regularizers::{
-    Diagonal, Entropy, Euclidean, Minimize, MirrorPoint, Regularizer, SignedEntropy, SquaredNorm,
-    Step,
+    Diagonal, Entropy, Euclidean, LogBarrier, Minimize, MirrorPoint, Regularizer, SignedEntropy,
+    SquaredNorm, Step,
 };

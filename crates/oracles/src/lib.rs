@@ -29,6 +29,7 @@
 //! | --- | --- | --- | --- |
 //! | a [`Dataset`] | [`Epochs`] | no | yes |
 //! | | [`Sampled`] | yes | yes |
+//! | a [`Dataset`] or a [`Mean`] | [`LooplessSvrg`] | yes | no |
 //! | your function | [`Exact`] | yes | yes |
 //! | your closure | [`Adversary`], [`Scripted`] | no | no |
 //! | a known solution | [`Problem`], [`LinearStream`], [`NonConvexSum`] | yes | yes |
@@ -82,5 +83,5 @@ pub use problems::{LinearStream, NonConvexSum, Problem};
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
 pub use sample::Sample;
-pub use sources::{Adversary, Dataset, Epochs, Exact, Sampled, Scripted};
+pub use sources::{Adversary, Dataset, Epochs, Exact, LooplessSvrg, Sampled, Scripted};
 pub use wrappers::{Delayed, Drifting, MiniBatch, Noisy};

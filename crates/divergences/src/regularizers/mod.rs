@@ -5,6 +5,7 @@ mod entropy;
 mod euclidean;
 #[cfg(feature = "matrix")]
 mod full_matrix;
+mod log_barrier;
 mod mirror_point;
 mod quadratic_step;
 mod separable;
@@ -21,6 +22,7 @@ pub use entropy::Entropy;
 pub use euclidean::Euclidean;
 #[cfg(feature = "matrix")]
 pub use full_matrix::FullMatrix;
+pub use log_barrier::LogBarrier;
 pub use mirror_point::MirrorPoint;
 use regretless_geometry::{Result, Vector};
 pub use separable::CoordinateStep;
@@ -93,7 +95,7 @@ pub trait Regularizer: Clone {
 #[diagnostic::on_unimplemented(
     message = "the regularizer `{Self}` cannot take a step over `{X}` with the penalty `{P}`",
     note = "quadratic regularizers take any dense set; `SquaredNorm` takes `Whole` and ℓp balls; \
-            `Entropy` takes the simplex; `SignedEntropy` takes `L1Ball`"
+            `Entropy` and `LogBarrier` take the simplex; `SignedEntropy` takes `L1Ball`"
 )]
 pub trait Minimize<X, P = NoPenalty>: Regularizer {
     /// Replaces `x` with `argmin ⟨linear, z⟩ + weight·ψ(z) + B_h(z, x)/size` over `set`.

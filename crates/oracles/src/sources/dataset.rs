@@ -66,6 +66,10 @@ impl Dataset {
         self.examples.0[0].features.len()
     }
 
+    pub(super) fn examples(&self) -> Arc<Mean<Example>> {
+        Arc::clone(&self.examples)
+    }
+
     /// A copy of one row, in the storage of `spent`.
     pub(super) fn example(&self, row: usize, spent: Option<Example>) -> Example {
         let example = &self.examples.0[row];

@@ -6,6 +6,7 @@ mod epochs;
 mod exact;
 mod sampled;
 mod scripted;
+mod svrg;
 
 pub use adversary::Adversary;
 pub use dataset::Dataset;
@@ -14,3 +15,4 @@ pub use exact::Exact;
 pub(crate) use exact::Shared;
 pub use sampled::Sampled;
 pub use scripted::Scripted;
+pub use svrg::LooplessSvrg;

@@ -74,6 +74,33 @@ impl Loss {
         (self.0.definition().response)(prediction)
     }
 
+    /// The prediction whose [`response`](Self::response) this is. A probability of 0 or 1, or a
+    /// mean count of 0, is first moved inside by `1e-15`, so that every loss there is finite.
+    ///
+    /// ```
+    /// use regretless_oracles::Loss;
+    ///
+    /// assert_eq!(Loss::LOGISTIC.link(0.5)?, 0.0);
+    /// assert!(Loss::POISSON.link(-1.0).is_err());
+    /// # Ok::<(), regretless_oracles::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no prediction has such a response.
+    pub fn link(self, response: f64) -> Result<f64> {
+        let log = |share: f64| if share == 0.0 { 1e-15_f64.ln() } else { share.ln() };
+        let (name, rule, prediction) = if self == Self::LOGISTIC {
+            ("a probability", "between 0 and 1", log(response) - log(1.0 - response))
+        } else if self == Self::POISSON {
+            ("a mean count", "finite and at least 0", log(response))
+        } else {
+            ("a forecast", "finite", response)
+        };
+        check::number(name, rule, response, prediction.is_finite())?;
+        Ok(prediction)
+    }
+
     /// Requires a label that this loss can take.
     ///
     /// ```
