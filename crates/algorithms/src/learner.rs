@@ -28,6 +28,16 @@ pub trait Learner {
     fn update_delayed(&mut self, gradient: &Self::Point, _delay: u64) -> Result<()> {
         self.update(gradient)
     }
+
+    /// Ends the round with a guess at the next gradient too. Only an engine with
+    /// [`Hints::Given`](crate::Hints::Given), or a wrapper that passes hints on, uses the guess.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::update`], for a hint that is used too.
+    fn update_with_hint(&mut self, gradient: &Self::Point, _hint: &Self::Point) -> Result<()> {
+        self.update(gradient)
+    }
 }
 
 impl<L: Learner + ?Sized> Learner for Box<L> {
@@ -43,6 +53,10 @@ impl<L: Learner + ?Sized> Learner for Box<L> {
 
     fn update_delayed(&mut self, gradient: &L::Point, delay: u64) -> Result<()> {
         L::update_delayed(self, gradient, delay)
+    }
+
+    fn update_with_hint(&mut self, gradient: &L::Point, hint: &L::Point) -> Result<()> {
+        L::update_with_hint(self, gradient, hint)
     }
 }
 

@@ -33,22 +33,38 @@
 //!
 //! For linear models over sparse rows, a [`SparseLearner`] runs the same methods in time
 //! proportional to a row's non-zeros. The `matrix` feature adds the full-matrix methods.
+//!
+//! | For | Use |
+//! | --- | --- |
+//! | no set and no step | [`FreeGrad`], [`Kt`], [`LengthDirection`], [`Constrained`] |
+//! | a comparator that moves | [`Ader`], [`StronglyAdaptive`], [`FixedShare`] |
+//! | a grid of settings | [`Mixture`], [`MultiScaleMixture`] |
+//! | forecasts | [`Experts`], [`ConformalInterval`] |
+//! | portfolios | [`SoftBayes`], [`methods::log_barrier`], [`Fees`] |
+//! | one answer from a run | [`Anytime`], [`Averaged`] |
 
 mod engine;
 mod feedback;
+mod forecasts;
 mod learner;
 mod limits;
 pub mod methods;
+mod parameter_free;
+mod portfolios;
 mod saved;
 mod schedules;
 mod scorer;
 mod sparse;
+mod tracking;
 mod wrappers;
 
 pub use engine::{Charge, Engine, Form, Hints};
 pub use feedback::Feedback;
+pub use forecasts::{Aggregation, ConformalInterval, Experts};
 pub use learner::{Learner, Outcome, RowLearner};
 pub use methods::step_size::{StepSize, Tuned};
+pub use parameter_free::{Constrained, FreeGrad, Kt, LengthDirection, ParameterFree};
+pub use portfolios::{Fees, SoftBayes};
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
 pub use schedules::{
@@ -58,4 +74,8 @@ pub use schedules::{
 pub use schedules::{MatrixSchedule, NewtonSchedule};
 pub use scorer::{Scored, Scorer};
 pub use sparse::{SparseLearner, SparseSchedule};
-pub use wrappers::{Averaged, Averaging, Budgeted, FixedShare, Mixture, PolynomialWeights};
+pub use tracking::{Ader, StronglyAdaptive};
+pub use wrappers::{
+    Anytime, Averaged, Averaging, Budgeted, FixedShare, Mixture, MultiScaleMixture,
+    PolynomialWeights,
+};

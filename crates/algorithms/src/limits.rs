@@ -1,6 +1,6 @@
 //! The ranges of step sizes and like settings.
 
-use regretless_geometry::{Error, Result};
+use regretless_geometry::{Error, Result, Vector};
 use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,13 @@ pub(crate) fn check_reciprocal(name: &'static str, value: f64) -> Result<()> {
 /// As [`checked_scale`], for a constant that may be 0.
 pub(crate) fn checked_offset(name: &'static str, value: f64) -> Result<f64> {
     Ok(check::number(name, "between 0 and 1e100", value, (0.0..=1e100).contains(&value))?)
+}
+
+/// Requires a gradient no longer than the `bound` that a learner was promised, but for rounding.
+pub(crate) fn checked_gradient_norm(gradient: &[f64], bound: f64) -> Result<f64> {
+    let norm = gradient.length();
+    let holds = norm <= bound * (1.0 + 1e-12);
+    Ok(check::number("the gradient's length", "within the stated bound", norm, holds)?)
 }
 
 /// A number that has passed [`checked_scale`], and must again when it is read back.

@@ -10,7 +10,8 @@ use crate::{Growing, Schedule};
 
 impl<S: Growing, X, P> Engine<S, X, P> {
     /// Adds coordinates, up to `dimension`, as if they had been there with zero gradients. That
-    /// suits a set of any dimension that contains the origin, such as a ball.
+    /// suits a set of any dimension that contains the origin, such as a ball. For any other set,
+    /// use [`Self::try_grow`].
     pub fn grow(&mut self, dimension: usize) {
         let state = &mut self.state;
         if dimension > state.iterate.len() {
@@ -23,6 +24,29 @@ impl<S: Growing, X, P> Engine<S, X, P> {
             }
             self.buffers = Buffers::default();
         }
+    }
+
+    /// As [`Self::grow`], on any set. The longer point is then projected, so that new coordinates
+    /// start as near to 0 as the set allows.
+    ///
+    /// # Errors
+    ///
+    /// If the set or the penalty fixes the dimension, or the projection fails. The engine is then
+    /// as it was.
+    pub fn try_grow(&mut self, dimension: usize) -> Result<()>
+    where
+        S::Regularizer: Minimize<X, P>,
+        X: Clone,
+        P: Clone,
+    {
+        if dimension > self.state.iterate.len() {
+            let mut grown = self.clone();
+            grown.grow(dimension);
+            grown.state.check_parts()?;
+            grown.state.iterate = grown.state.nearest(&grown.state.iterate)?;
+            *self = grown;
+        }
+        Ok(())
     }
 }
 

@@ -38,6 +38,11 @@ where
     fn update_delayed(&mut self, gradient: &Point<S>, delay: u64) -> Result<()> {
         self.update_with(&Feedback::new(gradient).with_delay(delay))
     }
+
+    fn update_with_hint(&mut self, gradient: &Point<S>, hint: &Point<S>) -> Result<()> {
+        let hint = (self.state.hints == Hints::Given).then_some(hint);
+        self.update_with(&Feedback { hint, ..Feedback::new(gradient) })
+    }
 }
 
 impl<S: Schedule, X, P> Engine<S, X, P>

@@ -1,8 +1,9 @@
-//! Methods with a non-linear mirror map. They run as FTRL, whose bound holds for a changing step
+//! Methods with a non-linear mirror map. Most run as FTRL, whose bound holds for a changing step
 //! even where the divergence across the set is unbounded.
 
-use regretless_divergences::{Entropy, Minimize, SignedEntropy, SquaredNorm};
-use regretless_geometry::{L1Ball, Result, Simplex};
+use regretless_divergences::{Entropy, LogBarrier, Minimize, SignedEntropy, SquaredNorm};
+use regretless_geometry::{CappedSimplex, L1Ball, Result, Simplex};
+use regretless_numerics::check;
 
 use super::step_size::Choice;
 use crate::{AdaHedgeSchedule, Engine, Form, Rate, ScalarSchedule, StepSize};
@@ -71,6 +72,63 @@ pub fn hedge(
         simplex,
         &uniform(simplex, dimension),
     )
+}
+
+/// [`hedge`] with a cap on each weight. The heaviest sit at the cap, and the rest keep their ratios.
+///
+/// ```
+/// # use regretless_algorithms::{Learner, methods};
+/// # use regretless_geometry::CappedSimplex;
+/// let mut learner = methods::capped_hedge(CappedSimplex::new(1.0, 0.5)?, 3, 1.0)?;
+/// learner.update(&[-100.0, 0.0, 0.0])?;
+/// assert_eq!(learner.point(), [0.5, 0.25, 0.25]);
+/// # Ok::<(), regretless_algorithms::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`hedge`], or if the caps add up to less than the total.
+pub fn capped_hedge(
+    set: CappedSimplex,
+    dimension: usize,
+    step: impl StepSize<CappedSimplex>,
+) -> Result<Engine<ScalarSchedule<Entropy>, CappedSimplex>> {
+    let simplex = Simplex::new(set.total())?;
+    let rate = entropic_rate(step.choose(&set), set.total(), dimension)?;
+    let schedule = ScalarSchedule::new(Entropy::new(simplex), rate);
+    Engine::new(Form::Ftrl, schedule, set, &uniform(simplex, dimension))
+}
+
+/// A portfolio of `N` assets over `T` rounds, by mirror descent with the [`LogBarrier`] (after Tsai,
+/// Cheng and Li, 2023). Prices may fall to 0.
+///
+/// With `A = N·ln(T + 1)`, the step is `1/(1 + √(T/(2A)))`. Under the losses `−ln⟨r, x⟩`, regret
+/// against every constant mix is then at most `√(2AT) + A + 1`.
+///
+/// ```
+/// # use regretless_algorithms::{Learner, methods};
+/// let mut learner = methods::log_barrier(2, 1000)?;
+/// for _ in 0..1000 {
+///     // The second asset is wiped out each day.
+///     learner.update(&[-learner.point()[0].recip(), 0.0])?;
+/// }
+/// assert!((0.99..1.0).contains(&learner.point()[0]));
+/// # Ok::<(), regretless_algorithms::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If there are no assets, or no rounds.
+pub fn log_barrier(
+    assets: usize,
+    rounds: u64,
+) -> Result<Engine<ScalarSchedule<LogBarrier>, Simplex>> {
+    check::number("the number of assets", "at least 1", 0.0, assets > 0)?;
+    let rounds = check::number("the number of rounds", "at least 1", rounds as f64, rounds > 0)?;
+    let range = assets as f64 * rounds.ln_1p();
+    let rate = Rate::constant((1.0 + (rounds / (2.0 * range)).sqrt()).recip())?;
+    let (schedule, simplex) = (ScalarSchedule::new(LogBarrier::default(), rate), Simplex::STANDARD);
+    Engine::new(Form::MirrorDescent, schedule, simplex, &uniform(simplex, assets))
 }
 
 /// AdaHedge: Hedge with a step that needs no range for the losses and no horizon (de Rooij, van

@@ -5,7 +5,8 @@
 //! | Euclidean | [`gradient_descent`], [`adagrad_norm`], [`dual_averaging`], [`strongly_convex_descent`], [`follow_the_leader`], [`ada_delay`], [`kernel_descent`] |
 //! | Diagonal | [`adagrad`], [`ftrl_proximal`], [`preconditioned_descent`] |
 //! | Full matrix | `full_matrix_adagrad`, `online_newton`, `recursive_least_squares` |
-//! | ℓp balls and the simplex | [`p_norm`], [`hedge`], [`ada_hedge`], [`exponentiated_gradient`] |
+//! | ℓp balls and the simplex | [`p_norm`], [`hedge`], [`capped_hedge`], [`ada_hedge`], [`exponentiated_gradient`], [`log_barrier`] |
+//! | Euclidean, for smooth losses | [`gradual_variation`], [`accelerated`] |
 //!
 //! A [`StepSize`](crate::StepSize) is a number, or [`Tuned`](crate::Tuned) on a bounded set. Use
 //! [`Engine::with_form`](crate::Engine::with_form) to run a method on the other engine.
@@ -15,6 +16,7 @@ mod euclidean;
 #[cfg(feature = "matrix")]
 mod matrix;
 mod mirror;
+mod optimistic;
 pub(crate) mod step_size;
 
 pub use diagonal::{adagrad, ftrl_proximal, preconditioned_descent};
@@ -24,4 +26,5 @@ pub use euclidean::{
 };
 #[cfg(feature = "matrix")]
 pub use matrix::{full_matrix_adagrad, online_newton, recursive_least_squares};
-pub use mirror::{ada_hedge, exponentiated_gradient, hedge, p_norm};
+pub use mirror::{ada_hedge, capped_hedge, exponentiated_gradient, hedge, log_barrier, p_norm};
+pub use optimistic::{accelerated, gradual_variation};

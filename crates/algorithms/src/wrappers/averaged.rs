@@ -129,6 +129,10 @@ impl<L: Learner<Point: ToOwned<Owned = A>>, A: BorrowMut<L::Point> + Clone + std
     fn update_delayed(&mut self, gradient: &L::Point, delay: u64) -> Result<()> {
         self.update_by(|learner| learner.update_delayed(gradient, delay))
     }
+
+    fn update_with_hint(&mut self, gradient: &L::Point, hint: &L::Point) -> Result<()> {
+        self.update_by(|learner| learner.update_with_hint(gradient, hint))
+    }
 }
 
 #[derive(Deserialize)]

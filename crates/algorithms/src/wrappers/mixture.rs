@@ -11,7 +11,13 @@ use crate::{AdaHedgeSchedule, Engine, Learner, methods};
 ///
 /// Every member gets the gradient `g` at the mixture's point, and the mixer charges member `k` the
 /// loss `⟨g, x_k⟩`. For convex losses, the mixture's regret is at most the mixer's plus the bound of
-/// the best member. So a grid of step sizes costs little more than the right one.
+/// the best member. So a grid of step sizes costs little more than the right one, if the mixer's
+/// regret is small. That of [`Mixture::new`] grows with the distance between the farthest members,
+/// which suits a bounded set. On the whole space, use a
+/// [`MultiScaleMixture`](crate::MultiScaleMixture).
+///
+/// Members of different types can be boxed, as `Box<dyn Learner<Point = [f64]>>`. Those cannot be
+/// copied, so if one refuses a valid gradient, the members before it keep their step.
 ///
 /// ```
 /// use regretless_algorithms::{Learner, Mixture, methods};
@@ -88,6 +94,31 @@ impl<L: Learner<Point = [f64]>, M: Learner<Point = [f64]>> Mixture<L, M> {
         }
     }
 
+    /// Steps each member, and then the mixer. A refusal leaves the earlier steps taken.
+    fn step(&mut self, gradient: &[f64], update: impl FnMut(&mut L) -> Result<()>) -> Result<()> {
+        self.point.check("the gradient", gradient)?;
+        let losses: Scratch =
+            self.members.iter().map(|member| gradient.dot(member.point())).collect();
+        check::moderate("the members' losses", &losses)?;
+        self.members.iter_mut().try_for_each(update)?;
+        self.mixer.update(&losses)?;
+        self.mix();
+        Ok(())
+    }
+
+    fn step_or_restore(
+        &mut self,
+        gradient: &[f64],
+        update: impl FnMut(&mut L) -> Result<()>,
+    ) -> Result<()>
+    where
+        L: Clone,
+    {
+        self.backup.clone_from(&self.members);
+        self.step(gradient, update)
+            .inspect_err(|_| std::mem::swap(&mut self.members, &mut self.backup))
+    }
+
     /// The members.
     pub fn members(&self) -> &[L] {
         &self.members
@@ -99,29 +130,34 @@ impl<L: Learner<Point = [f64]>, M: Learner<Point = [f64]>> Mixture<L, M> {
     }
 }
 
-impl<L: Learner<Point = [f64]> + Clone, M: Learner<Point = [f64]>> Learner for Mixture<L, M> {
-    type Point = [f64];
+/// Implements [`Learner`] for mixtures of `$member`, whose rounds end with the method `$step`.
+macro_rules! learner_by {
+    ($step:ident, [$($generics:tt)*] $member:ty) => {
+        impl<$($generics)* M: Learner<Point = [f64]>> Learner for Mixture<$member, M> {
+            type Point = [f64];
 
-    fn point(&self) -> &[f64] {
-        &self.point
-    }
+            fn point(&self) -> &[f64] {
+                &self.point
+            }
 
-    fn update(&mut self, gradient: &[f64]) -> Result<()> {
-        self.update_delayed(gradient, 0)
-    }
+            fn update(&mut self, gradient: &[f64]) -> Result<()> {
+                self.update_delayed(gradient, 0)
+            }
 
-    fn update_delayed(&mut self, gradient: &[f64], delay: u64) -> Result<()> {
-        self.point.check("the gradient", gradient)?;
-        let losses: Scratch =
-            self.members.iter().map(|member| gradient.dot(member.point())).collect();
-        self.backup.clone_from(&self.members);
-        (self.members.iter_mut().try_for_each(|member| member.update_delayed(gradient, delay)))
-            .and_then(|()| self.mixer.update(&losses))
-            .inspect_err(|_| std::mem::swap(&mut self.members, &mut self.backup))?;
-        self.mix();
-        Ok(())
-    }
+            fn update_delayed(&mut self, gradient: &[f64], delay: u64) -> Result<()> {
+                self.$step(gradient, |member| member.update_delayed(gradient, delay))
+            }
+
+            fn update_with_hint(&mut self, gradient: &[f64], hint: &[f64]) -> Result<()> {
+                self.$step(gradient, |member| member.update_with_hint(gradient, hint))
+            }
+        }
+    };
 }
+
+learner_by!(step_or_restore, [L: Learner<Point = [f64]> + Clone,] L);
+learner_by!(step, [] Box<dyn Learner<Point = [f64]> + '_>);
+learner_by!(step, [] Box<dyn Learner<Point = [f64]> + Send + '_>);
 
 #[derive(Deserialize)]
 struct Saved<L, M> {

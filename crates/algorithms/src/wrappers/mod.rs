@@ -1,13 +1,17 @@
 //! Learners made from other learners.
 
+mod anytime;
 mod averaged;
 mod budgeted;
 mod fixed_share;
 mod mixture;
+mod multi_scale;
 mod polynomial_weights;
 
+pub use anytime::Anytime;
 pub use averaged::{Averaged, Averaging};
 pub use budgeted::Budgeted;
 pub use fixed_share::FixedShare;
 pub use mixture::Mixture;
+pub use multi_scale::MultiScaleMixture;
 pub use polynomial_weights::PolynomialWeights;

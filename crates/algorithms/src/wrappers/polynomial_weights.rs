@@ -22,6 +22,7 @@ const MAX_REGRET: f64 = 1e140;
 /// ```
 ///
 /// This is ML-Poly (Gaillard, Stoltz and van Erven, 2014), with that floor and no bound on losses.
+/// [`Experts`](crate::Experts) has the plain rule, for experts who may sleep.
 ///
 /// ```
 /// use regretless_algorithms::PolynomialWeights;

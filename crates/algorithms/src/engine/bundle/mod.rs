@@ -43,7 +43,7 @@ pub(super) fn solve<V: Vector + ?Sized>(
                 return Err(Error::Incompatible("an implicit step needs a convex loss"));
             } else if gap <= tolerance {
                 if iteration > MAX_ITERATIONS / 2 {
-                    tracing::warn!(
+                    tracing::debug!(
                         solver = SOLVER,
                         iteration,
                         "an iterative solver came near its limit"

@@ -6,17 +6,19 @@ mod suite;
 use std::rc::Rc;
 
 use regretless_algorithms::{
-    Averaged, Averaging, Budgeted, Charge, FixedShare, Form, Hints, Mixture, Rate, Result,
-    SparseLearner, Tuned, methods,
+    Ader, Aggregation, Anytime, Averaged, Averaging, Budgeted, Charge, ConformalInterval,
+    Constrained, Experts, Fees, FixedShare, Form, FreeGrad, Hints, Kt, LengthDirection, Mixture,
+    MultiScaleMixture, Rate, Result, SoftBayes, SparseLearner, StronglyAdaptive, Tuned, methods,
 };
 use regretless_divergences::{ElasticNet, L1Penalty, L2Penalty};
 use regretless_geometry::{
-    AnySet, BoxSet, ConvexSet, GaussianKernel, L1Ball, L2Ball, LpBall, Simplex, Whole,
+    AnySet, BoxSet, CappedSimplex, ConvexSet, GaussianKernel, L1Ball, L2Ball, LpBall, Simplex,
+    Whole,
 };
 use regretless_oracles::Loss;
 use regretless_untuned::AutoLearner;
 
-use self::subject::{D, Dense, Driven, Kernel, Rows, Subject, Untuned};
+use self::subject::{D, Dense, Driven, Forecasts, Kernel, Market, Rows, Subject, Untuned};
 
 macro_rules! conform {
     ($($(#[$condition:meta])* $name:ident: $driver:expr => $learner:expr;)*) => {$(
@@ -114,6 +116,28 @@ conform! {
         methods::gradient_descent(ball(2.0), D, 0.1)?,
         methods::dual_averaging(ball(3.0), D, 10.0)?,
     ])?;
+    multi_scale_mixture: dense(whole()) => MultiScaleMixture::new(vec![
+        methods::adagrad(whole(), D, 1e-3)?,
+        methods::adagrad(whole(), D, 1e3)?,
+    ])?;
+    capped_hedge: dense(CappedSimplex::new(1.0, 0.3)?)
+        => methods::capped_hedge(CappedSimplex::new(1.0, 0.3)?, D, Tuned)?;
+
+    kt: dense(whole()) => Kt::new(D, 1.0, 70.0)?;
+    free_grad: dense(whole()) => FreeGrad::new(D, 1.0)?;
+    length_direction: dense(whole()) => LengthDirection::new(FreeGrad::new(1, 1.0)?, D)?;
+    constrained: dense(ball(1.3)) => Constrained::new(FreeGrad::new(D, 1.0)?, ball(1.3))?;
+    ader: dense(uneven_box()) => Ader::new(uneven_box(), D, 10)?;
+    strongly_adaptive: dense(ball(2.0)) => StronglyAdaptive::new(ball(2.0), D, 70.0)?;
+    gradual_variation: dense(uneven_box()) => methods::gradual_variation(uneven_box(), D, 2.0)?;
+    anytime: dense(ball(1.0)) => Anytime::uniform(methods::adagrad_norm(ball(1.0), D, Tuned)?);
+    accelerated: dense(ball(2.0)) => methods::accelerated(ball(2.0), D)?;
+    log_barrier: dense(SIMPLEX) => methods::log_barrier(D, 100)?;
+    soft_bayes: Market => SoftBayes::new(D)?;
+    fees: Market => Fees::new(SoftBayes::new(D)?, 0.01)?;
+    ml_poly: Forecasts => Experts::new(Aggregation::MlPoly);
+    boa: Forecasts => Experts::new(Aggregation::Boa);
+    conformal_interval: Forecasts => ConformalInterval::new(0.6)?;
 
     untuned_logistic: Untuned(Loss::LOGISTIC) => AutoLearner::new(Loss::LOGISTIC);
     untuned_hinge: Untuned(Loss::HINGE) => AutoLearner::new(Loss::HINGE).with_drift(true);

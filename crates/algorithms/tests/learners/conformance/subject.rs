@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use regretless_algorithms::{Learner, Result, RowLearner, SparseLearner};
-use regretless_geometry::{ConvexSet, Expansion, GaussianKernel, Row, Vector};
+use regretless_algorithms::{
+    ConformalInterval, Experts, Learner, Result, RowLearner, SparseLearner,
+};
+use regretless_geometry::{ConvexSet, Expansion, GaussianKernel, Row, Simplex, Vector};
 use regretless_untuned::AutoLearner;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -189,5 +191,82 @@ impl<L: Learner<Point = Expansion<GaussianKernel>>> Driver<L> for Kernel {
 
     fn is_feasible(&self, learner: &L) -> bool {
         learner.point().length() <= self.0 * (1.0 + 1e-10)
+    }
+}
+
+/// Drives a portfolio, through days on which some prices fall to 0.
+#[derive(Clone)]
+pub(super) struct Market;
+
+impl<L: Learner<Point = [f64]>> Driver<L> for Market {
+    fn play(&self, learner: &mut L, random: &mut Random, size: f64) -> Result<()> {
+        let mut relatives = random.array::<D>().map(|entry| size * entry.max(0.0));
+        relatives[random.below(D)] = 1.0;
+        let growth = learner.point().dot(&relatives);
+        learner.update(&relatives.map(|relative| -relative / growth))
+    }
+
+    fn misuse(&self, learner: &mut L) -> Vec<Result<()>> {
+        let poisons = POISONS.into_iter().chain([0.5]);
+        let poisoned = poisons.map(|poison| [vec![-1.0; D - 1], vec![poison]].concat());
+        let others = [vec![], vec![-1.0; D + 1], vec![0.0; D]];
+        poisoned.chain(others).map(|gradient| learner.update(&gradient)).collect()
+    }
+
+    fn point(&self, learner: &L) -> Vec<f64> {
+        learner.point().to_vec()
+    }
+
+    fn is_feasible(&self, learner: &L) -> bool {
+        Simplex::STANDARD.contains(learner.point())
+    }
+}
+
+/// Drives a mixture of forecasts, some of which sleep, or an interval around one.
+#[derive(Clone)]
+pub(super) struct Forecasts;
+
+impl Driver<Experts> for Forecasts {
+    fn play(&self, learner: &mut Experts, random: &mut Random, size: f64) -> Result<()> {
+        // A corrupt state may have one expert more.
+        let mut forecasts: Vec<f64> =
+            (0..learner.regrets().len().max(D)).map(|_| size * random.number()).collect();
+        forecasts[random.below(D)] = f64::NAN;
+        learner.update(&forecasts, &Loss::Squared(size * random.number())).map(drop)
+    }
+
+    fn misuse(&self, learner: &mut Experts) -> Vec<Result<()>> {
+        let lists = [vec![], vec![f64::NAN; D], vec![f64::INFINITY; D + 1], vec![1e200; D]];
+        let bad_lists = lists.map(|forecasts| (forecasts, Loss::Squared(0.0)));
+        let bad_losses = POISONS.map(|poison| (vec![1.0; D + 1], Loss::Squared(poison)));
+        let attempts = bad_lists.into_iter().chain(bad_losses);
+        attempts.map(|(forecasts, loss)| learner.update(&forecasts, &loss).map(drop)).collect()
+    }
+
+    fn point(&self, learner: &Experts) -> Vec<f64> {
+        learner.weights(&vec![0.0; learner.regrets().len().max(D)]).unwrap()
+    }
+
+    fn is_feasible(&self, learner: &Experts) -> bool {
+        Simplex::STANDARD.contains(&self.point(learner))
+    }
+}
+
+impl Driver<ConformalInterval> for Forecasts {
+    fn play(&self, learner: &mut ConformalInterval, random: &mut Random, size: f64) -> Result<()> {
+        learner.update(size * random.number()).map(drop)
+    }
+
+    fn misuse(&self, learner: &mut ConformalInterval) -> Vec<Result<()>> {
+        let both = |poison| [learner.update(poison), learner.update_pair(0.0, poison, 1.0)];
+        POISONS.into_iter().flat_map(both).map(|outcome| outcome.map(drop)).collect()
+    }
+
+    fn point(&self, learner: &ConformalInterval) -> Vec<f64> {
+        vec![learner.radius()]
+    }
+
+    fn is_feasible(&self, learner: &ConformalInterval) -> bool {
+        learner.radius() >= 0.0 && learner.radius().is_finite() == (learner.rounds() > 0)
     }
 }

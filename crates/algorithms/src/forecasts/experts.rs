@@ -1,0 +1,182 @@
+//! A mixture of forecasts, whose experts may sleep or join late.
+
+use regretless_divergences::ScalarLoss;
+use regretless_geometry::{Error, Result};
+use regretless_numerics::{Scratch, check, reduce};
+use serde::{Deserialize, Serialize};
+
+use super::aggregation::{Aggregation, Range, Sums};
+use crate::saved::{STATE_LIMIT, check_rounds, require};
+
+/// Mixes experts' forecasts under any convex loss, and does about as well as each of them on the
+/// rounds in which it is awake. [`Aggregation`] gives the formulas.
+///
+/// A forecast of NaN is an expert who sleeps. A list that is longer than those before brings new
+/// experts, who count as asleep until then. While no waking expert has weight, they share evenly.
+///
+/// ```
+/// use regretless_algorithms::{Aggregation, Experts};
+/// use regretless_oracles::Loss;
+///
+/// let mut experts = Experts::new(Aggregation::default());
+/// for day in 0..200 {
+///     let outcome = f64::from(day).sin();
+///     let best = if day % 4 == 0 { f64::NAN } else { outcome };
+///     experts.update(&[outcome + 3.0, best, outcome + 1.0], &Loss::SQUARED.at(outcome))?;
+/// }
+/// assert!(experts.predict(&[3.0, 0.0, 1.0])? < 0.1);
+/// assert!(experts.regrets().zip(experts.regret_bounds()).all(|(regret, bound)| regret <= bound));
+/// # Ok::<(), regretless_algorithms::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Saved")]
+pub struct Experts {
+    aggregation: Aggregation,
+    range: Range,
+    members: Vec<Expert>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Expert {
+    sums: Sums,
+    /// The rounds in which it was awake, and the mixture's loss on them less its own.
+    rounds: u64,
+    regret: f64,
+}
+
+impl Experts {
+    /// A mixture that has met no expert yet.
+    pub fn new(aggregation: Aggregation) -> Self {
+        Self { aggregation, ..Self::default() }
+    }
+
+    /// The mixture's forecast.
+    ///
+    /// # Errors
+    ///
+    /// If the list is shorter than an earlier one, a forecast is above `1e100` in size, or every
+    /// expert sleeps.
+    pub fn predict(&self, forecasts: &[f64]) -> Result<f64> {
+        let weights = self.share_out(forecasts)?;
+        let awake = || weights.iter().zip(forecasts).filter(|(weight, _)| **weight > 0.0);
+        // Measuring from one of the forecasts makes the mean of equal ones exact.
+        let origin = awake().next().map_or(0.0, |(_, forecast)| *forecast);
+        Ok(origin + awake().map(|(weight, forecast)| weight * (forecast - origin)).sum::<f64>())
+    }
+
+    /// The weight that [`Self::predict`] gives each of `forecasts`. They add up to 1.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::predict`].
+    pub fn weights(&self, forecasts: &[f64]) -> Result<Vec<f64>> {
+        Ok(self.share_out(forecasts)?.to_vec())
+    }
+
+    /// Ends a round whose loss, as a function of the forecast, is `loss`. Returns what
+    /// [`Self::predict`] gave before it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::predict`], or if the loss's slope there is NaN or above `1e100` in size, or its
+    /// value at some forecast is not finite. Nothing changes then.
+    pub fn update(&mut self, forecasts: &[f64], loss: &(impl ScalarLoss + ?Sized)) -> Result<f64> {
+        let mixed = self.predict(forecasts)?;
+        let (value, slope) = (loss.value(mixed), loss.slope(mixed));
+        check::number(
+            "the loss's slope",
+            check::MODERATE,
+            slope,
+            slope.abs() <= check::SIZE_LIMIT,
+        )?;
+        let if_awake = |term: &dyn Fn(f64) -> f64| -> Scratch {
+            forecasts.iter().map(|&it| if it.is_nan() { 0.0 } else { term(it) }).collect()
+        };
+        let actual = if_awake(&|forecast| value - loss.value(forecast));
+        check::entries("the regrets", "of size at most 1e250", &actual, |it| it.abs() <= 1e250)?;
+        let linear = if_awake(&|forecast| slope * (mixed - forecast));
+
+        let (largest, count) = (reduce::max_size(&linear), forecasts.len());
+        if self.range.first == 0.0 {
+            self.range = Range { first: largest, largest };
+        }
+        self.members.resize(count, Expert::default());
+        for (k, expert) in self.members.iter_mut().enumerate() {
+            expert.rounds += u64::from(!forecasts[k].is_nan());
+            expert.regret += actual[k];
+            if linear[k] != 0.0 {
+                let scaled = linear[k] / largest * largest.min(self.range.largest);
+                expert.sums.add(scaled, self.range, count);
+            }
+        }
+        self.range.largest = self.range.largest.max(largest);
+        Ok(mixed)
+    }
+
+    /// For each expert, the number of rounds in which it was awake.
+    pub fn waking_rounds(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.members.iter().map(|expert| expert.rounds)
+    }
+
+    /// For each expert, the mixture's loss less its own, over the rounds in which it was awake.
+    pub fn regrets(&self) -> impl ExactSizeIterator<Item = f64> {
+        self.members.iter().map(|expert| expert.regret)
+    }
+
+    /// For each expert, the [rule's](Aggregation) bound on that regret.
+    pub fn regret_bounds(&self) -> impl ExactSizeIterator<Item = f64> {
+        let all = || self.members.iter().map(|expert| &expert.sums);
+        let has_regret = self.range.first > 0.0;
+        all().map(
+            move |own| {
+                if has_regret { self.aggregation.bound(own, all(), self.range) } else { 0.0 }
+            },
+        )
+    }
+
+    fn share_out(&self, forecasts: &[f64]) -> Result<Scratch> {
+        check::length("the forecasts", self.members.len().max(forecasts.len()), forecasts.len())?;
+        check::entries("the forecasts", "NaN or of size at most 1e100", forecasts, |forecast| {
+            forecast.is_nan() | (forecast.abs() <= check::SIZE_LIMIT)
+        })?;
+        require(forecasts.iter().any(|it| !it.is_nan()), "no expert is awake")?;
+        let log_weight = |(k, forecast): (usize, &f64)| {
+            if forecast.is_nan() || self.range.first == 0.0 {
+                return f64::NEG_INFINITY;
+            }
+            let sums = self.members.get(k).map_or_else(Sums::default, |expert| expert.sums);
+            self.aggregation.log_weight(&sums, self.range)
+        };
+        let mut weights: Scratch = forecasts.iter().enumerate().map(log_weight).collect();
+        let top = reduce::max(&weights, |log| log);
+        for (weight, forecast) in weights.iter_mut().zip(forecasts) {
+            *weight =
+                if top.is_finite() { (*weight - top).exp() } else { f64::from(!forecast.is_nan()) };
+        }
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        Ok(weights)
+    }
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    aggregation: Aggregation,
+    range: Range,
+    members: Vec<Expert>,
+}
+
+impl TryFrom<Saved> for Experts {
+    type Error = Error;
+
+    fn try_from(Saved { aggregation, range, members }: Saved) -> Result<Self> {
+        let is_ordered = range.first > 0.0 && (range.first..=STATE_LIMIT).contains(&range.largest);
+        require(is_ordered || range == Range::default(), "the saved range is not valid")?;
+        for expert in &members {
+            check_rounds(expert.rounds)?;
+            let holds = expert.sums.is_possible(range) && expert.regret.abs() <= STATE_LIMIT;
+            require(holds, "the saved regrets are not valid")?;
+        }
+        Ok(Self { aggregation, range, members })
+    }
+}

@@ -1,0 +1,9 @@
+//! Mixing forecasts, and putting intervals around them.
+
+mod aggregation;
+mod conformal;
+mod experts;
+
+pub use aggregation::Aggregation;
+pub use conformal::ConformalInterval;
+pub use experts::Experts;
