@@ -2,8 +2,8 @@
 
 use regretless_algorithms::{Learner, Outcome};
 use regretless_divergences::ElasticNet;
-use regretless_geometry::{Bounded, Radial, Result, Row, Vector};
-use regretless_numerics::{Finite, table};
+use regretless_geometry::{Bounded, Error, Radial, Result, Row, Vector};
+use regretless_numerics::{Finite, reduce, table};
 use serde::{Deserialize, Serialize};
 
 use crate::linear_minimum::least_value;
@@ -120,6 +120,63 @@ impl Certificate {
             - least_value(set, &self.gradient_sum, penalty, self.rounds as f64)?)
     }
 
+    /// The certificate of the rounds since `earlier`, a copy of this one. It bounds the regret on
+    /// that interval, against the interval's own best point.
+    ///
+    /// ```
+    /// use regretless_analysis::Certificate;
+    /// use regretless_geometry::BoxSet;
+    ///
+    /// let mut certificate = Certificate::new(1);
+    /// certificate.record(&[0.0], &[5.0])?;
+    /// let checkpoint = certificate.clone();
+    /// certificate.record(&[-1.0], &[-2.0])?;
+    /// assert_eq!(certificate.since(&checkpoint)?.value(&BoxSet::cube(1.0)?)?, 4.0);
+    /// # Ok::<(), regretless_analysis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `earlier` has more rounds, or more dimensions.
+    pub fn since(&self, earlier: &Self) -> Result<Self> {
+        let mut gradient_sum = self.gradient_sum.clone();
+        let shared = gradient_sum.get_mut(..earlier.gradient_sum.len());
+        let (Some(rounds), Some(shared)) = (self.rounds.checked_sub(earlier.rounds), shared) else {
+            return Err(Error::Incompatible("the checkpoint is not an earlier state of this run"));
+        };
+        shared.add_scaled(-1.0, &earlier.gradient_sum);
+        Ok(Self { rounds, played: self.played_with(-earlier.played.get())?, gradient_sum })
+    }
+
+    /// For the losses `−ln⟨r_t, x⟩`, the bound `T·ln max_i(−g_{1:T,i}/T)` on the regret against every
+    /// constant mix. It is never above [`Self::value`] on the simplex.
+    ///
+    /// ```
+    /// use regretless_analysis::Certificate;
+    ///
+    /// // Even shares grew by 2, where the better asset grew by 3.
+    /// let mut certificate = Certificate::new(2);
+    /// certificate.record(&[0.5, 0.5], &[-0.5, -1.5])?;
+    /// assert_eq!(certificate.portfolio_value()?, 1.5f64.ln());
+    /// # Ok::<(), regretless_analysis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the sums cannot be those of such losses, whose `⟨g_t, x_t⟩` is always −1.
+    pub fn portfolio_value(&self) -> Result<f64> {
+        let (rounds, best) = (self.rounds as f64, -reduce::min(&self.gradient_sum));
+        if self.rounds == 0 {
+            return Ok(0.0);
+        } else if (self.played.get() + rounds).abs() > 1e-9 * rounds
+            || self.gradient_sum.iter().any(|&sum| sum > 0.0)
+            || best <= 0.0
+        {
+            return Err(Error::Incompatible("the gradients are not those of a portfolio's loss"));
+        }
+        Ok(rounds * (best / rounds).ln())
+    }
+
     /// The point `v` of `set` against which the linearized regret is `C_T`. Each linearized bound,
     /// evaluated at `v`, is at least `C_T`.
     ///
@@ -183,6 +240,27 @@ impl<L: Learner<Point = [f64]>> Certified<L> {
     pub fn learner(&self) -> &L {
         &self.learner
     }
+
+    /// Ends the round with any other update of the learner, such as an implicit step. `gradient`
+    /// is a subgradient of the round's loss at the point that was played.
+    ///
+    /// # Errors
+    ///
+    /// If `gradient` is invalid, or `update` fails. The certificate is then as it was.
+    pub fn update_by<T>(
+        &mut self,
+        gradient: &[f64],
+        update: impl FnOnce(&mut L) -> Result<T>,
+    ) -> Result<T> {
+        let sum = &self.certificate.gradient_sum;
+        sum.check("the point", self.learner.point())?;
+        sum.check("the gradient", gradient)?;
+        let played = self.certificate.played_with(gradient.dot(self.learner.point()))?;
+        let result = update(&mut self.learner)?;
+        self.certificate.gradient_sum.add_scaled(1.0, gradient);
+        self.certificate.end_round(played);
+        Ok(result)
+    }
 }
 
 impl<L: Learner<Point = [f64]>> Learner for Certified<L> {
@@ -198,13 +276,10 @@ impl<L: Learner<Point = [f64]>> Learner for Certified<L> {
 
     /// With a delay, the certificate covers the gradients in their order of arrival.
     fn update_delayed(&mut self, gradient: &[f64], delay: u64) -> Result<()> {
-        let sum = &self.certificate.gradient_sum;
-        sum.check("the point", self.learner.point())?;
-        sum.check("the gradient", gradient)?;
-        let played = self.certificate.played_with(gradient.dot(self.learner.point()))?;
-        self.learner.update_delayed(gradient, delay)?;
-        self.certificate.gradient_sum.add_scaled(1.0, gradient);
-        self.certificate.end_round(played);
-        Ok(())
+        self.update_by(gradient, |learner| learner.update_delayed(gradient, delay))
+    }
+
+    fn update_with_hint(&mut self, gradient: &[f64], hint: &[f64]) -> Result<()> {
+        self.update_by(gradient, |learner| learner.update_with_hint(gradient, hint))
     }
 }

@@ -24,18 +24,23 @@
 //! | --- | --- |
 //! | which method is optimal for a set | [`advisor`] |
 //! | a bound on regret from predictions alone, for any set | [`FloorCertificate`] |
+//! | a bound against comparators that move | [`PathCertificate`], [`Certificate::since`] |
 //! | regret beside its theorem, term by term | [`Ledger`] |
 //! | the best fixed point in hindsight | [`Hindsight`] |
+//! | the minimum of a function, with a bound on the gap | [`minimize`] |
 //! | when a stochastic run may stop | [`StoppingRule`] |
 //! | a mean over seeds, or a rate | [`repeat`], [`Summary`], [`PowerLaw`] |
 
 pub mod advisor;
 mod certificate;
+mod deviation;
 mod experiments;
 mod floors;
 mod hindsight;
 mod ledger;
 mod linear_minimum;
+mod minimize;
+mod path_certificate;
 mod stopping;
 
 pub use certificate::{Certificate, Certified};
@@ -43,6 +48,8 @@ pub use experiments::{PowerLaw, Summary, repeat};
 pub use floors::FloorCertificate;
 pub use hindsight::{Comparator, Evaluation, Hindsight};
 pub use ledger::{Assumption, Bound, Ledger, QuadraticRegularizer, Terms, Theorem, Violation};
+pub use minimize::{Minimizer, minimize};
+pub use path_certificate::PathCertificate;
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
 pub use stopping::{Solution, StoppingRule};

@@ -6,6 +6,7 @@ use regretless_numerics::{Positive, check};
 use regretless_oracles::Stochastic;
 
 use crate::Certificate;
+use crate::deviation::{checked_risk, empirical_bernstein, reach};
 
 /// Turns any online learner into a stochastic optimizer whose answer, the mean of its points, comes
 /// with a bound on `f(x̄) − min f` that fails with probability at most `δ`.
@@ -31,6 +32,7 @@ use crate::Certificate;
 pub struct StoppingRule {
     range: f64,
     risk: f64,
+    is_adaptive: bool,
 }
 
 /// The mean of a run's points, with its certified gap.
@@ -42,6 +44,10 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub(crate) fn new(point: Vec<f64>, gap: f64, rounds: u64) -> Self {
+        Self { point, gap, rounds }
+    }
+
     /// The mean of the points played.
     pub fn point(&self) -> &[f64] {
         &self.point
@@ -66,9 +72,36 @@ impl StoppingRule {
     ///
     /// Unless `range` is positive and `risk` is strictly between 0 and 1.
     pub fn new(range: f64, risk: f64) -> Result<Self> {
-        let risk =
-            check::number("the risk δ", "above 0 and below 1", risk, risk > 0.0 && risk < 1.0)?;
-        Ok(Self { range: Positive::new("the range", range)?.get(), risk })
+        let risk = checked_risk(risk)?;
+        Ok(Self { range: Positive::new("the range", range)?.get(), risk, is_adaptive: false })
+    }
+
+    /// As [`Self::new`], with a deviation that follows the gradients that were seen. Use it when most
+    /// are far below the range.
+    ///
+    /// With `V = Σ max_u ⟨g_t, x_t − u⟩²/range²` and `ψ(λ) = −ln(1 − λ) − λ`, the deviation of both
+    /// kinds of run is the least, over `λ = 2⁻ᵏ`, of `range·(ln(k·(k + 1)/δ) + ψ(λ)·V)/λ`. That is an
+    /// empirical Bernstein bound, and holds for all `T` at once.
+    ///
+    /// ```
+    /// use regretless_algorithms::{Tuned, methods};
+    /// use regretless_analysis::StoppingRule;
+    /// use regretless_geometry::BoxSet;
+    /// use regretless_oracles::{Noisy, Problem};
+    ///
+    /// let set = BoxSet::cube(1.0)?;
+    /// let mut oracle = Noisy::bounded(Problem::quadratic(vec![0.3], 1.0)?, 0.1, 7)?;
+    /// let mut learner = methods::adagrad(set.clone(), 1, Tuned)?;
+    /// let rule = StoppingRule::adaptive(4.0, 0.05)?;
+    /// assert!(rule.run_until(0.01, &mut learner, &set, &mut oracle, 1_000_000)?.rounds() < 20_000);
+    /// # Ok::<(), regretless_analysis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::new`].
+    pub fn adaptive(range: f64, risk: f64) -> Result<Self> {
+        Ok(Self { is_adaptive: true, ..Self::new(range, risk)? })
     }
 
     /// Runs for a number of rounds fixed beforehand. The deviation is `range·√(2T·ln(1/δ))`.
@@ -129,6 +162,7 @@ impl StoppingRule {
             Solution { point: learner.point().origin(), gap: f64::INFINITY, rounds: 0 };
         let (mut certificate, mut opposite) =
             (Certificate::new(solution.point.len()), solution.point.clone());
+        let mut root = 0.0_f64;
         while solution.rounds < max_rounds && solution.gap > target {
             let sample = oracle.query(learner.point())?;
             if sample.delay() > 0 || !set.contains(learner.point()) {
@@ -151,7 +185,13 @@ impl StoppingRule {
             let count = solution.rounds as f64;
             solution.point.scale(1.0 - count.recip());
             solution.point.add_scaled(count.recip(), learner.point());
-            solution.gap = (certificate.value(set)? + self.range * deviation(count)) / count;
+            let margin = if self.is_adaptive {
+                root = root.hypot(reach(set, sample.gradient(), learner.point())?);
+                empirical_bernstein(root, self.range, self.risk)
+            } else {
+                self.range * deviation(count)
+            };
+            solution.gap = (certificate.value(set)? + margin) / count;
             learner.update(sample.gradient())?;
         }
         Ok(solution)

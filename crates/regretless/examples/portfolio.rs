@@ -1,18 +1,19 @@
 //! Rebalances a portfolio each day, and compares it with the best constant mix in hindsight.
 //!
 //! ```text
-//! cargo run --release --example portfolio [FILE]
+//! cargo run --release --example portfolio [FILE [FEE]]
 //! ```
 //!
 //! Each row of the CSV file is a day's price relatives: each asset's close over its previous close.
-//! The program prints the final wealth of each strategy, from 1 and without fees.
+//! The program prints the final wealth of each strategy, from 1. `FEE` is the share of each purchase
+//! and sale that is paid, such as 0.001. The best constant mix pays none.
 
 use std::error::Error;
 use std::process::ExitCode;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use regretless::algorithms::Form;
+use regretless::algorithms::{Fees, Form, SoftBayes};
 use regretless::analysis::Hindsight;
 use regretless::data::{Source, Table};
 use regretless::divergences::{Function, LinearLoss};
@@ -22,7 +23,8 @@ use regretless::prelude::*;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The total loss of `learner`, which is minus the logarithm of its final wealth.
-fn trade(mut learner: impl Learner<Point = [f64]>, losses: &[impl Function]) -> Result<f64> {
+fn trade(learner: impl Learner<Point = [f64]>, losses: &[impl Function], fee: f64) -> Result<f64> {
+    let mut learner = Fees::new(learner, fee)?;
     let (mut total, mut gradient) = (0.0, learner.point().to_vec());
     for loss in losses {
         // The weights are fixed before the learner sees the day.
@@ -30,26 +32,36 @@ fn trade(mut learner: impl Learner<Point = [f64]>, losses: &[impl Function]) -> 
         loss.subgradient(learner.point(), &mut gradient)?;
         learner.update(&gradient)?;
     }
-    Ok(total)
+    Ok(total + learner.cost())
 }
 
-fn final_wealths(days: &[Vec<f64>]) -> Result<[(&'static str, f64); 4]> {
+fn final_wealths(days: &[Vec<f64>], fee: f64) -> Result<[(&'static str, f64); 6]> {
     let (simplex, assets) = (Simplex::STANDARD, days.first().ok_or("there are no days")?.len());
     if let Some(day) = days.iter().position(|day| day.iter().any(|&relative| relative <= 0.0)) {
         return Err(format!("day {} has a price relative that is not above 0", day + 1).into());
     }
     // A day's loss is `−ln⟨relatives, weights⟩`.
     let losses: Vec<_> = days.iter().map(|day| LinearLoss::new(LogWealth, &day[..])).collect();
-    let eg = trade(methods::hedge(simplex, assets, 0.05)?, &losses)?;
+    let eg = trade(methods::hedge(simplex, assets, 0.05)?, &losses, fee)?;
+    // With a step too small to count, it restores even shares each day.
+    let uniform = trade(methods::hedge(simplex, assets, 1e-100)?, &losses, fee)?;
     // The settings usual for portfolios. Centred on 0, they lean towards past losers: that pays
     // where prices revert, but gives up the logarithmic regret of the default form.
     let newton = methods::online_newton(simplex, assets, 4.0, 4.0)?.with_form(Form::Ftrl)?;
-    let ons = trade(newton, &losses)?;
+    let ons = trade(newton, &losses, fee)?;
+    let soft_bayes = trade(SoftBayes::new(assets)?, &losses, fee)?;
+    let barrier = trade(methods::log_barrier(assets, days.len() as u64)?, &losses, fee)?;
 
     let (mean, count) = (Mean::new(losses)?, days.len() as f64);
-    let uniform = count * mean.value(&vec![1.0 / assets as f64; assets])?;
     let best = Hindsight::new(assets, 1e-7 / count)?.minimize(&simplex, &mean)?;
-    let totals = [("uniform", uniform), ("eg", eg), ("ons", ons), ("best", count * best.loss())];
+    let totals = [
+        ("uniform", uniform),
+        ("eg", eg),
+        ("ons", ons),
+        ("soft-bayes", soft_bayes),
+        ("log-barrier", barrier),
+        ("best", count * best.loss()),
+    ];
     let wealths = totals.map(|(name, total)| (name, (-total).exp()));
     if wealths.iter().any(|(_, wealth)| wealth.is_infinite()) {
         return Err("the wealth overflows: are these prices, and not price relatives?".into());
@@ -67,13 +79,17 @@ fn simulated_market() -> Vec<Vec<f64>> {
 }
 
 fn run() -> Result<()> {
-    let days = match &std::env::args_os().collect::<Vec<_>>()[1..] {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let days = match &arguments[..] {
         [] => simulated_market(),
-        [file] => Table::read(Source::path(file))?.rows().map(<[f64]>::to_vec).collect(),
-        _ => return Err("usage: portfolio [FILE]".into()),
+        [file] | [file, _] => {
+            Table::read(Source::path(file))?.rows().map(<[f64]>::to_vec).collect()
+        }
+        _ => return Err("usage: portfolio [FILE [FEE]]".into()),
     };
-    for (name, wealth) in final_wealths(&days)? {
-        println!("{name:<8}{wealth:.6}");
+    let fee = arguments.get(1).map_or(Ok(0.0), |fee| fee.to_string_lossy().parse());
+    for (name, wealth) in final_wealths(&days, fee.map_err(|_| "the fee must be a number")?)? {
+        println!("{name:<13}{wealth:.6}");
     }
     Ok(())
 }
@@ -94,7 +110,7 @@ mod tests {
     fn a_known_market_has_its_closed_forms() -> Result<()> {
         let days: Vec<_> =
             [vec![1.0, 3.0], vec![1.0, 0.5]].into_iter().cycle().take(1000).collect();
-        let [uniform, eg, _, best] = final_wealths(&days)?.map(|(_, wealth)| wealth.ln());
+        let [uniform, eg, .., best] = final_wealths(&days, 0.0)?.map(|(_, wealth)| wealth.ln());
         assert!((uniform - 500.0 * 1.5f64.ln()).abs() < 1e-9);
         assert!((best - 500.0 * 1.5625f64.ln()).abs() < 1e-6);
         assert!(uniform < eg && eg < best);
@@ -103,7 +119,8 @@ mod tests {
 
     #[test]
     fn a_day_does_not_affect_the_weights_held_on_it() -> Result<()> {
-        let [_, eg, ons, best] = final_wealths(&[vec![1.0, 9.0]])?.map(|(_, wealth)| wealth);
+        let [_, eg, ons, .., best] =
+            final_wealths(&[vec![1.0, 9.0]], 0.0)?.map(|(_, wealth)| wealth);
         assert!([eg - 5.0, ons - 5.0, best - 9.0].iter().all(|error| error.abs() < 1e-9));
         Ok(())
     }

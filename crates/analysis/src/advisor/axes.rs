@@ -77,10 +77,15 @@ pub(super) fn l1_like_exponent(dimension: usize) -> f64 {
     1.0 + (2.0 * dimension as f64).ln().recip()
 }
 
-pub(super) fn check_dimension(dimension: usize) -> Result<()> {
-    /// Advice holds a few dense vectors, which beyond this would exhaust memory.
-    const MAX_DIMENSION: usize = 100_000_000;
+/// The largest dimension that the advisor takes.
+pub const MAX_DIMENSION: usize = 100_000_000;
 
+/// About the most bytes that advice on a ball, a box or the simplex holds at once.
+pub fn memory_needed(dimension: usize) -> usize {
+    dimension.saturating_mul(17 * size_of::<f64>())
+}
+
+pub(super) fn check_dimension(dimension: usize) -> Result<()> {
     let holds = (1..=MAX_DIMENSION).contains(&dimension);
     check::number("the dimension", "from 1 to 1e8", dimension as f64, holds)?;
     Ok(())

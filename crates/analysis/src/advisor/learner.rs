@@ -4,19 +4,22 @@ use regretless_algorithms::{AdaHedgeSchedule, DiagonalSchedule, Engine, Learner,
 use regretless_divergences::{Diagonal, Entropy, SignedEntropy, SquaredNorm};
 use regretless_geometry::{BoxSet, ConvexSet, L1Ball, LpBall, Simplex};
 use regretless_numerics::check;
+use serde::{Deserialize, Serialize};
 
 use super::axes::check_size;
-use crate::Result;
+use crate::{Error, Result};
 
 /// The learner of an [`Advice`](super::Advice). It dispatches once a round, never once a
-/// coordinate.
-#[derive(Clone, Debug)]
+/// coordinate. It can be saved, and an [`AdvisedLedger`](super::AdvisedLedger) accounts for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Saved<X>", bound(deserialize = "X: ConvexSet + Deserialize<'de>"))]
 pub struct AdvisedLearner<X> {
     inner: Inner<X>,
     frame: Option<Frame>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "X: ConvexSet + Deserialize<'de>"))]
 pub(super) enum Inner<X> {
     Stay(Vec<f64>),
     Descent(Engine<ScalarSchedule, X>),
@@ -29,10 +32,12 @@ pub(super) enum Inner<X> {
 }
 
 /// The coordinates `w ⊙ x`, in which a weighted set has no weights.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Frame {
     weights: Vec<f64>,
+    #[serde(skip)]
     point: Vec<f64>,
+    #[serde(skip)]
     gradient: Vec<f64>,
 }
 
@@ -40,6 +45,14 @@ fn divide(vector: &[f64], weights: &[f64], quotient: &mut [f64]) {
     for ((quotient, entry), weight) in quotient.iter_mut().zip(vector).zip(weights) {
         *quotient = entry / weight;
     }
+}
+
+/// `vector/weights`, entry by entry.
+pub(super) fn divided(vector: &[f64], weights: &[f64]) -> Result<Vec<f64>> {
+    check::length("the vector", weights.len(), vector.len())?;
+    let mut quotient = vec![0.0; weights.len()];
+    divide(vector, weights, &mut quotient);
+    Ok(quotient)
 }
 
 macro_rules! dispatch {
@@ -93,9 +106,30 @@ impl<X: ConvexSet> AdvisedLearner<X> {
     pub(super) fn new(inner: Inner<X>, weights: Option<&[f64]>) -> Result<Self> {
         let Some(weights) = weights else { return Ok(Self { inner, frame: None }) };
         check_size("the set's weights", weights, false)?;
-        let mut point = vec![0.0; weights.len()];
-        let gradient = point.clone();
-        divide(inner.point(), weights, &mut point);
+        let (point, gradient) = (divided(inner.point(), weights)?, vec![0.0; weights.len()]);
         Ok(Self { inner, frame: Some(Frame { weights: weights.to_vec(), point, gradient }) })
+    }
+}
+
+impl<X> AdvisedLearner<X> {
+    /// The engine, and the weights `w` if it works on `w ⊙ x`.
+    pub(super) fn parts(&self) -> (&Inner<X>, Option<&[f64]>) {
+        (&self.inner, self.frame.as_ref().map(|frame| &frame.weights[..]))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "X: ConvexSet + Deserialize<'de>")]
+struct Saved<X> {
+    inner: Inner<X>,
+    frame: Option<Frame>,
+}
+
+impl<X: ConvexSet> TryFrom<Saved<X>> for AdvisedLearner<X> {
+    type Error = Error;
+
+    fn try_from(Saved { inner, frame }: Saved<X>) -> Result<Self> {
+        check::finite("the saved point", inner.point())?;
+        Self::new(inner, frame.as_ref().map(|frame| &frame.weights[..]))
     }
 }

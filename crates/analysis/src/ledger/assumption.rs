@@ -34,6 +34,16 @@ pub enum Assumption {
     MatchingEngine,
     /// The ledger was given the constant that the bound needs, `τ` or `L`.
     KnownConstant,
+    /// The comparator has not moved.
+    FixedComparator,
+    /// `‖∇f_t(x_t) − ∇f_t(x_{t−1})‖ ≤ L·‖x_t − x_{t−1}‖`.
+    LipschitzGradient,
+    /// The regularizer's `dual_norm` is dual to a norm for which it is 1-strongly convex. This is
+    /// named only when a bound has fallen below the regret.
+    DualNorm,
+    /// Each step minimizes its objective, as `Minimize` promises, under the divergence that the
+    /// regularizer reports. This too is named only when a bound has fallen below the regret.
+    MinimizingSteps,
 }
 
 impl fmt::Display for Assumption {
@@ -53,6 +63,12 @@ impl fmt::Display for Assumption {
             Self::NoRoundPenalty => "no penalty is charged each round",
             Self::MatchingEngine => "the engine is of the bound's form",
             Self::KnownConstant => "the ledger was given the bound's constant",
+            Self::FixedComparator => "the comparator does not move",
+            Self::LipschitzGradient => "each loss is as smooth as stated",
+            Self::DualNorm => {
+                "the regularizer is 1-strongly convex for the dual of its `dual_norm`"
+            }
+            Self::MinimizingSteps => "the regularizer's `minimize` finds the minimum of each step",
         })
     }
 }

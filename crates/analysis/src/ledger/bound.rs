@@ -32,6 +32,8 @@ impl Bound {
 impl Run {
     pub(super) fn default_theorem(&self) -> Theorem {
         match (self.form == Form::MirrorDescent, self.optimistic) {
+            _ if self.path_length > 0.0 => Theorem::Dynamic,
+            _ if self.variation.is_some() => Theorem::Variation,
             _ if self.breaches.first_of(&[Assumption::ExplicitSteps]).is_some() => {
                 Theorem::Implicit
             }
@@ -57,6 +59,11 @@ impl Run {
         let row = opening.at_comparator + growth + charges;
         let value = match theorem {
             Theorem::Ftrl | Theorem::MirrorDescent => row,
+            Theorem::Dynamic => row + self.jumps,
+            Theorem::Variation => {
+                self.variation.map_or(f64::INFINITY, |it| it.bound(totals.variation))
+                    + noise(totals)
+            }
             Theorem::OptimisticFtrl | Theorem::OptimisticMirrorDescent | Theorem::Implicit => {
                 row - credit
             }
@@ -73,7 +80,21 @@ impl Run {
                     + noise(earlier)
             }
         };
-        Ok(Bound { theorem, value })
+        Ok(Bound { theorem, value: self.at_least_the_regret(value)? })
+    }
+
+    /// The losses have passed their tests, so a bound below the regret shows a fault in a part of
+    /// the engine. A shortfall that rounding or an iterative solver can explain is made up instead.
+    fn at_least_the_regret(&self, value: f64) -> Result<f64, Violation> {
+        let (opening, regret) = (&self.opening, self.regret());
+        let sizes =
+            [self.totals.scale, opening.at_comparator, opening.hint, opening.penalty, regret];
+        if value >= regret - 1e-7 * sizes.into_iter().map(f64::abs).sum::<f64>() {
+            return Ok(value.max(regret));
+        }
+        let unexplained = Violation { assumption: Assumption::MinimizingSteps, round: None };
+        let suspects = [Assumption::MinimizingSteps, Assumption::DualNorm];
+        Err(self.breaches.first_of(&suspects).unwrap_or(unexplained))
     }
 
     fn check(&self, theorem: Theorem) -> Result<(), Violation> {
@@ -84,12 +105,14 @@ impl Run {
             (Assumption::NoHints, !(needs(Assumption::NoHints) && self.optimistic)),
             (Assumption::KnownConstant, !needs(Assumption::TauStarConvexity) || self.tau.is_some()),
             (Assumption::KnownConstant, !needs(Assumption::Smoothness) || self.smooth),
+            (Assumption::KnownConstant, theorem != Theorem::Variation || self.variation.is_some()),
         ];
         if let Some((assumption, _)) = settings.into_iter().find(|(_, holds)| !holds) {
             return Err(Violation { assumption, round: None });
         }
         let tested: Vec<Assumption> = (theorem.assumptions().iter().copied())
             .filter(|&assumption| !(self.noisy && assumption == Assumption::Subgradient))
+            .chain((theorem != Theorem::Dynamic).then_some(Assumption::FixedComparator))
             .collect();
         self.breaches.first_of(&tested).map_or(Ok(()), Err)
     }

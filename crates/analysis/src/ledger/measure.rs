@@ -54,8 +54,10 @@ impl<S: Schedule> Ledger<S> {
             gradient_error: gradient.dot(towards.borrow()) - derivative,
             ..now.terms
         };
-        now.scale =
+        now.terms.scale =
             value.abs() + best.abs() + gradient.length() * (comparator.length() + queried.length());
+        // Where a loss is all but 0, its rounding is still that of the numbers that cancelled in it.
+        now.scale = now.terms.scale + self.run.totals.scale / round as f64;
 
         let (terms, breaches, scale) = (&now.terms, &mut now.breaches, now.scale);
         breaches.require_at_most(Assumption::Subgradient, round, terms.gradient_error, 0.0, scale);
@@ -197,6 +199,29 @@ impl<S: Schedule> Ledger<S> {
             if self.run.form == Form::Ftrl { terms.growth - terms.growth_at_next } else { 0.0 };
         terms.closing = centred_growth + ahead(engine.hint());
         Ok(())
+    }
+
+    /// Notes the first round in which the regularizer breaks an inequality that the bounds rest on.
+    /// A user's own may round badly, so this decides only what is named once a bound has failed.
+    pub(super) fn test_regularizer(&self, now: &mut Measurement<'_, Point<S>>) {
+        let Measurement { round, played, next, terms, .. } = *now;
+        let (totals, breaches) = (self.run.totals.plus(&terms), &mut now.breaches);
+        let scale = 1e4 * (totals.scale + totals.movement + terms.closing_divergence);
+        let allowed = self.run.forward_bound(&totals) - terms.closing_divergence;
+        breaches.require_at_most(
+            Assumption::MinimizingSteps,
+            round,
+            totals.forward_regret,
+            allowed,
+            scale,
+        );
+
+        let hint = self.before.hint.as_ref().map(Borrow::<Point<S>>::borrow);
+        let drift = terms.step_drift - hint.map_or(0.0, |hint| rise(hint, played, next));
+        if breaches.first_of(&[Assumption::ExplicitSteps]).is_none() {
+            let charge = terms.stability + terms.movement;
+            breaches.require_at_most(Assumption::DualNorm, round, drift, charge, scale);
+        }
     }
 
     /// The regularizer of the norm `‖·‖_(t)`. Centred FTRL's lacks the round's own increment.

@@ -3,6 +3,7 @@
 mod assumption;
 mod bound;
 mod drive;
+mod dynamic;
 mod measure;
 mod opening;
 mod record;
@@ -10,6 +11,7 @@ mod run;
 mod smooth;
 mod terms;
 mod theorem;
+mod variation;
 
 pub use assumption::{Assumption, Violation};
 pub use bound::Bound;
@@ -23,6 +25,7 @@ pub use smooth::QuadraticRegularizer;
 use smooth::Smoothness;
 pub use terms::Terms;
 pub use theorem::Theorem;
+use variation::Variation;
 
 type Point<S> = <<S as Schedule>::Regularizer as Regularizer>::Point;
 type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
@@ -32,7 +35,8 @@ type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
 ///
 /// It watches an [`Engine`] from outside: call [`record`](Self::record) after each update, or let
 /// [`run`](Self::run) drive an oracle. Each round it also tests what the bounds assume. A bound whose
-/// assumption failed gives a [`Violation`] and no number.
+/// assumption failed gives a [`Violation`] and no number. No number is ever below the regret, even if
+/// a regularizer of your own is wrong.
 ///
 /// ```
 /// use regretless_algorithms::{Tuned, methods};
@@ -52,6 +56,7 @@ type Iterate<S> = <<S as Schedule>::Regularizer as Regularizer>::Iterate;
 pub struct Ledger<S: Schedule> {
     comparator: Iterate<S>,
     before: Snapshot<S>,
+    last_played: Option<Iterate<S>>,
     run: Run,
     smoothness: Option<Smoothness<S::Regularizer>>,
 }
@@ -98,7 +103,13 @@ impl<S: Schedule> Ledger<S> {
         let comparator = opening::iterate_in_set(engine, comparator)?;
         let opening = Opening::measure(engine, &comparator)?;
         let run = Run::new(engine.form(), engine.hints() != Hints::None, opening);
-        Ok(Self { comparator, before: Snapshot::of(engine), run, smoothness: None })
+        Ok(Self {
+            comparator,
+            before: Snapshot::of(engine),
+            last_played: None,
+            run,
+            smoothness: None,
+        })
     }
 
     /// Says that each recorded loss will be the mean objective `f`, and each gradient a noisy
@@ -137,7 +148,7 @@ impl<S: Schedule> Ledger<S> {
 
     /// The regret so far. A penalty that is charged each round counts as part of the loss.
     pub fn regret(&self) -> f64 {
-        self.run.totals.regret + self.run.totals.penalty_regret
+        self.run.regret()
     }
 
     /// Each term, summed over the rounds so far.
@@ -147,9 +158,7 @@ impl<S: Schedule> Ledger<S> {
 
     /// The right side of Theorem 1, which bounds [`Terms::forward_regret`] for any gradients.
     pub fn forward_bound(&self) -> f64 {
-        let (opening, totals) = (&self.run.opening, &self.run.totals);
-        (opening.at_comparator - opening.at_start + opening.hint)
-            + (totals.growth - totals.growth_at_next - totals.movement + totals.extra)
+        self.run.forward_bound(&self.run.totals)
     }
 
     /// What [`Self::forward_bound`] exceeds the forward regret by when no constraint is active and
@@ -166,6 +175,21 @@ impl<S: Schedule> Ledger<S> {
     /// The first assumption that the run broke.
     pub fn bound(&self) -> Result<Bound, Violation> {
         self.run.bound(self.run.default_theorem())
+    }
+
+    /// The least of [`Self::bound`] and the rows for curved losses, where their assumptions held.
+    /// Unlike the engine's own row, those do not bound the linearized regret.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::bound`], if no such row applies either.
+    pub fn least_bound(&self) -> Result<Bound, Violation> {
+        let curved =
+            [Theorem::StronglyConvex, Theorem::FollowTheLeader].map(|it| self.bound_by(it));
+        curved.into_iter().flatten().fold(self.bound(), |least, other| match least {
+            Ok(least) if least.value() <= other.value() => Ok(least),
+            _ => Ok(other),
+        })
     }
 
     /// The bound of a chosen row of the table.

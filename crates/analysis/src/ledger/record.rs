@@ -64,10 +64,16 @@ impl<S: Schedule> Ledger<S> {
         if let Some(smoothness) = &self.smoothness {
             smoothness.measure(&mut now, self.stability_schedule(engine), loss)?;
         }
+        if let Some((variation, hint)) = self.run.variation.zip(self.before.hint.as_ref()) {
+            let last = (self.last_played.as_ref().map_or(played, Borrow::borrow), hint.borrow());
+            let engine = (engine.schedule().weight(), self.run.totals.hint_error);
+            variation.measure(&mut now, loss, last, engine)?;
+        }
+        self.test_regularizer(&mut now);
 
         let Measurement { terms, breaches, .. } = now;
         self.run.push(terms, breaches);
-        self.before = Snapshot::of(engine);
+        self.last_played = Some(std::mem::replace(&mut self.before, Snapshot::of(engine)).iterate);
         Ok(terms)
     }
 }

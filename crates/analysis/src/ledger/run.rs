@@ -3,7 +3,7 @@
 use regretless_algorithms::Form;
 
 use super::assumption::Breaches;
-use super::{Opening, Terms};
+use super::{Opening, Terms, Variation};
 
 /// All that the bounds are computed from.
 #[derive(Clone, Debug)]
@@ -13,6 +13,10 @@ pub(super) struct Run {
     pub(super) noisy: bool,
     pub(super) smooth: bool,
     pub(super) tau: Option<f64>,
+    pub(super) variation: Option<Variation>,
+    /// What the comparator's moves added to its divergence from the point, and their length.
+    pub(super) jumps: f64,
+    pub(super) path_length: f64,
     pub(super) rounds: u64,
     pub(super) opening: Opening,
     pub(super) totals: Terms,
@@ -33,6 +37,9 @@ impl Run {
             noisy: false,
             smooth: false,
             tau: None,
+            variation: None,
+            jumps: 0.0,
+            path_length: 0.0,
             rounds: 0,
             opening,
             totals: none,
@@ -41,6 +48,18 @@ impl Run {
             first: none,
             breaches: Breaches::default(),
         }
+    }
+
+    pub(super) fn regret(&self) -> f64 {
+        self.totals.regret + self.totals.penalty_regret
+    }
+
+    /// The right side of Theorem 1, for rounds with these `totals`.
+    pub(super) fn forward_bound(&self, totals: &Terms) -> f64 {
+        let opening = &self.opening;
+        (opening.at_comparator - opening.at_start + opening.hint)
+            + (totals.growth - totals.growth_at_next - totals.movement + totals.extra)
+            + self.jumps
     }
 
     /// Adds a round, after which `breaches` are all that have been broken.

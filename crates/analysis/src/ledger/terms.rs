@@ -68,5 +68,11 @@ terms! {
         penalty_slack,
         /// `‖∇f(x_t) − g_t‖²_(t),*/2`, in the norm that leaves the smoothness out.
         noise,
+        /// `‖∇f_t(x_{t−1}) − g_{t−1}‖²`, for the variation bound.
+        variation,
+        /// `‖g_t − g_{t−1}‖²`, for the same.
+        hint_error,
+        /// The size of the round's loss and gradient, against which rounding is judged.
+        scale,
     }
 }

@@ -37,15 +37,24 @@ pub enum Theorem {
     Smooth,
     /// The engine's row divided by `τ`. See [`Ledger::with_tau`](super::Ledger::with_tau).
     TauStarConvex,
+    /// The row of mirror descent, plus `B_{r_{0:t}}(u_{t+1}, x_{t+1}) − B_{r_{0:t}}(u_t, x_{t+1})` for
+    /// each move of the comparator. For Euclidean steps of `c/√Σ‖g‖²`, a set of diameter `D` and a
+    /// path of length `P`, it is at most `((D² + 2DP)/(2c) + c)·√Σ‖g‖²` (Zinkevich, 2003). See
+    /// [`Ledger::move_comparator`](super::Ledger::move_comparator).
+    Dynamic,
+    /// `√2·D·(L·D + √Σ‖∇f_t(x_{t−1}) − ∇f_{t−1}(x_{t−1})‖²)`, with `f_0 = 0`. See
+    /// [`Ledger::with_variation`](super::Ledger::with_variation).
+    Variation,
 }
 
 impl Theorem {
-    /// What the losses and the steps must meet. Noisy gradients need not be subgradients.
+    /// What the losses and the steps must meet. Noisy gradients need not be subgradients. Every
+    /// row but [`Self::Dynamic`] also needs a fixed comparator.
     pub fn assumptions(self) -> &'static [Assumption] {
         use Assumption::{
-            Convexity, ExplicitSteps, FiniteDivergence, GrowingRegularizer, NoDelay, NoHints,
-            NoRoundPenalty, Smoothness, SpareCurvature, StrongConvexity, Subgradient,
-            TauStarConvexity,
+            Convexity, ExplicitSteps, FiniteDivergence, GrowingRegularizer, LipschitzGradient,
+            MatchingEngine, NoDelay, NoHints, NoRoundPenalty, Smoothness, SpareCurvature,
+            StrongConvexity, Subgradient, TauStarConvexity,
         };
         match self {
             Self::Ftrl => &[
@@ -79,16 +88,21 @@ impl Theorem {
             Self::TauStarConvex => {
                 &[Subgradient, FiniteDivergence, TauStarConvexity, ExplicitSteps, NoRoundPenalty]
             }
+            Self::Dynamic => &[Subgradient, FiniteDivergence, Convexity, NoHints],
+            Self::Variation => {
+                &[Subgradient, Convexity, LipschitzGradient, MatchingEngine, ExplicitSteps, NoDelay]
+            }
         }
     }
 
     pub(super) fn suits(self, form: Form) -> bool {
         match self {
             Self::Ftrl | Self::OptimisticFtrl => form != Form::MirrorDescent,
-            Self::MirrorDescent | Self::OptimisticMirrorDescent | Self::StronglyConvex => {
-                form == Form::MirrorDescent
-            }
-            Self::FollowTheLeader => form == Form::FtrlProximal,
+            Self::MirrorDescent
+            | Self::OptimisticMirrorDescent
+            | Self::StronglyConvex
+            | Self::Dynamic => form == Form::MirrorDescent,
+            Self::FollowTheLeader | Self::Variation => form == Form::FtrlProximal,
             Self::Implicit | Self::Smooth | Self::TauStarConvex => true,
         }
     }
@@ -106,6 +120,8 @@ impl fmt::Display for Theorem {
             Self::FollowTheLeader => "follow-the-leader",
             Self::Smooth => "smooth stochastic",
             Self::TauStarConvex => "τ-star-convex losses",
+            Self::Dynamic => "dynamic regret",
+            Self::Variation => "gradual variation",
         })
     }
 }

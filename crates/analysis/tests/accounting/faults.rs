@@ -3,7 +3,7 @@
 use regretless_algorithms::{
     Engine, Feedback, Form, Hints, Learner, Rate, Round, ScalarSchedule, Schedule,
 };
-use regretless_analysis::{Certified, Ledger};
+use regretless_analysis::{Assumption, Certified, Ledger};
 use regretless_divergences::{Euclidean, Minimize, Regularizer, Step};
 use regretless_geometry::{BoxSet, ConvexSet, Result, Vector, Whole};
 use regretless_oracles::{Adversary, Linear, Noisy, Oracle, Problem};
@@ -68,7 +68,7 @@ fn a_step_wrong_by_one_part_in_a_million_fails_the_tightness_test() -> Outcome {
 }
 
 #[test]
-fn a_step_far_too_long_takes_regret_and_the_certificate_past_the_bound() -> Outcome {
+fn a_step_far_too_long_is_named_in_place_of_a_bound() -> Outcome {
     for (haste, is_caught) in [(1.0, false), (10.0, true)] {
         let set = BoxSet::cube(1.0)?;
         let mut learner = Certified::new(hasty(Form::MirrorDescent, haste, &set)?);
@@ -83,9 +83,9 @@ fn a_step_far_too_long_takes_regret_and_the_certificate_past_the_bound() -> Outc
             }
         }
         for ledger in &ledgers {
-            let bound = ledger.bound()?.value();
-            assert_eq!(ledger.regret() > bound, is_caught);
-            assert_eq!(learner.certificate().value(&set)? > bound, is_caught);
+            assert!(ledger.regret() <= learner.certificate().value(&set)? + 1e-9);
+            let broken = ledger.bound().err().map(|violation| violation.assumption());
+            assert_eq!(broken, is_caught.then_some(Assumption::MinimizingSteps));
         }
     }
     Ok(())

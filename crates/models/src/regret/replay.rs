@@ -1,9 +1,9 @@
 //! The run again, on its dense engine and under the eyes of a ledger.
 
 use regretless_algorithms::{Engine, Learner, RowLearner, Schedule};
-use regretless_analysis::{Certificate, Comparator, Ledger};
+use regretless_analysis::{Bound, Certificate, Comparator, Ledger, Violation};
 use regretless_divergences::{ElasticNet, Function, LinearLoss, Minimize, Regularizer, ScalarLoss};
-use regretless_geometry::Bounded;
+use regretless_geometry::{Bounded, Vector};
 
 use super::{Regret, Rows};
 use crate::learner::{Dense, Plan, with_engine};
@@ -54,6 +54,8 @@ where
     let (mut race, mut excess) = (race.transpose()?, 0.0);
     rows.for_each_round(|row, loss| {
         paid += penalty.value(engine.point())?;
+        row.entries().for_each(|(index, value)| features[index] = value);
+        let dense_prediction = features.dot(engine.point());
         let outcome =
             if implicit { engine.learn_implicit(row, loss) } else { engine.learn(row, loss) }?;
         certificate.record_row(row, outcome)?;
@@ -63,11 +65,12 @@ where
         excess += loss.value(played) - loss.value(outcome.prediction());
         total_weight += loss.weight();
 
-        for (index, value) in row.entries() {
-            (features[index], gradient[index]) = (value, outcome.slope() * value);
-        }
+        row.entries().for_each(|(index, value)| gradient[index] = outcome.slope() * value);
+        // The ledger sums a prediction in another order. Its rounding must not cross a kink or a
+        // minimum of the loss, where the engine's slope would seem to be wrong.
+        let as_played = loss.shifted(outcome.prediction() - dense_prediction);
         for ledger in [&mut ledger].into_iter().chain(&mut at_hardest) {
-            ledger.record(engine, &LinearLoss::new(*loss, &features[..]), &gradient)?;
+            ledger.record(engine, &LinearLoss::new(as_played, &features[..]), &gradient)?;
         }
         for (index, _) in row.entries() {
             (features[index], gradient[index]) = (0.0, 0.0);
@@ -80,7 +83,7 @@ where
                 loss: total_loss / total_weight,
                 certificate: Some(certificate.value_with_penalty(set, penalty, paid)? + excess),
                 regret: Some(ledger.regret() + excess),
-                bound: ledger.bound().ok().map(|bound| bound.value() + excess),
+                bound: ledger.least_bound().ok().map(|bound| bound.value() + excess),
             });
         }
         Ok(())
@@ -88,7 +91,7 @@ where
 
     let is_faithful =
         (total_loss - run_loss).abs() + (excess - state.excess).abs() <= AGREEMENT * run_loss;
-    let bound_of = |ledger: &Ledger<S>| match ledger.bound() {
+    let bound_of = |bound: Result<Bound, Violation>| match bound {
         Ok(bound) if is_faithful => Ok(bound.plus(state.excess)),
         Ok(_) => {
             Err("the run is so sensitive to rounding that its replay took another path".into())
@@ -98,9 +101,9 @@ where
     let own_certificate = state.learner.certificate.as_ref().unwrap_or(&certificate);
     Ok(Regret {
         value: run_loss + paid - best.loss(),
-        bound: bound_of(&ledger),
+        bound: bound_of(ledger.least_bound()),
         certificate: own_certificate.value_with_penalty(set, penalty, paid)? + state.excess,
-        certificate_bound: at_hardest.and_then(|it| Some(bound_of(&it).ok()?.value())),
+        certificate_bound: at_hardest.and_then(|it| Some(bound_of(it.bound()).ok()?.value())),
         comparator_loss: best.loss(),
         comparator_gap: best.gap(),
         trace: points,
