@@ -2,13 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use regretless::analysis::advisor::{Advice, Gradients, Method, advise, advise_adaptive};
+use regretless::analysis::advisor::{
+    Advice, Gradients, MAX_DIMENSION, Method, advise, advise_adaptive, memory_needed,
+};
 use regretless::data::{Source, Table};
 use regretless::geometry::{AnySet, LpBall};
 use regretless::models::Constraint;
 
 use crate::failure::{Failure, Result};
-use crate::report::Report;
+use crate::report::{Report, shortest};
+
+/// Past this length, a preconditioner of ones is written as a single 1.
+const LONGEST_IDENTITY: usize = 1000;
 
 #[derive(Debug, clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -23,7 +28,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "D", required_unless_present_any = ["set_weights", "gradient_weights"])]
     dim: Option<usize>,
     /// The number of rounds
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     rounds: u64,
     /// Weights w, one a line, which make the set ‖w⊙x‖ ≤ radius
     #[arg(long, value_name = "FILE")]
@@ -52,18 +57,85 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
         set = LpBall::new(p, radius)?.with_weights(read_weights(path, &mut dimension)?)?.into();
     }
 
+    let dimension = checked_dimension(dimension.unwrap_or(0))?;
     let advisor = if arguments.adaptive { advise_adaptive::<AnySet> } else { advise };
-    let advice = advisor(&set, &gradients, dimension.unwrap_or(0), arguments.rounds)?;
+    let advice = advisor(&set, &gradients, dimension, arguments.rounds)?;
     let mut report = describe(&advice);
     report.add_any("cost_of_adapting", arguments.adaptive.then(|| advice.cost_of_adapting()));
-    Ok(report.add("reason", advice.reason()).print(json)?)
+    report.add("reason", advice.reason());
+    match (fit_options(arguments, &advice, dimension), json) {
+        (options, true) => report.add("fit_options", options.ok()),
+        (Ok(options), false) => {
+            report.add("command", format!("regretless fit FILE {}", options.join(" ")))
+        }
+        (Err(reason), false) => report.add("command", format!("none, as {reason}")),
+    };
+    Ok(report.print(json)?)
+}
+
+fn checked_dimension(dimension: usize) -> Result<usize> {
+    if !(1..=MAX_DIMENSION).contains(&dimension) {
+        let reason = format!("the dimension must be from 1 to {MAX_DIMENSION}, but is {dimension}");
+        return Err(Failure::Arguments(reason));
+    }
+    // Asking for it all at once fails cleanly, where running out halfway would abort.
+    let (bytes, mut room) = (memory_needed(dimension), Vec::<u8>::new());
+    if std::hint::black_box(&mut room).try_reserve_exact(bytes).is_err() {
+        return Err(Failure::Arguments(format!(
+            "advice in {dimension} dimensions needs about {:.1} GB of memory, which is not there",
+            bytes as f64 / 1e9
+        )));
+    }
+    Ok(dimension)
+}
+
+/// The words after `fit FILE` that run exactly the advised learner, or why there are none.
+fn fit_options(
+    arguments: &Arguments,
+    advice: &Advice<AnySet>,
+    dimension: usize,
+) -> Result<Vec<String>, &'static str> {
+    if advice.method() == Method::Stay {
+        return Err("there is nothing to learn");
+    } else if arguments.set_weights.is_some() || !advice.preconditioner().is_none_or(is_identity) {
+        return Err(
+            "fit takes no weights for the coordinates; use the library's `Advice::learner`",
+        );
+    }
+    let method = match advice.method() {
+        Method::GradientDescent | Method::Preconditioned if arguments.adaptive => {
+            "adagrad-norm".into()
+        }
+        Method::GradientDescent | Method::Preconditioned => "constant-sgd".into(),
+        named => named.to_string(),
+    };
+    let is_mirror = matches!(advice.method(), Method::PNorm { .. } | Method::ExponentiatedGradient);
+    let options = [
+        ("--method", Some(method)),
+        ("--step", (advice.method() != Method::AdaHedge).then(|| shortest(advice.step()))),
+        ("--offset", (is_mirror && arguments.adaptive).then(|| "0".into())),
+        ("--exponent", exponent(advice).map(shortest)),
+        ("--set", Some(arguments.set.to_string())),
+        ("--dim", Some(dimension.to_string())),
+    ];
+    let words = options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+    Ok(words.flatten().chain(["--no-intercept".into()]).collect())
+}
+
+fn is_identity(preconditioner: &[f64]) -> bool {
+    preconditioner.iter().all(|&entry| entry == 1.0)
+}
+
+fn exponent(advice: &Advice<AnySet>) -> Option<f64> {
+    match advice.method() {
+        Method::PNorm { exponent } => Some(exponent),
+        _ => None,
+    }
 }
 
 fn describe(advice: &Advice<AnySet>) -> Report {
-    let exponent = match advice.method() {
-        Method::PNorm { exponent } => Some(exponent),
-        _ => None,
-    };
+    let preconditioner = (advice.preconditioner())
+        .map(|all| if all.len() > LONGEST_IDENTITY && is_identity(all) { &all[..1] } else { all });
     let mut report = Report::default();
     report
         .add("method", advice.method().to_string())
@@ -72,8 +144,8 @@ fn describe(advice: &Advice<AnySet>) -> Report {
         .add("quadratically_convex", advice.is_quadratically_convex())
         .add("optimal", advice.is_optimal())
         .add("step", advice.step())
-        .add_any("exponent", exponent)
-        .add_any("preconditioner", advice.preconditioner())
+        .add_any("exponent", exponent(advice))
+        .add_any("preconditioner", preconditioner)
         .add("upper", advice.upper())
         .add("lower", advice.lower())
         .add("gradient_descent", advice.gradient_descent());

@@ -94,7 +94,10 @@ impl<W: Write> Lines<W> {
 }
 
 /// Writes a line of CSV. One empty cell is an empty line.
-fn write_line<'a>(output: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> io::Result<()> {
+pub(crate) fn write_line<'a>(
+    output: &mut impl Write,
+    cells: impl Iterator<Item = &'a str>,
+) -> io::Result<()> {
     let (mut quoter, mut bytes) = (csv_core::Writer::new(), Vec::new());
     for cell in cells {
         // At worst every byte is a quote that is doubled.

@@ -1,6 +1,7 @@
 //! The `regretless` command: arguments, progress, tables and plots. The work is the library's.
 
 mod advise;
+mod combine;
 mod demo;
 mod dialect;
 mod failure;
@@ -40,6 +41,8 @@ enum Command {
     Predict(predict::Arguments),
     /// Show a model's settings and weights
     Inspect(inspect::Arguments),
+    /// Mix a table of forecasts, and report the regret against each
+    Combine(Box<combine::Arguments>),
     /// Name the minimax-optimal method for a set and a bound on the gradients
     Advise(advise::Arguments),
 }
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Command::Fit(arguments) => fit::run(&arguments, json),
         Command::Predict(arguments) => predict::run(&arguments, json),
         Command::Inspect(arguments) => inspect::run(&arguments, json),
+        Command::Combine(arguments) => combine::run(&arguments, json),
         Command::Advise(arguments) => advise::run(&arguments, json),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)

@@ -126,7 +126,10 @@ pub(crate) fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()
     write_table(io::stdout().lock(), rows)
 }
 
-fn write_table<const N: usize>(output: impl Write, rows: &[[String; N]]) -> io::Result<()> {
+pub(crate) fn write_table<const N: usize>(
+    output: impl Write,
+    rows: &[[String; N]],
+) -> io::Result<()> {
     let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));

@@ -65,4 +65,7 @@ mod manual {
 
     #[doc = include_str!("../../../docs/theory.md")]
     struct Theory;
+
+    #[doc = include_str!("../../../docs/forecasts.md")]
+    struct Forecasts;
 }

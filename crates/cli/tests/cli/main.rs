@@ -1,10 +1,12 @@
 //! The `regretless` command, run as users run it.
 
 mod advise;
+mod combine;
 mod deploy;
 mod failures;
 mod features;
 mod fit;
+mod following_advice;
 #[cfg(unix)]
 mod interruptions;
 #[cfg(unix)]

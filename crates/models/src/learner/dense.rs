@@ -1,5 +1,7 @@
 //! Each method as an engine.
 
+use std::borrow::Borrow;
+
 use regretless_algorithms::{
     AdaHedgeSchedule, Charge, DiagonalSchedule, Engine, Form, Hints, MatrixSchedule,
     NewtonSchedule, Rate, RowLearner, ScalarSchedule, Schedule, SparseLearner, methods,
@@ -71,6 +73,11 @@ impl Dense {
         let gain = step.map_or(1.0, f64::recip);
         match settings.method {
             Method::Sgd => scalar(methods::gradient_descent(set, dimension, step)?),
+            Method::ConstantSgd => {
+                let rate = Rate::constant(step.unwrap_or(0.0))?;
+                let schedule = ScalarSchedule::new(Euclidean::DENSE, rate);
+                scalar(Engine::new(Form::MirrorDescent, schedule, set, &origin)?)
+            }
             Method::DualAveraging => scalar(methods::dual_averaging(set, dimension, step)?),
             Method::StronglyConvex => {
                 scalar(methods::strongly_convex_descent(set, dimension, gain)?)
@@ -110,11 +117,13 @@ impl Dense {
         match (settings.method, ball) {
             (Method::PNorm, None) => {
                 let engine = methods::p_norm(Whole, dimension, exponent, step.unwrap_or(0.0))?;
-                with_penalty_and_hints(engine, l1, settings).map(Self::PNorm)
+                with_penalty_and_hints(with_offset(engine, settings)?, l1, settings)
+                    .map(Self::PNorm)
             }
             (Method::PNorm, Some((p, radius))) => {
                 let engine = methods::p_norm(LpBall::new(p, radius)?, dimension, exponent, step)?;
-                with_penalty_and_hints(engine, l1, settings).map(Self::PNormOnBall)
+                with_penalty_and_hints(with_offset(engine, settings)?, l1, settings)
+                    .map(Self::PNormOnBall)
             }
             (Method::AdaHedge, _) => {
                 let engine = methods::ada_hedge(Simplex::STANDARD, dimension)?;
@@ -123,11 +132,13 @@ impl Dense {
             (_, Some((_, radius))) => {
                 let engine =
                     methods::exponentiated_gradient(L1Ball::new(radius)?, dimension, step)?;
-                with_penalty_and_hints(engine, l1, settings).map(Self::Signed)
+                with_penalty_and_hints(with_offset(engine, settings)?, l1, settings)
+                    .map(Self::Signed)
             }
             (_, None) => {
                 let engine = methods::hedge(Simplex::STANDARD, dimension, step)?;
-                with_penalty_and_hints(engine, l1, settings).map(Self::Hedge)
+                with_penalty_and_hints(with_offset(engine, settings)?, l1, settings)
+                    .map(Self::Hedge)
             }
         }
     }
@@ -158,6 +169,17 @@ impl Dense {
         }
         with_engine!(self, engine => engine)
     }
+}
+
+/// Makes a new mirror method's constant step adaptive, if the settings have an offset.
+fn with_offset<R: Minimize<X, Point = [f64]>, X: Clone>(
+    engine: Engine<ScalarSchedule<R>, X>,
+    settings: &Settings,
+) -> Result<Engine<ScalarSchedule<R>, X>> {
+    let Some((step, offset)) = settings.step.zip(settings.offset) else { return Ok(engine) };
+    let regularizer = engine.schedule().regularizer().clone();
+    let schedule = ScalarSchedule::new(regularizer, Rate::adaptive(step, offset)?);
+    Engine::new(engine.form(), schedule, engine.set().clone(), engine.anchor().borrow())
 }
 
 /// Adds the settings' penalty and hints to a new engine.

@@ -40,7 +40,8 @@ pub enum Method {
     DualAveraging,
     /// Gradient descent by `η/t`, where `η` is the reciprocal of the ℓ2 penalty unless it is given.
     StronglyConvex,
-    /// FTRL with the regularizer `‖w‖_a²/(2η(a − 1))`, with `η = 0.1`.
+    /// FTRL with the regularizer `‖w‖_a²/(2η(a − 1))`, with `η = 0.1`. Given both `η` and `δ`,
+    /// this and [`Self::Eg`] step by `η/(δ + √Σ‖g‖²)`, in their own dual norm.
     PNorm,
     /// Exponentiated gradient, on an ℓ1 ball or the simplex.
     Eg,
@@ -52,6 +53,8 @@ pub enum Method {
     Ons,
     /// Recursive least squares, with the ridge `δ = 1`.
     Rls,
+    /// Gradient descent by the constant step `η`, with `η = 0.01`.
+    ConstantSgd,
 }
 
 impl Method {
@@ -72,6 +75,7 @@ impl Method {
         Self::AdaHedge,
         Self::Ons,
         Self::Rls,
+        Self::ConstantSgd,
     ];
 
     /// The name that is printed, parsed and saved.
@@ -92,6 +96,7 @@ impl Method {
             Self::AdaHedge => "ada-hedge",
             Self::Ons => "ons",
             Self::Rls => "rls",
+            Self::ConstantSgd => "constant-sgd",
         }
     }
 
@@ -102,6 +107,7 @@ impl Method {
             Self::Adagrad | Self::AdagradFull | Self::PNorm | Self::Eg | Self::Hedge => Some(0.1),
             Self::Sgd | Self::AdagradFtrl | Self::FtrlProximal | Self::DualAveraging => Some(0.5),
             Self::AdagradNorm | Self::StronglyConvex | Self::Ons => Some(1.0),
+            Self::ConstantSgd => Some(0.01),
         }
     }
 
@@ -116,12 +122,15 @@ impl Method {
 
     /// Whether a set gives the method a step from the theory.
     pub(crate) fn is_tuned_by_a_set(self) -> bool {
-        !matches!(self, Self::StronglyConvex | Self::Ons)
+        !matches!(self, Self::StronglyConvex | Self::Ons | Self::ConstantSgd)
     }
 
     pub(crate) fn is_mirror_descent(self) -> bool {
-        use Method::{Adagrad, AdagradFull, AdagradNorm, Ons, Sgd, StronglyConvex};
-        matches!(self, Sgd | Adagrad | AdagradNorm | AdagradFull | StronglyConvex | Ons)
+        use Method::{Adagrad, AdagradFull, AdagradNorm, ConstantSgd, Ons, Sgd, StronglyConvex};
+        matches!(
+            self,
+            Sgd | ConstantSgd | Adagrad | AdagradNorm | AdagradFull | StronglyConvex | Ons
+        )
     }
 
     pub(crate) fn is_entropic(self) -> bool {

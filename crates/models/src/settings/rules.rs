@@ -66,7 +66,14 @@ impl Settings {
                 "chooses its own steps; for ⟦step⟧ or ⟦offset⟧, name a method such as adagrad"
             }
             _ if given(self.step, method.default_step()) => "has no ⟦step⟧",
-            _ if given(self.offset, method.default_offset()) => "has no ⟦offset⟧",
+            Method::Eg | Method::PNorm if given(self.offset, self.step) => {
+                "takes an ⟦offset⟧ only with a ⟦step⟧"
+            }
+            _ if given(self.offset, method.default_offset())
+                && !matches!(method, Method::Eg | Method::PNorm) =>
+            {
+                "has no ⟦offset⟧"
+            }
             _ if self.exponent.is_some() && method != Method::PNorm => {
                 "has no ⟦exponent⟧; p-norm has"
             }
