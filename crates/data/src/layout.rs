@@ -30,6 +30,8 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     labels: Labels,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    negative: Option<String>,
     intercept: bool,
     label_column: Option<String>,
     weight_column: Option<String>,
@@ -63,6 +65,18 @@ impl Layout {
     #[must_use]
     pub fn with_labels(self, labels: Labels) -> Self {
         Self { labels, ..self }
+    }
+
+    /// Names the other class of [`Labels::Positive`], for a front end that predicts labels. It is
+    /// kept with a model, and changes nothing that is read.
+    #[must_use]
+    pub fn with_negative(self, label: impl Into<String>) -> Self {
+        Self { negative: Some(label.into()), ..self }
+    }
+
+    /// The name of the negative class, if it was given one.
+    pub fn negative(&self) -> Option<&str> {
+        self.negative.as_deref()
     }
 
     /// Sets whether every row starts with the feature of id 0 and value 1.
