@@ -7,9 +7,10 @@ import sys
 import time
 
 import numpy as np
+from numpy.typing import NDArray
 
 
-def project(point, radius):
+def project(point: NDArray[np.float64], radius: float) -> NDArray[np.float64]:
     sizes = np.abs(point)
     descending = np.sort(sizes)[::-1]
     excess = np.cumsum(descending) - radius

@@ -7,6 +7,7 @@ mod figures;
 mod fuzz;
 mod quality;
 mod tables;
+mod test;
 mod tools;
 
 use clap::Parser;
@@ -24,6 +25,7 @@ enum Task {
     Fuzz(fuzz::Fuzz),
     Quality(quality::Quality),
     Tables(tables::Tables),
+    Test(test::Test),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -35,5 +37,6 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(task) => task.run(),
         Task::Quality(task) => task.run(),
         Task::Tables(task) => task.run(),
+        Task::Test(task) => task.run(),
     }
 }

@@ -26,5 +26,5 @@ def mean_loss(options: str) -> float:
 
 grid = ["", "--ftrl", "--coin"] + [f"{method} {step}" for method in METHODS for step in STEPS]
 losses = {options: mean_loss(options) for options in grid}
-best = min((options for options in grid if math.isfinite(losses[options])), key=losses.get)
+best = min((options for options in grid if math.isfinite(losses[options])), key=losses.__getitem__)
 print(json.dumps({"default": losses[""], "tuned": losses[best], "tuning": best or "default"}))

@@ -1,0 +1,47 @@
+"""Online learning on data frames, with nothing to tune and a certificate of each run's regret.
+
+>>> import regretless
+>>> rows = {"town": ["Graz", "Linz"] * 50, "size": [4.5, 2.0] * 50}
+>>> model = regretless.Classifier().fit(rows, ["sold", "kept"] * 50)
+>>> model.predict_one({"town": "Graz", "size": 4.0})
+'sold'
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ._advice import Advice, advise, project
+from ._classifier import Classifier
+from ._errors import RegretlessWarning
+from ._forecasts import Experts, Interval
+from ._learner import Learner
+from ._loading import load
+from ._minimize import Solution, minimize
+from ._native import __version__
+from ._regressor import Regressor
+
+__all__ = [
+    "Advice",
+    "Classifier",
+    "Experts",
+    "Interval",
+    "Learner",
+    "Regressor",
+    "RegretlessWarning",
+    "Solution",
+    "__version__",
+    "advise",
+    "load",
+    "minimize",
+    "project",
+]
+
+if TYPE_CHECKING:
+    from . import river as river
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Imports River only for those who use it."""
+        if name == "river":
+            return importlib.import_module(".river", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,37 @@
+//! The compiled part of the Python package.
+//!
+//! It only carries values across the border. What Python users see, with its conventions and its
+//! documentation, is in `python/regretless`, where `_native.pyi` gives this module's types.
+
+#![expect(clippy::needless_pass_by_value, reason = "pyo3 hands arguments over by value")]
+
+mod advice;
+mod arrays;
+mod cell;
+mod errors;
+mod forecasts;
+mod learner;
+mod minimize;
+mod model;
+mod settings;
+mod space;
+mod summary;
+mod table;
+mod training;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<advice::Advice>()?;
+    module.add_class::<forecasts::Experts>()?;
+    module.add_class::<forecasts::Interval>()?;
+    module.add_class::<learner::Learner>()?;
+    module.add_class::<model::Model>()?;
+    module.add_class::<table::Table>()?;
+    module.add_function(wrap_pyfunction!(advice::project, module)?)?;
+    module.add_function(wrap_pyfunction!(cell::class_name, module)?)?;
+    module.add_function(wrap_pyfunction!(minimize::minimize, module)?)?;
+    module.add_function(wrap_pyfunction!(training::train, module)?)
+}

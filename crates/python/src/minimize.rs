@@ -1,0 +1,70 @@
+//! Minimizing a function whose gradients Python computes.
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use regretless::analysis::Minimizer;
+use regretless::divergences::Closures;
+use regretless::geometry;
+use regretless::oracles::{Oracle, Sample};
+
+use crate::arrays::{Floats, to_bytes};
+use crate::errors::{Result, guarded};
+use crate::space::{checked_dimension, parse_set};
+
+/// Gives the point, the bound on its gap, and the rounds that it took.
+#[pyfunction]
+pub(crate) fn minimize<'py>(
+    gradient: Bound<'py, PyAny>,
+    set: &str,
+    dimension: usize,
+    rounds: u64,
+    target: Option<f64>,
+    exact: bool,
+) -> Result<(Bound<'py, PyByteArray>, f64, u64)> {
+    let (py, set, mut minimizer) = (gradient.py(), parse_set(set)?, Minimizer::new(rounds));
+    if let Some(target) = target {
+        minimizer = minimizer.with_target(target)?;
+    }
+    if exact {
+        minimizer = minimizer.with_exact_gradients();
+    }
+    let mut oracle = Callback {
+        function: gradient,
+        point: vec![0.0; checked_dimension(dimension)?],
+        gradient: Vec::new(),
+        unknown: Closures::new(|_| f64::NAN, |_, gradient| gradient.fill(f64::NAN)),
+        failure: None,
+    };
+    let outcome = guarded(|| Ok(minimizer.run(&mut oracle, &set)?));
+    oracle.failure.map_or(Ok(()), Err)?;
+    outcome.map(|it| (to_bytes(py, it.point()), it.gap(), it.rounds()))
+}
+
+type Unknown = Closures<fn(&[f64]) -> f64, fn(&[f64], &mut [f64])>;
+
+struct Callback<'py> {
+    function: Bound<'py, PyAny>,
+    point: Vec<f64>,
+    gradient: Vec<f64>,
+    /// A sample must name its loss, though the minimizer reads only the gradient.
+    unknown: Unknown,
+    failure: Option<PyErr>,
+}
+
+impl Oracle for Callback<'_> {
+    fn dimension(&self) -> usize {
+        self.point.len()
+    }
+
+    fn query(&mut self, point: &[f64]) -> geometry::Result<Sample<'_>> {
+        let py = self.function.py();
+        let answer = self.function.call1((to_bytes(py, point),));
+        self.gradient =
+            answer.and_then(|it| it.extract::<Floats>()?.to_vec(py)).map_err(|error| {
+                self.failure = Some(error);
+                geometry::Error::Incompatible("the gradient raised an exception")
+            })?;
+        self.point.copy_from_slice(point);
+        Ok(Sample::new(&self.point, &self.unknown, &self.gradient))
+    }
+}
