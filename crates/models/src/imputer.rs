@@ -1,11 +1,11 @@
 //! Filling in missing numbers with their columns' means.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use regretless_data::{Example, Missing, Schema};
 use regretless_geometry::Row;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::example::features_of;
 use crate::{Result, Settings};
@@ -23,7 +23,8 @@ pub(crate) struct Imputer {
     rows: u64,
     /// The rows that have counted.
     counted: u64,
-    means: BTreeMap<u32, Mean>,
+    #[serde(serialize_with = "in_order")]
+    means: HashMap<u32, Mean>,
     /// Which of the first features are numeric columns.
     #[serde(skip)]
     is_number: Vec<bool>,
@@ -85,7 +86,11 @@ impl Imputer {
 
     /// Each column that has held a number, with its mean.
     pub(crate) fn means(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.means.iter().map(|(&id, mean)| (id, mean.value(self.counted)))
+        self.means
+            .iter()
+            .collect::<BTreeMap<_, _>>()
+            .into_iter()
+            .map(|(&id, mean)| (id, mean.value(self.counted)))
     }
 
     /// Each such column's mean, between a large value that it has had and that value's mirror image.
@@ -106,6 +111,11 @@ impl Imputer {
     pub(crate) fn is_valid(&self) -> bool {
         self.means().all(|(_, mean)| mean.abs() <= 2.0 * Row::VALUE_LIMIT)
     }
+}
+
+/// Equal models must save equal bytes.
+fn in_order<S: Serializer>(means: &HashMap<u32, Mean>, serializer: S) -> Result<S::Ok, S::Error> {
+    means.iter().collect::<BTreeMap<_, _>>().serialize(serializer)
 }
 
 impl Mean {

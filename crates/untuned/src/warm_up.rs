@@ -5,7 +5,6 @@
 //! upper quantiles, and the rows are learned again. After the last time they are dropped.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use regretless_geometry::{Result, Row};
 
@@ -80,17 +79,21 @@ impl WarmUp {
 
     fn plan_features(&self, ensemble: &mut Ensemble) {
         let (rows, intercept) = (self.rows.len(), ensemble.settings.intercept);
-        let mut columns = BTreeMap::<u32, Vec<f64>>::new();
-        for row in &self.rows {
-            let entries = row.indices.iter().zip(&row.values).skip(intercept.into());
-            for (&index, &value) in entries.filter(|(_, value)| **value != 0.0) {
-                columns.entry(index).or_default().push(value);
-            }
+        let mut cells = Vec::with_capacity(self.entries());
+        for KeptRow { indices, values, .. } in &self.rows {
+            let entries = indices.iter().copied().zip(values.iter().copied());
+            cells.extend(entries.skip(intercept.into()).filter(|&(_, value)| value != 0.0));
         }
+        // A stable sort merges the rows, which are mostly in order already.
+        cells.sort_by_key(|&(index, _)| index);
+        let columns = cells.chunk_by(|left, right| left.0 == right.0);
         let mut capacity = (WIDTH_PER_ENTRY * self.entries() / rows).clamp(1, MAX_WIDTH);
-        let is_crowded = columns.len() > CROWDED * capacity;
-        let (mut origins, mut frequencies) = (Vec::new(), Vec::new());
-        for (index, mut values) in columns {
+        let is_crowded = columns.clone().count() > CROWDED * capacity;
+        let (mut origins, mut frequencies, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        for column in columns {
+            let index = column[0].0;
+            values.clear();
+            values.extend(column.iter().map(|&(_, value)| value));
             let origin = if intercept { origin_of(&mut values, rows, is_crowded) } else { 0.0 };
             origins.extend((origin != 0.0).then_some((index, origin)));
             values.retain(|&value| value != origin);
