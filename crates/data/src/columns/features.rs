@@ -104,7 +104,11 @@ impl Sink for Features<'_> {
         }
         let key = match self.rules.mask {
             _ if part.is_empty() => self.own_key(),
-            Some(mask) => u64::from(hash::name(part.as_bytes(), self.seed)) & mask,
+            // In format 1, all numbers past 2⁶⁴ share a slot.
+            Some(mask) if self.rules.spelling == Spelling::Exact => {
+                u64::from(hash::name(part.as_bytes(), self.seed)) & mask
+            }
+            Some(mask) => u64::from(hash::wrapping_name(part.as_bytes(), self.seed)) & mask,
             None => {
                 self.rows.named.push(self.position, part);
                 Key::digest(self.position, part.as_bytes())

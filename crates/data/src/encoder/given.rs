@@ -115,7 +115,7 @@ impl Given {
         let in_column = |role: Role| view.raw(role.position_in(&schema.columns)?);
         let labels = schema.layout().labels();
         let label = record.label.or_else(|| in_column(Role::Label));
-        rows.class(labels, cleaned(label.unwrap_or_default()));
+        rows.class(labels, cleaned(label.unwrap_or_default(), view.markers));
         let label = match label {
             Some(Value::Text(text)) => {
                 columns::read_label(trim(text.as_bytes()), view.decimal, labels)
@@ -141,14 +141,20 @@ impl Given {
         })
     }
 
-    fn view<'a>(&'a self, shape: Shape<'a>, schema: &Schema) -> View<'a> {
+    fn view<'a>(&'a self, shape: Shape<'a>, schema: &'a Schema) -> View<'a> {
         let decimal = schema.layout().decimal_comma().map_or(Decimal::LikelyPoint, Decimal::named);
         let (named, dense) = match shape {
             Shape::Named(fields) => (fields, &[][..]),
             Shape::Dense(values) => (&[][..], values),
             Shape::Sparse(..) => (&[][..], &self.dense[..]),
         };
-        View { named, dense, positions: &self.positions, decimal }
+        View {
+            named,
+            dense,
+            positions: &self.positions,
+            decimal,
+            markers: schema.layout().missing_values(),
+        }
     }
 }
 
@@ -158,6 +164,7 @@ struct View<'a> {
     dense: &'a [f64],
     positions: &'a [Option<usize>],
     decimal: Decimal,
+    markers: Option<&'a [String]>,
 }
 
 impl<'a> View<'a> {
@@ -172,7 +179,7 @@ impl<'a> View<'a> {
 impl Fields for View<'_> {
     #[inline]
     fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
-        Ok(cleaned(self.raw(column).unwrap_or_default()))
+        Ok(cleaned(self.raw(column).unwrap_or_default(), self.markers))
     }
 
     #[inline]
@@ -187,11 +194,16 @@ impl Fields for View<'_> {
 }
 
 /// `value` as a file's reader would see it: trimmed, and with one form for all that is missing.
+/// `markers` are the user's spellings of that, if any.
 #[inline]
-pub(super) fn cleaned(value: Value<'_>) -> Value<'_> {
+pub(super) fn cleaned<'a>(value: Value<'a>, markers: Option<&[String]>) -> Value<'a> {
+    let is_missing = |text: &str| match markers {
+        Some(markers) => text.is_empty() || markers.iter().any(|marker| marker == text),
+        None => is_missing(text.as_bytes()),
+    };
     match value {
         Value::Number(number) if number.is_nan() => Value::Missing,
-        Value::Text(text) if is_missing(text.trim().as_bytes()) => Value::Missing,
+        Value::Text(text) if is_missing(text.trim()) => Value::Missing,
         Value::Text(text) => Value::Text(text.trim()),
         other => other,
     }

@@ -19,7 +19,10 @@ pub(super) fn add(
     for &position in &given.unmatched {
         let (name, value) = (fields[position].0.trim(), fields[position].1);
         let is_taken = |exact: &str| fields.iter().any(|(other, _)| other.trim() == exact);
-        let role = match (declared_role(name, schema, is_taken), cleaned(value)) {
+        let role = match (
+            declared_role(name, schema, is_taken),
+            cleaned(value, schema.layout().missing_values()),
+        ) {
             (Some(role), _) => role,
             (None, Value::Missing) => continue,
             (None, Value::Text(_)) => Role::CATEGORICAL,

@@ -197,3 +197,14 @@ fn the_recent_loss_is_free_of_the_first_guess() {
     assert!(run.score().loss() > Some(1e13));
     assert_within(0.1, run.score().recent_loss().unwrap(), 0.045);
 }
+
+#[test]
+fn rows_in_memory_follow_the_models_spellings_of_a_blank() {
+    let layout = Layout::new().with_missing_values(["-"]);
+    let text = "region,y".to_owned() + &" / NA,10 / EU,20 / -,90".repeat(200);
+    let model = trained(under("squared").with_layout(layout), typed("sales.csv", &text));
+    for (region, expected) in [("NA", 10.0), ("EU", 20.0), ("-", 90.0)] {
+        let predicted = model.predict_one(Record::named(&[("region", region.into())]));
+        assert_within(0.01, predicted.unwrap(), expected);
+    }
+}

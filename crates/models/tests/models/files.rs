@@ -26,7 +26,10 @@ fn spelling_does_not_change_the_model() {
     let saved_by_a_spreadsheet =
         "\u{feff}Sales\r\n\r\nx;city;y\r\n1,5;Oslo;1\r\n;;\r\n2,25;Lima;0\r\n";
     let clean = "x,city,y / 1.5,Oslo,1 / 2.25,Lima,0";
-    assert_same_model(&Settings::new(), "rows.csv", saved_by_a_spreadsheet, clean);
+    // A model also remembers its file's delimiter and decimal mark, so their bytes differ.
+    let [untidy, clean] =
+        [saved_by_a_spreadsheet, clean].map(|it| trained(Settings::new(), typed("rows.csv", it)));
+    assert_eq!((weights(&untidy), untidy.intercept()), (weights(&clean), clean.intercept()));
 }
 
 #[test]
