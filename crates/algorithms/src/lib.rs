@@ -43,6 +43,7 @@
 //! | portfolios | [`SoftBayes`], [`methods::log_barrier`], [`Fees`] |
 //! | one answer from a run | [`Anytime`], [`Averaged`] |
 
+mod anytime;
 mod engine;
 mod feedback;
 mod forecasts;
@@ -58,6 +59,7 @@ mod sparse;
 mod tracking;
 mod wrappers;
 
+pub use anytime::Anytime;
 pub use engine::{Charge, Engine, Form, Hints};
 pub use feedback::Feedback;
 pub use forecasts::{Aggregation, ConformalInterval, Experts};
@@ -76,6 +78,5 @@ pub use scorer::{Scored, Scorer};
 pub use sparse::{SparseLearner, SparseSchedule};
 pub use tracking::{Ader, StronglyAdaptive};
 pub use wrappers::{
-    Anytime, Averaged, Averaging, Budgeted, FixedShare, Mixture, MultiScaleMixture,
-    PolynomialWeights,
+    Averaged, Averaging, Budgeted, FixedShare, Mixture, MultiScaleMixture, PolynomialWeights,
 };

@@ -1,6 +1,5 @@
 //! Learners made from other learners.
 
-mod anytime;
 mod averaged;
 mod budgeted;
 mod fixed_share;
@@ -8,7 +7,6 @@ mod mixture;
 mod multi_scale;
 mod polynomial_weights;
 
-pub use anytime::Anytime;
 pub use averaged::{Averaged, Averaging};
 pub use budgeted::Budgeted;
 pub use fixed_share::FixedShare;
