@@ -14,7 +14,7 @@ use regretless_oracles::{Labelled, Loss};
 
 use self::family::Family;
 use self::fence::{Fence, Suspect};
-use self::normalized_loss::{NormalizedLoss, slope_span};
+use self::normalized_loss::{LARGEST_LOG, NormalizedLoss, slope_span};
 use self::target::Target;
 use crate::features::scale::LEAST_SCALE;
 
@@ -26,8 +26,6 @@ pub(crate) const WEIGHT_TOLERANCE: f64 = 30.0 * FRAC_PI_3;
 pub(crate) const CLEAR_ERROR: f64 = 3.0;
 /// Row `t` counts in a spread in proportion to `t³`, so the large errors of the start soon fade.
 const RECENCY: f64 = 4.0;
-/// The logarithm of a mean count is taken to be within this, so that its square stays moderate.
-const LARGEST_LOG: f64 = 110.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LabelStatistics {

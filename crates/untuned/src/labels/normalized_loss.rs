@@ -22,6 +22,9 @@ const HINGE_SPAN: f64 = 2.0;
 /// Squares of numbers up to this size fit single precision.
 const SINGLE_RANGE: f64 = 1e15;
 
+/// The logarithm of a mean count is taken to be within this, so that its square stays moderate.
+pub(super) const LARGEST_LOG: f64 = 110.0;
+
 /// One number for each member of a group.
 pub(crate) type PerMember = [f64; LANES];
 
@@ -112,11 +115,16 @@ impl NormalizedLoss {
         Ok((gradient, gradient.abs()))
     }
 
-    /// The step ends between the margin and `ln y`, so neither number can overflow.
+    /// The step ends between the margin and `ln y`. With a margin and a reach that are moderate, its
+    /// slope fits single precision, however large the count.
     #[inline(always)]
     fn count(&self, margin: f64, reach: f64) -> Result<(f64, f64)> {
-        let slope = self.loss.implicit_slope(margin, reach)?;
-        Ok((slope, larger(0.0, slope + self.loss.weight() * self.loss.label())))
+        let (count, weight) = (self.loss.label(), self.loss.weight());
+        let log_mean = clamp(margin + self.loss.offset(), (-LARGEST_LOG, LARGEST_LOG));
+        let loss = self.loss.loss().at(count).weighted(weight);
+        let slope =
+            loss.implicit_slope(log_mean, clamp(reach, (SINGLE_RANGE.recip(), SINGLE_RANGE)))?;
+        Ok((slope, larger(0.0, slope + weight * count)))
     }
 
     /// The curvature is that of reweighted least squares, `ℓ′(r)/r`, with `|r|` at least `σ`.
