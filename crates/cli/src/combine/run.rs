@@ -10,6 +10,8 @@ use crate::failure::{Failure, Result};
 
 /// The weights are averaged over at most this many stretches of rows.
 const STRETCHES: usize = 400;
+/// Among fewer rounds, one may have most of the loss by chance.
+const ENOUGH_ROUNDS: u64 = 50;
 
 pub(super) struct Run {
     pub(super) loss: Loss,
@@ -26,6 +28,8 @@ pub(super) struct Run {
 pub(super) struct Totals {
     pub(super) rounds: u64,
     pub(super) loss: f64,
+    /// The largest loss of one row, and its line.
+    worst: (f64, u64),
     pub(super) squared_error: f64,
     /// The loss of the waking experts' plain mean.
     pub(super) uniform_loss: f64,
@@ -94,12 +98,12 @@ impl Run {
             }
         }
         if !outcome.is_nan() {
-            self.learn(forecasts, outcome)?;
+            self.learn(forecasts, outcome, round.line)?;
         }
         Ok([response, ends.0, ends.1])
     }
 
-    fn learn(&mut self, forecasts: &[f64], outcome: f64) -> geometry::Result<()> {
+    fn learn(&mut self, forecasts: &[f64], outcome: f64, line: u64) -> geometry::Result<()> {
         if self.loss.is_classification() && ![-1.0, 0.0, 1.0].contains(&outcome) {
             return Err(Error::invalid_number("a class", "1, 0 or -1", outcome));
         }
@@ -115,6 +119,9 @@ impl Run {
         }
         totals.rounds += 1;
         totals.loss += loss.value(mixed);
+        if loss.value(mixed) > totals.worst.0 {
+            totals.worst = (loss.value(mixed), line);
+        }
         totals.uniform_loss += loss.value(sum / awake);
         totals.squared_error += (self.loss.response(mixed) - outcome).powi(2);
         Ok(())
@@ -142,6 +149,12 @@ impl Run {
             .map(|((name, _), _)| {
                 format!("column {name:?} is never wrong; is it a copy of the outcomes?")
             });
-        unforecast.into_iter().chain(exact).collect()
+        let Totals { rounds, loss, worst: (worst, line), .. } = self.totals;
+        let wild = (rounds >= ENOUGH_ROUNDS && worst > 0.5 * loss).then(|| {
+            format!(
+                "line {line} has most of the total loss; is a forecast or the outcome there wrong?"
+            )
+        });
+        unforecast.into_iter().chain(exact).chain(wild).collect()
     }
 }

@@ -100,3 +100,12 @@ fn a_fault_is_named_with_its_place() {
     folder.write("table.csv", folder.text("table.csv") + "d,1,2,3,soon\n");
     folder.assert_fails("combine table.csv --label y", 1, "soon");
 }
+
+#[test]
+fn a_row_with_most_of_the_loss_is_pointed_out() {
+    let folder = folder();
+    folder.write("wild.csv", folder.text("table.csv") + "d,5,9999999,9999999,\n");
+    let warnings = |file| folder.json(&format!("combine {file} --label y"))["warnings"].to_string();
+    assert!(warnings("wild.csv").contains("line 1502 has most"));
+    assert!(!warnings("table.csv").contains("has most"));
+}

@@ -95,3 +95,43 @@ fn a_dense_step_warns_at_a_large_dimension() {
         assert_eq!(message.contains("O(d)"), warns, "{message}");
     }
 }
+
+#[test]
+fn a_run_can_be_shuffled_validated_and_certified() {
+    let folder = Folder::new();
+    folder.write("rows.svm", rows(1000));
+    let run = folder
+        .json("fit rows.svm --shuffle --seed 3 --passes 4 --holdout 0.2 --certify l2:5 --regret");
+    assert!(number(&run, "validation_loss") < number(&run, "baseline_loss"));
+    assert_eq!(
+        number(&run, "rows") / number(&run, "best_pass") + number(&run, "validation_rows"),
+        1000.0
+    );
+    assert!(number(&run, "regret") <= number(&run, "certificate"));
+    folder.assert_fails(
+        "fit rows.svm --drift --method sgd",
+        2,
+        "--drift needs the untuned default",
+    );
+}
+
+#[test]
+fn many_classes_give_labels_or_a_column_each() {
+    let folder = Folder::new();
+    folder.write(
+        "pets.csv",
+        "legs,pet\n".to_owned() + &"2,hen\n4,\"cat, wild\"\n8,spider\n".repeat(100),
+    );
+    folder.write("new.csv", "legs\n4\n8\n");
+    assert_eq!(
+        folder.json("fit pets.csv --loss softmax --save m")["classes"][2]["label"],
+        "spider"
+    );
+    assert_eq!(folder.output("predict m new.csv"), "\"cat, wild\"\nspider\n");
+    let table = folder.output("predict m new.csv --probabilities");
+    let (header, rows) = table.split_once('\n').unwrap();
+    assert_eq!(header, "hen,\"cat, wild\",spider");
+    let total: f64 = rows.split([',', '\n']).filter_map(|cell| cell.parse::<f64>().ok()).sum();
+    assert!((total - 2.0).abs() < 1e-12);
+    assert!(folder.json("inspect m")["classes"][2]["weights"]["legs"].as_f64() > Some(0.0));
+}
