@@ -45,6 +45,30 @@ fn models_of_every_format_version_open_whole() {
     }
 }
 
+/// Each file has beside it what it predicted: a number for each row, or one for each class.
+#[test]
+fn models_of_format_2_open_predict_as_they_did_and_resume() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v2");
+    let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == "model").collect();
+    assert!(paths.len() >= 6);
+    let rows = Input::path(folder.join("rows.csv"));
+    for path in paths {
+        let model = Model::load(&path).unwrap();
+        let (mut predictions, mut actual) = (model.predictions(&rows).unwrap(), Vec::new());
+        while let Some(batch) = predictions.next_rows().unwrap() {
+            actual.extend(batch.flat_map(|row| row.value().into_iter().chain(row.probabilities())));
+        }
+        let expected = fs::read_to_string(path.with_extension("txt")).unwrap();
+        assert_eq!(actual.len(), expected.split_whitespace().count());
+        for (actual, expected) in actual.into_iter().zip(expected.split_whitespace()) {
+            assert_close(actual, expected.parse().unwrap(), 1e-9);
+        }
+        let resumed = Training::resume(model.clone(), rows.clone()).unwrap().run().unwrap();
+        assert_eq!(resumed.model().rows(), model.rows() + 40, "{}", path.display());
+    }
+}
+
 #[test]
 fn every_cut_and_every_flipped_bit_is_refused() {
     let bytes = trained(Settings::new(), typed("rows", "1 1:1")).to_bytes().unwrap();
