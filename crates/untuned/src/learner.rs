@@ -9,6 +9,7 @@ use regretless_oracles::{Labelled, Loss};
 use crate::ensemble::Ensemble;
 use crate::labels::target::Target;
 use crate::outliers::Outliers;
+use crate::served::Served;
 use crate::settings::Settings;
 use crate::warm_up::WarmUp;
 
@@ -91,13 +92,37 @@ impl AutoLearner {
     /// [`Row::VALUE_LIMIT`], its weight is negative, a promised intercept is missing, or there is
     /// no room for the row's features (2²⁸ at most). The learner is then unchanged.
     pub fn learn(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
+        self.play(row, loss, None)
+    }
+
+    /// What [`predict`](Self::predict) gives, in a form to keep until the row's label comes.
+    pub fn serve(&self, row: Row<'_>) -> Served {
+        self.ensemble.serve(row)
+    }
+
+    /// As [`learn`](Self::learn), for a row that was [served](Self::serve) earlier. The members'
+    /// shares move by what they served then. It returns the served margin.
+    ///
+    /// # Errors
+    ///
+    /// As [`learn`](Self::learn), or if a learner of other settings served the row.
+    pub fn learn_served(&mut self, row: Row<'_>, loss: &Labelled, served: &Served) -> Result<f64> {
+        self.ensemble.check_served(served)?;
+        self.play(row, loss, Some(served)).map(|_| served.margin())
+    }
+
+    #[inline]
+    fn play(&mut self, row: Row<'_>, loss: &Labelled, served: Option<&Served>) -> Result<f64> {
         let target = Target::of_loss(loss, self.ensemble.settings.loss)?;
         self.check_row(row)?;
         if target.weight == 0.0 {
             return Ok(self.predict(row));
         }
         self.ensemble.make_room(row.dimension())?;
-        self.ensemble.play(row, &target)?;
+        match served {
+            None => self.ensemble.play(row, &target)?,
+            Some(served) => self.ensemble.play_served(row, &target, served)?,
+        }
         let margin = self.ensemble.predicted()[0];
         self.keep_for_warm_up(row, target)?;
         Ok(margin)

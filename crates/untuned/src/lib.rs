@@ -37,6 +37,7 @@ mod members;
 mod outliers;
 mod retirement;
 mod saved;
+mod served;
 mod settings;
 mod softmax;
 mod warm_up;
@@ -45,6 +46,7 @@ pub use learner::AutoLearner;
 pub use outliers::{ClippedFeature, Outliers, WildRows};
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
+pub use served::Served;
 pub use softmax::SoftmaxLearner;
 
 /// Memory that is reused from row to row, and is no part of a learner's state.

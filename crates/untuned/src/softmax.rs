@@ -7,7 +7,7 @@ use regretless_oracles::Loss;
 
 use crate::labels::target::{MAX_CLASSES, Target};
 use crate::settings::Settings;
-use crate::{AutoLearner, Buffer, Outliers};
+use crate::{AutoLearner, Buffer, Outliers, Served};
 
 /// An [`AutoLearner`] for many classes, with a margin `m_k = ⟨w_k, row⟩` for each.
 ///
@@ -86,6 +86,43 @@ impl SoftmaxLearner {
     ///
     /// As [`AutoLearner::learn`], or if the class is not below [`Self::MAX_CLASSES`].
     pub fn learn(&mut self, row: Row<'_>, class: usize, weight: f64) -> Result<&[f64]> {
+        self.play(row, class, weight, None)?;
+        Ok(&self.margins.0)
+    }
+
+    /// As [`AutoLearner::serve`].
+    pub fn serve(&self, row: Row<'_>) -> Served {
+        self.inner.serve(row)
+    }
+
+    /// As [`AutoLearner::learn_served`]. It returns the served margins, and 0 for each newer class.
+    ///
+    /// # Errors
+    ///
+    /// As [`learn`](Self::learn), or if a learner of other settings served the row.
+    pub fn learn_served(
+        &mut self,
+        row: Row<'_>,
+        class: usize,
+        weight: f64,
+        served: &Served,
+    ) -> Result<&[f64]> {
+        self.inner.ensemble.check_served(served)?;
+        self.play(row, class, weight, Some(served))?;
+        let (known, newer) = self.margins.0.split_at_mut(served.margins.len());
+        known.copy_from_slice(&served.margins);
+        newer.fill(0.0);
+        Ok(&self.margins.0)
+    }
+
+    #[inline]
+    fn play(
+        &mut self,
+        row: Row<'_>,
+        class: usize,
+        weight: f64,
+        served: Option<&Served>,
+    ) -> Result<()> {
         let target = Target::of_class(class, weight)?;
         self.inner.check_row(row)?;
         let (ensemble, margins) = (&mut self.inner.ensemble, &mut self.margins.0);
@@ -95,11 +132,14 @@ impl SoftmaxLearner {
             margins.extend((0..ensemble.outputs()).map(|class| ensemble.predict(class, row)));
         } else {
             ensemble.make_room(row.dimension())?;
-            ensemble.play(row, &target)?;
+            match served {
+                None => ensemble.play(row, &target)?,
+                Some(served) => ensemble.play_served(row, &target, served)?,
+            }
             margins.extend(ensemble.predicted());
             self.inner.keep_for_warm_up(row, target)?;
         }
-        Ok(margins)
+        Ok(())
     }
 
     /// As [`AutoLearner::set_repeats`].

@@ -3,6 +3,7 @@
 //! An ensemble has one output, or one for each class of a softmax. Each output has its own groups
 //! of members. A member is the same lane of the same group in every output, and has one share.
 
+mod delay;
 mod scalar_step;
 mod score;
 mod softmax_step;
@@ -52,6 +53,8 @@ struct Round {
     is_believed: bool,
     /// Those of each group.
     margins: Vec<PerMember>,
+    /// What stands in for those with the mixer, if the row was served before its label came.
+    served: Vec<PerMember>,
     /// The members' mean margin in each output.
     mixed: Vec<f64>,
     /// Each output's whole margin.

@@ -23,19 +23,23 @@ impl Ensemble {
             self.judge(&loss, self.round.0.mixed[0], |own, index| own.relative_weight(0, index))?
         };
 
-        let Round { row, coupled, margins, mixed, .. } = &self.round.0;
+        let Round { row, coupled, margins, served, mixed, .. } = &self.round.0;
         let loss = self.labels.normalize(loss, target.weight, mixed[0], trust);
         let row = SplitRow { entries: &row.entries, coupled, coupling: &self.coupling };
         let penalty = penalty(&self.settings, &self.labels, &self.features);
-        let slope = mixer_weight * self.labels.relative_slope(&loss.loss, mixed[0]);
+        let (judged, mean) = match served.as_flattened() {
+            [] => (margins.as_flattened(), mixed[0]),
+            served => (served, self.mixer.mix(served)?),
+        };
+        let slope = mixer_weight * self.labels.relative_slope(&loss.loss, mean);
         if !self.repeats.0 {
-            self.mixer.update(margins.as_flattened(), slope)?;
+            self.mixer.update(judged, slope)?;
         }
         for (group, margins) in self.groups.iter_mut().zip(margins) {
             group.step(row, margins, &loss, penalty)?;
         }
         if !self.repeats.0 && RecentLosses::are_needed(&self.coupling) {
-            let losses = margins.as_flattened().iter().map(|&margin| loss.loss.value(margin));
+            let losses = judged.iter().map(|&margin| loss.loss.value(margin));
             self.recent_losses.record(
                 self.labels.rows,
                 losses,

@@ -49,6 +49,7 @@ impl Ensemble {
             }
         }
         let round = &mut self.round.0;
+        round.served.clear();
         round.offset = if self.start.is_empty() { 0.0 } else { row.dot(&self.start) };
         round.predicted.clear();
         round.predicted.extend(round.mixed.iter().map(|it| self.labels.base + round.offset + it));

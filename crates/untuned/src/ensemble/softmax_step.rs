@@ -33,9 +33,13 @@ impl Ensemble {
         let wrong =
             NormalizedLoss { loss: Loss::LOGISTIC.at(-1.0).weighted(right.loss.weight()), ..right };
 
-        let Round { row, coupled, margins, mixed, log_odds, linearized, .. } = &mut self.round.0;
+        let Round { row, coupled, margins, served, mixed, log_odds, linearized, .. } =
+            &mut self.round.0;
         if !self.repeats.0 {
-            linearize(margins, mixed, class, linearized);
+            for (mixed, of_class) in mixed.iter_mut().zip(served.chunks_exact(per_class)) {
+                *mixed = self.mixer.mix(of_class.as_flattened())?;
+            }
+            linearize(if served.is_empty() { margins } else { served }, mixed, class, linearized);
             self.mixer.update(linearized, mixer_weight * right.loss.weight())?;
         }
         log_odds.resize(margins.len(), Lanes::ZERO);

@@ -9,19 +9,23 @@ use crate::members::Group;
 impl Ensemble {
     /// An output's margin, with the features that have bounds cut off to them.
     pub(crate) fn predict(&self, output: usize, row: Row<'_>) -> f64 {
+        let add = |sum: f64, (index, value): (u32, f64)| {
+            sum + value * self.weight(output, index as usize)
+        };
+        self.clipped_entries(row).fold(0.0, add)
+    }
+
+    /// A centred feature that the row lacks is 0, which may lie beyond its bounds too.
+    pub(super) fn clipped_entries(&self, row: Row<'_>) -> impl Iterator<Item = (u32, f64)> {
         let clipped = |index: u32, value: f64| {
             self.features.clip(index).map_or(value, |(least, most)| value.clamp(least, most))
         };
-        let add = |sum: f64, (&index, &value): (&u32, &f64)| {
-            sum + clipped(index, value) * self.weight(output, index as usize)
-        };
-        let present = row.indices().iter().zip(row.values()).fold(0.0, add);
-        // A centred feature that the row lacks is 0, which may lie beyond its bounds too.
-        let centred =
-            self.features.far.range(..self.features.origins.end()).map(|(index, _)| index);
+        let centred = self.features.far.range(..self.features.origins.end()).map(|(&it, _)| it);
         let lacking =
-            centred.filter(|&&it| clipped(it, 0.0) != 0.0 && !row.indices().contains(&it));
-        lacking.zip(std::iter::repeat(&0.0)).fold(present, add)
+            centred.filter(move |&it| clipped(it, 0.0) != 0.0 && !row.indices().contains(&it));
+        let present = row.indices().iter().copied().zip(row.values().iter().copied());
+        let entries = present.chain(lacking.map(|index| (index, 0.0)));
+        entries.map(move |(index, value)| (index, clipped(index, value)))
     }
 
     pub(crate) fn weights(&self, output: usize) -> Vec<f64> {
