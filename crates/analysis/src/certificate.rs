@@ -3,10 +3,12 @@
 use regretless_algorithms::{Learner, Outcome};
 use regretless_divergences::ElasticNet;
 use regretless_geometry::{Bounded, Error, Radial, Result, Row, Vector};
-use regretless_numerics::{Finite, reduce, table};
+use regretless_numerics::{Finite, NonNegative, reduce, table};
 use serde::{Deserialize, Serialize};
 
+use crate::deviation::checked_risk;
 use crate::linear_minimum::least_value;
+use crate::renumber::renumbered;
 
 /// `C_T = Σ⟨g_t, x_t⟩ + σ(−g_{1:T})`, where `σ` is a set's support function.
 ///
@@ -146,6 +148,61 @@ impl Certificate {
         };
         shared.add_scaled(-1.0, &earlier.gradient_sum);
         Ok(Self { rounds, played: self.played_with(-earlier.played.get())?, gradient_sum })
+    }
+
+    /// The certificate of this run's rounds and another's together, such as those of two shards.
+    ///
+    /// It bounds their total regret against any one point, and is at most the sum of their own
+    /// certificates. It is about the points that were played, and says nothing of a mean of the
+    /// final ones.
+    ///
+    /// ```
+    /// use regretless_analysis::Certificate;
+    /// use regretless_geometry::BoxSet;
+    ///
+    /// // Each shard alone could have gained 2, but not with the same point.
+    /// let (mut left, mut right) = (Certificate::new(1), Certificate::new(1));
+    /// left.record(&[0.0], &[2.0])?;
+    /// right.record(&[0.0], &[-2.0])?;
+    /// assert_eq!(left.plus(&right)?.value(&BoxSet::cube(1.0)?)?, 0.0);
+    /// # Ok::<(), regretless_analysis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the sums overflow.
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        let (mut gradient_sum, added) = (self.gradient_sum.clone(), &other.gradient_sum);
+        table::grow(&mut gradient_sum, added.len(), 0.0)?;
+        gradient_sum[..added.len()].add_scaled(1.0, added);
+        let rounds = self.rounds.saturating_add(other.rounds);
+        Ok(Self { rounds, played: self.played_with(other.played.get())?, gradient_sum })
+    }
+
+    /// The same certificate, with coordinate `j` moved to `ids[j]`. Shards that numbered their
+    /// features apart need this before [`Self::plus`].
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate has no id, or two have the same.
+    pub fn renumbered(&self, ids: &[u32]) -> Result<Self> {
+        Ok(Self { gradient_sum: renumbered(&self.gradient_sum, ids, 0.0)?, ..*self })
+    }
+
+    /// `(C_T + M·√(2T·ln(1/δ)))/T`, for `M = range` and `δ = risk`.
+    ///
+    /// On independent samples with `|⟨g_t, x − y⟩| ≤ M` over the set, and a number of rounds that was
+    /// fixed beforehand, the mean of all points played is within this of optimal with probability
+    /// `1 − δ`. For [pooled](Self::plus) shards, that is the mean of their mean points, weighted by
+    /// their rounds. It is infinite before the first round.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::value`], or unless `range` is at least 0 and `risk` is between 0 and 1.
+    pub fn gap_of_mean(&self, set: &(impl Bounded + ?Sized), range: f64, risk: f64) -> Result<f64> {
+        let (range, rounds) = (NonNegative::new("the range M", range)?.get(), self.rounds as f64);
+        let total = self.value(set)? + range * (-2.0 * rounds * checked_risk(risk)?.ln()).sqrt();
+        Ok(if self.rounds == 0 { f64::INFINITY } else { total / rounds })
     }
 
     /// For the losses `−ln⟨r_t, x⟩`, the bound `T·ln max_i(−g_{1:T,i}/T)` on the regret against every

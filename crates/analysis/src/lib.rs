@@ -25,6 +25,8 @@
 //! | which method is optimal for a set | [`advisor`] |
 //! | a bound on regret from predictions alone, for any set | [`FloorCertificate`] |
 //! | a bound against comparators that move | [`PathCertificate`], [`Certificate::since`] |
+//! | one bound for runs on several machines | [`Certificate::plus`], [`FloorCertificate::plus`] |
+//! | what batches and late gradients cost | [`MiniBatchDescent`], [`DelayedDescent`] |
 //! | regret beside its theorem, term by term | [`Ledger`] |
 //! | the best fixed point in hindsight | [`Hindsight`] |
 //! | the minimum of a function, with a bound on the gap | [`minimize`] |
@@ -40,7 +42,9 @@ mod hindsight;
 mod ledger;
 mod linear_minimum;
 mod minimize;
+mod parallel;
 mod path_certificate;
+mod renumber;
 mod stopping;
 
 pub use certificate::{Certificate, Certified};
@@ -49,6 +53,7 @@ pub use floors::FloorCertificate;
 pub use hindsight::{Comparator, Evaluation, Hindsight};
 pub use ledger::{Assumption, Bound, Ledger, QuadraticRegularizer, Terms, Theorem, Violation};
 pub use minimize::{Minimizer, minimize};
+pub use parallel::{DelayedDescent, MiniBatchDescent};
 pub use path_certificate::PathCertificate;
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};

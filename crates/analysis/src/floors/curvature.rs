@@ -40,10 +40,7 @@ impl<X: Bounded + PartialEq> CurvatureFloor<X> {
         loss: &Labelled,
     ) -> Result<Option<Parabola>> {
         let dimension = self.sum.dimension().max(row.dimension());
-        // In other sets, a new feature can widen what the earlier rows may be predicted.
-        let shape = self.set.shape();
-        let may_grow = shape.is_sign_symmetric() || matches!(shape, Shape::Box(_));
-        if dimension > self.sum.dimension() && (dimension > MAX_DIMENSION || !may_grow) {
+        if !self.holds_in(dimension) {
             return Ok(None);
         }
         let (tangent, curvature) = match loss.loss().kind() {
@@ -58,6 +55,14 @@ impl<X: Bounded + PartialEq> CurvatureFloor<X> {
             _ => (tangent, 0.0),
         };
         Ok(Some(Parabola { tangent, curvature }))
+    }
+
+    /// Whether the parabolas so far are a floor in `dimension`, which is at least their own.
+    fn holds_in(&self, dimension: usize) -> bool {
+        // In other sets, a new feature can widen what the earlier rows may be predicted.
+        let shape = self.set.shape();
+        let may_grow = shape.is_sign_symmetric() || matches!(shape, Shape::Box(_));
+        dimension == self.sum.dimension() || (dimension <= MAX_DIMENSION && may_grow)
     }
 
     /// The most that the set predicts for `sign·row`.
@@ -92,6 +97,31 @@ impl<X: Bounded + PartialEq> CurvatureFloor<X> {
                 Ok::<_, Error>(Evaluation::new(value + error, value - error))
             })?;
         Ok(best.loss() - best.gap())
+    }
+}
+
+impl<X: Bounded + PartialEq + Clone> CurvatureFloor<X> {
+    pub(super) fn plus(&self, other: &Self) -> Option<Self> {
+        let dimension = self.sum.dimension().max(other.sum.dimension());
+        (self.set == other.set && self.holds_in(dimension) && other.holds_in(dimension)).then(
+            || {
+                let is_exact = self.is_exact && other.is_exact;
+                Self { set: self.set.clone(), is_exact, sum: self.sum.plus(&other.sum) }
+            },
+        )
+    }
+
+    pub(super) fn renumbered(&self, ids: &[u32]) -> Option<Self> {
+        let ids = ids.get(..self.sum.dimension())?;
+        let dimension = ids.iter().max().map_or(0, |&last| last as usize + 1);
+        // A set of any dimension treats all coordinates alike.
+        let is_blind =
+            self.set.dimension().is_none() || ids.iter().copied().eq(0..ids.len() as u32);
+        (is_blind && self.holds_in(dimension)).then(|| Self {
+            set: self.set.clone(),
+            is_exact: self.is_exact,
+            sum: self.sum.renumbered(ids, dimension),
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use regretless_oracles::{Labelled, LossKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Intercept, Tangent};
+use crate::renumber::renumbered;
 
 /// Each pair is for the rows whose slope is negative, and for the rest. A free intercept scales the
 /// two apart.
@@ -37,7 +38,6 @@ impl Sums {
     };
 
     fn plus(self, Tangent { prediction, value, slope }: Tangent, loss: &Labelled) -> Result<Self> {
-        const NAME: &str = "a sum in the certificate";
         let square = if slope == 0.0 { 0.0 } else { slope * (slope / loss.weight()) };
         let (entropic, quadratic) = match loss.loss().kind() {
             LossKind::Logistic => (slope.abs(), square),
@@ -49,9 +49,18 @@ impl Sums {
             // This is right for any loss that is never negative.
             _ => (0.0, 0.0),
         };
+        self.increased([slope.abs(), value - slope * prediction, entropic, quadratic])
+    }
+
+    fn values(self) -> [f64; 4] {
+        [self.slopes.get(), self.heights.get(), self.entropic.get(), self.quadratic.get()]
+    }
+
+    fn increased(self, [slopes, heights, entropic, quadratic]: [f64; 4]) -> Result<Self> {
+        const NAME: &str = "a sum in the certificate";
         Ok(Self {
-            slopes: NonNegative::new(NAME, self.slopes.get() + slope.abs())?,
-            heights: Finite::new(NAME, self.heights.get() + (value - slope * prediction))?,
+            slopes: NonNegative::new(NAME, self.slopes.get() + slopes)?,
+            heights: Finite::new(NAME, self.heights.get() + heights)?,
             entropic: NonNegative::new(NAME, self.entropic.get() + entropic)?,
             quadratic: NonNegative::new(NAME, self.quadratic.get() + quadratic)?,
         })
@@ -88,6 +97,20 @@ impl LinearFloor {
             self.gradients[index][side] += tangent.slope * value;
         }
         Ok(())
+    }
+
+    pub(super) fn plus(&self, other: &Self) -> Result<Self> {
+        let [negative, rest] = [0, 1].map(|it| self.sums[it].increased(other.sums[it].values()));
+        let mut gradients = self.gradients.clone();
+        table::grow(&mut gradients, other.dimension(), [0.0; 2])?;
+        for (pair, added) in gradients.iter_mut().zip(&other.gradients) {
+            *pair = [pair[0] + added[0], pair[1] + added[1]];
+        }
+        Ok(Self { sums: [negative?, rest?], gradients })
+    }
+
+    pub(super) fn renumbered(&self, ids: &[u32]) -> Result<Self> {
+        Ok(Self { sums: self.sums, gradients: renumbered(&self.gradients, ids, [0.0; 2])? })
     }
 
     pub(super) fn floor(&self, set: &impl Bounded, intercept: Intercept) -> Result<f64> {

@@ -178,6 +178,58 @@ impl<X: Bounded + PartialEq> FloorCertificate<X> {
     }
 }
 
+impl<X: Bounded + PartialEq + Clone> FloorCertificate<X> {
+    /// The certificate of this run's rows and another's together, such as those of two shards.
+    ///
+    /// It bounds the total regret of their predictions against any one model. Weights that were
+    /// merged afterwards made none of those predictions. To certify them, total their loss on the same
+    /// rows, and subtract the pooled floor, which is [`Self::total_loss`] less [`Self::value`].
+    ///
+    /// The curvature floor is kept if both have one for the same set, and it holds in the larger of
+    /// their dimensions.
+    ///
+    /// ```
+    /// use regretless_analysis::FloorCertificate;
+    /// use regretless_geometry::{L2Ball, Row};
+    /// use regretless_oracles::Loss;
+    ///
+    /// // A weight could fit either label, but none beats 0 on both.
+    /// let (ball, row) = (L2Ball::new(1.0)?, Row::new(&[0], &[1.0])?);
+    /// let (mut left, mut right) = (FloorCertificate::new(1), FloorCertificate::new(1));
+    /// left.record(row, 0.0, &Loss::SQUARED.at(1.0))?;
+    /// right.record(row, 0.0, &Loss::SQUARED.at(-1.0))?;
+    /// assert!(left.value(&ball)? > 0.49 && left.plus(&right)?.value(&ball)? < 1e-9);
+    /// # Ok::<(), regretless_analysis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the sums overflow.
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        let floors = self.curvature.as_ref().zip(other.curvature.as_ref());
+        Ok(Self {
+            total_loss: NonNegative::new("the total loss", self.total_loss() + other.total_loss())?,
+            linear: self.linear.plus(&other.linear)?,
+            curvature: floors.and_then(|(own, other)| own.plus(other)),
+        })
+    }
+
+    /// The same certificate, with feature `j` moved to `ids[j]`. Shards that numbered their features
+    /// apart need this before [`Self::plus`]. The curvature floor is dropped if its set tells features
+    /// apart, or if they become too many.
+    ///
+    /// # Errors
+    ///
+    /// If a feature has no id, or two have the same.
+    pub fn renumbered(&self, ids: &[u32]) -> Result<Self> {
+        Ok(Self {
+            total_loss: self.total_loss,
+            linear: self.linear.renumbered(ids)?,
+            curvature: self.curvature.as_ref().and_then(|floor| floor.renumbered(ids)),
+        })
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Intercept {
     InTheSet,

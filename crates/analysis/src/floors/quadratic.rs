@@ -59,6 +59,28 @@ impl Quadratic {
         }
     }
 
+    pub(super) fn plus(&self, other: &Self) -> Self {
+        let mut sum = self.clone();
+        sum.grow(other.dimension());
+        sum.terms = self.terms.saturating_add(other.terms);
+        for (row, added) in sum.lower.iter_mut().zip(&other.lower) {
+            row.add_scaled(1.0, added);
+        }
+        sum
+    }
+
+    /// With weight `j` moved to `ids[j]`. The ids are distinct, and below `dimension`.
+    pub(super) fn renumbered(&self, ids: &[u32], dimension: usize) -> Self {
+        let place = |i: usize| i.checked_sub(WEIGHTS).map_or(i, |j| WEIGHTS + ids[j] as usize);
+        let mut moved = Self { terms: self.terms, ..Self::zero(dimension) };
+        for (i, row) in self.lower.iter().enumerate() {
+            for (j, &entry) in row.iter().enumerate() {
+                moved.lower[place(i).max(place(j))][place(i).min(place(j))] = entry;
+            }
+        }
+        moved
+    }
+
     /// The second derivative along each weight.
     pub(super) fn curvatures(&self) -> Vec<f64> {
         (WEIGHTS..self.lower.len()).map(|i| self.lower[i][i]).collect()

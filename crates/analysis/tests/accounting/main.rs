@@ -6,6 +6,7 @@ mod experiments;
 mod faults;
 mod floors;
 mod hindsight;
+mod parallel;
 mod random_runs;
 mod rates;
 mod rows;

@@ -13,7 +13,8 @@ use crate::{Oracle, Sample, Stochastic};
 /// server's workers do.
 ///
 /// Every round has a fresh loss, so exactly one gradient arrives. A delay never reaches back beyond
-/// the first round. Apply this wrapper last, and once.
+/// the first round. Apply this wrapper last, and once. `analysis::DelayedDescent` has the step and the
+/// bound for it.
 ///
 /// ```
 /// use regretless_oracles::{Delayed, Oracle, Problem};

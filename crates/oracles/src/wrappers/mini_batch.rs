@@ -8,7 +8,7 @@ use crate::round::{Round, check_count, oracle_from_draws};
 use crate::{Oblivious, Stochastic};
 
 /// Plays the mean of several consecutive losses as one. Over independent samples, a batch of `b`
-/// divides the noise level by `√b`.
+/// divides the noise level by `√b`. `analysis::MiniBatchDescent` has the steps and the bound for it.
 ///
 /// ```
 /// use regretless_oracles::{Dataset, Loss, MiniBatch, Oracle};
