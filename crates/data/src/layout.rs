@@ -30,7 +30,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     labels: Labels,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     negative: Option<String>,
     intercept: bool,
     label_column: Option<String>,

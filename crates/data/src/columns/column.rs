@@ -82,17 +82,14 @@ struct Saved {
     role: SavedRole,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum SavedRole {
-    Current(Role),
-    Format1(Format1Kind),
-}
-
-/// Format 1 had two kinds, with no plans.
+/// The variants of [`Role`] in their order, and then the two kinds of format 1, which had no plans.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Format1Kind {
+enum SavedRole {
+    Label,
+    Weight,
+    Ignored,
+    Feature(AnyKind),
     Numeric,
     Categorical,
 }
@@ -100,9 +97,12 @@ enum Format1Kind {
 impl From<Saved> for Column {
     fn from(Saved { name, role }: Saved) -> Self {
         let role = match role {
-            SavedRole::Current(role) => role,
-            SavedRole::Format1(Format1Kind::Numeric) => Role::NUMERIC,
-            SavedRole::Format1(Format1Kind::Categorical) => Role::CATEGORICAL,
+            SavedRole::Label => Role::Label,
+            SavedRole::Weight => Role::Weight,
+            SavedRole::Ignored => Role::Ignored,
+            SavedRole::Feature(kind) => Role::Feature(kind),
+            SavedRole::Numeric => Role::NUMERIC,
+            SavedRole::Categorical => Role::CATEGORICAL,
         };
         Self::new(name, role)
     }

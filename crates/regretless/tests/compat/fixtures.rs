@@ -27,6 +27,12 @@ pub(crate) fn open<T: DeserializeOwned>(name: &str) -> [T; 2] {
     ]
 }
 
+/// The same value from postcard, a format that does not name its fields.
+pub(crate) fn open_positional<T: DeserializeOwned>(name: &str) -> T {
+    let bytes = fs::read(path(name).with_extension("postcard")).unwrap();
+    postcard::from_bytes(&bytes).unwrap_or_else(|why| panic!("{name}.postcard: {why}"))
+}
+
 /// As [`open`], for a value that the release made in the way that `today` was made.
 pub(crate) fn open_like<T: Serialize + DeserializeOwned>(name: &str, _today: &T) -> [T; 2] {
     open(name)

@@ -103,3 +103,14 @@ fn default_settings_train_about_as_well() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn settings_and_schemas_still_pass_through_a_format_that_does_not_name_fields() -> Outcome {
+    for name in ["csv", "hashed_csv", "libsvm", "vw"] {
+        let [schema, _] = open::<Schema>(&format!("serde/schema_{name}"));
+        assert_eq!(postcard::from_bytes::<Schema>(&postcard::to_stdvec(&schema)?)?, schema);
+    }
+    let [settings, _] = open::<[Settings; 4]>("serde/settings");
+    assert_eq!(postcard::from_bytes::<[Settings; 4]>(&postcard::to_stdvec(&settings)?)?, settings);
+    Ok(())
+}

@@ -4,7 +4,7 @@ use regretless::divergences::ScalarLoss;
 use regretless::models::AutoLearner;
 use regretless::oracles::Loss;
 
-use crate::fixtures::{SINGLE, assert_loss_near_released, assert_within, open};
+use crate::fixtures::{SINGLE, assert_loss_near_released, assert_within, open, open_positional};
 use crate::rounds::Example;
 
 /// The release's learners saw only rounds before this one.
@@ -13,7 +13,7 @@ const FIRST_NEW_ROUND: u64 = 100_000;
 fn check(name: &str, loss: Loss, dimension: usize, stride: usize) {
     let name = &format!("serde/auto_{name}");
     let examples = || (FIRST_NEW_ROUND..).map(|round| Example::new(round, dimension, stride));
-    for mut learner in open::<AutoLearner>(name) {
+    for mut learner in open::<AutoLearner>(name).into_iter().chain([open_positional(name)]) {
         let margins: Vec<_> = examples().take(12).map(|it| learner.predict(it.row())).collect();
         assert_within(SINGLE, name, "opened", margins);
         assert_within(SINGLE, name, "weights", learner.weights());
