@@ -38,12 +38,17 @@ pub fn prefetch_lines<const LINES: usize, T>(table: &[T], index: usize) {
 #[inline(always)]
 pub fn grow<T: Copy>(table: &mut Vec<T>, len: usize, unseen: T) -> Result<()> {
     if len > table.len() {
-        if len > table.capacity() {
-            relocate(table, len)?;
-        }
+        reserve(table, len - table.len())?;
         table.resize(len, unseen);
     }
     Ok(())
+}
+
+/// Makes room for `more` entries, unless there is no memory for that.
+#[inline(always)]
+pub fn reserve<T: Copy>(table: &mut Vec<T>, more: usize) -> Result<()> {
+    let len = table.len().saturating_add(more);
+    if len > table.capacity() { relocate(table, len) } else { Ok(()) }
 }
 
 /// Room that is never touched costs nothing. So the room grows eightfold up to 2²¹ entries, and a

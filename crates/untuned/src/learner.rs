@@ -137,9 +137,9 @@ impl AutoLearner {
         self.ensemble.repeats.0 = times > 0;
         if times > 0 {
             self.warm_up = None;
-            let Ensemble { groups, settings, .. } = &mut self.ensemble;
-            for group in groups {
-                group.renew_priors(times, settings.intercept);
+            let Ensemble { groups, slots, settings, .. } = &mut self.ensemble;
+            for (at, group) in groups.iter_mut().enumerate() {
+                group.renew_priors(slots.of_mut(at), times, settings.intercept);
             }
         }
     }

@@ -6,6 +6,7 @@
 use crate::labels::normalized_loss::PerMember;
 use crate::lanes::LANES;
 use crate::members::coupling::Coupling;
+use crate::members::slots::SlotTable;
 use crate::members::{Group, MATRIX_MEMBERS};
 
 /// A matrix that covers all features, and at most this many, costs little and is always kept.
@@ -40,6 +41,7 @@ impl RecentLosses {
         rows: u64,
         losses: impl Iterator<Item = f64>,
         groups: &mut [Group],
+        slots: &mut SlotTable,
         coupling: &mut Coupling,
     ) {
         for (total, loss) in self.0.as_flattened_mut().iter_mut().zip(losses) {
@@ -50,14 +52,14 @@ impl RecentLosses {
             let covers_all = coupling.features().len() < coupling.capacity;
             let longest = if covers_all { LONGEST_TRIAL } else { LONGEST_PARTIAL_TRIAL };
             if rows >= longest || rows * width * width >= TRIAL_WORK {
-                self.review(groups, coupling);
+                self.review(groups, slots, coupling);
             }
             self.0.fill([0.0; LANES]);
         }
     }
 
     /// The worst matrices go first, so that each is judged beside the members that stay.
-    fn review(&self, groups: &mut [Group], coupling: &mut Coupling) {
+    fn review(&self, groups: &mut [Group], slots: &mut SlotTable, coupling: &mut Coupling) {
         let loss = |&(group, at): &(usize, usize)| self.0[group][MATRIX_MEMBERS[at]];
         let all = (0..self.0.len()).flat_map(|group| [(group, 0), (group, 1)]);
         let (mut matrices, retired): (Vec<_>, Vec<_>) =
@@ -71,8 +73,9 @@ impl RecentLosses {
         let keeps_others = self.0.len() > 1;
         let others = matrices.iter().filter(|it| !(keeps_others && pays(it)));
         for &(group, at) in others.chain(best_matrix.iter().filter(|it| !pays(it))) {
-            let of_each_margin = groups[group..].iter_mut().step_by(self.0.len());
-            of_each_margin.for_each(|group| group.retire_matrix(at, coupling));
+            for of_margin in (group..groups.len()).step_by(self.0.len()) {
+                groups[of_margin].retire_matrix(slots.of_mut(of_margin), at, coupling);
+            }
         }
         if groups.iter().all(|group| group.matrices.iter().all(Option::is_none)) {
             *coupling = Coupling::default();

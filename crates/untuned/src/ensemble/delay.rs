@@ -14,8 +14,8 @@ impl Ensemble {
         let mut members = vec![[0.0; LANES]; self.groups.len()];
         let mut add = |index: u32, value: f64| {
             let Some(scale) = self.features.scales.get(index as usize) else { return };
-            for (margins, group) in members.iter_mut().zip(&self.groups) {
-                let weights = group.weights(index, &self.coupling, penalty);
+            for (at, (margins, group)) in members.iter_mut().zip(&self.groups).enumerate() {
+                let weights = group.weights(self.slots.of(at), index, &self.coupling, penalty);
                 for (margin, weight) in margins.iter_mut().zip(weights) {
                     *margin += weight * (value * scale.inverse);
                 }

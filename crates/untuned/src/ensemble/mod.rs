@@ -24,6 +24,7 @@ use crate::lanes::Lanes;
 use crate::members::Group;
 use crate::members::coupling::{Coupling, MAX_WIDTH};
 use crate::members::penalty::Penalty;
+use crate::members::slots::SlotTable;
 use crate::retirement::RecentLosses;
 use crate::settings::Settings;
 
@@ -35,6 +36,8 @@ pub(crate) struct Ensemble {
     pub(crate) coupling: Coupling,
     /// Those of the first output, then those of the next.
     pub(crate) groups: Vec<Group>,
+    /// The slots of each of `groups`.
+    pub(crate) slots: SlotTable,
     pub(crate) mixer: PolynomialWeights,
     pub(crate) recent_losses: RecentLosses,
     /// Weights of `x` that all members add their own to, as those of a migrated learner.
@@ -69,13 +72,14 @@ struct Round {
 
 impl Ensemble {
     pub(crate) fn new(settings: Settings) -> Self {
-        let new_group = |drift| Group::new(settings.loss, settings.intercept, drift);
+        let new_group = |drift| Group::new(settings.loss, drift);
         let mut ensemble = Self {
             settings,
             features: FeatureStatistics::default(),
             labels: LabelStatistics::new(settings.loss),
             coupling: Coupling::new(MAX_WIDTH),
             groups: settings.drifts().map(new_group).collect(),
+            slots: SlotTable::new(settings.groups(), settings.intercept),
             mixer: PolynomialWeights::new(settings.members()).expect("there is a first group"),
             recent_losses: RecentLosses::new(settings.groups()),
             start: Vec::new(),
@@ -98,7 +102,7 @@ impl Ensemble {
     #[inline]
     pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
         if dimension > self.features.dimension() {
-            self.groups.iter_mut().try_for_each(|group| group.make_room(dimension))?;
+            self.slots.make_room(dimension)?;
             self.features.make_room(dimension)?;
         }
         Ok(())
@@ -109,9 +113,9 @@ impl Ensemble {
         let (Settings { loss, intercept, .. }, width) =
             (self.settings, self.coupling.features().len());
         while self.outputs() < count {
+            self.slots.make_groups(count * self.settings.groups(), intercept)?;
             let first = self.groups[..self.settings.groups()].iter();
-            let added = first.map(|group| group.new_alike(loss, intercept, width));
-            let added: Vec<_> = added.collect::<Result<_>>()?;
+            let added: Vec<_> = first.map(|group| group.new_alike(loss, width)).collect();
             self.groups.extend(added);
         }
         Ok(())

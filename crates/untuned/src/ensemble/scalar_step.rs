@@ -35,8 +35,8 @@ impl Ensemble {
         if !self.repeats.0 {
             self.mixer.update(judged, slope)?;
         }
-        for (group, margins) in self.groups.iter_mut().zip(margins) {
-            group.step(row, margins, &loss, penalty)?;
+        for (at, (group, margins)) in self.groups.iter_mut().zip(margins).enumerate() {
+            group.step(self.slots.of_mut(at), row, margins, &loss, penalty)?;
         }
         if !self.repeats.0 && RecentLosses::are_needed(&self.coupling) {
             let losses = judged.iter().map(|&margin| loss.loss.value(margin));
@@ -44,6 +44,7 @@ impl Ensemble {
                 self.labels.rows,
                 losses,
                 &mut self.groups,
+                &mut self.slots,
                 &mut self.coupling,
             );
         }

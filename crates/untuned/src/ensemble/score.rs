@@ -31,6 +31,7 @@ impl Ensemble {
                     #[inline(always)]
                     || {
                         margins.push(group.normalize_and_score(
+                            self.slots.of_mut(0),
                             row,
                             &mut self.features.scales,
                             normalized,
@@ -68,8 +69,8 @@ impl Ensemble {
             match self.round.0.row.changes[at] {
                 (index, Change::First) => self.couple(index),
                 (index, change) => {
-                    for group in &mut self.groups {
-                        group.rescale(index, change, &self.coupling);
+                    for (at, group) in self.groups.iter_mut().enumerate() {
+                        group.rescale(self.slots.of_mut(at), index, change, &self.coupling);
                     }
                 }
             }
@@ -87,8 +88,8 @@ impl Ensemble {
             usize::MAX,
             #[inline(always)]
             || {
-                for (group, margins) in self.groups.iter_mut().zip(&mut *margins) {
-                    *margins = group.score(row, upcoming, penalty);
+                for (at, group) in self.groups.iter_mut().enumerate() {
+                    margins[at] = group.score(self.slots.of(at), row, upcoming, penalty);
                 }
                 for of_output in margins.chunks_exact(self.settings.groups()) {
                     mixed.push(self.mixer.mix(of_output.as_flattened())?);

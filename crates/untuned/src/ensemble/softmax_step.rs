@@ -51,6 +51,7 @@ impl Ensemble {
             let is_right = at / per_class == class;
             if is_right || penalty.is_some() || odds.0.iter().any(|&odds| odds > HOPELESS) {
                 group.step(
+                    self.slots.of_mut(at),
                     row,
                     &odds.0.map(f64::from),
                     if is_right { &right } else { &wrong },
@@ -65,6 +66,7 @@ impl Ensemble {
                 self.labels.rows,
                 losses,
                 &mut self.groups,
+                &mut self.slots,
                 &mut self.coupling,
             );
         }

@@ -1,10 +1,10 @@
 //! The mixture as one linear model.
 
 use regretless_geometry::Row;
+use regretless_numerics::vectorized;
 
 use super::{Ensemble, penalty};
 use crate::lanes::LANES;
-use crate::members::Group;
 
 impl Ensemble {
     /// An output's margin, with the features that have bounds cut off to them.
@@ -29,32 +29,47 @@ impl Ensemble {
     }
 
     pub(crate) fn weights(&self, output: usize) -> Vec<f64> {
-        (0..self.features.dimension()).map(|index| self.weight(output, index)).collect()
+        let mut weights = vec![0.0; self.features.dimension()];
+        vectorized(
+            usize::MAX,
+            #[inline(always)]
+            || {
+                for (index, weight) in weights.iter_mut().enumerate() {
+                    *weight = self.weight(output, index);
+                }
+            },
+        );
+        weights
     }
 
     /// The weight of a feature's `x`. The intercept takes up the base and the origins.
+    #[inline(always)]
     fn weight(&self, output: usize, index: usize) -> f64 {
-        let learned = |index: usize| {
-            let scale = self.features.scales.get(index);
-            scale.map_or(0.0, |scale| scale.inverse * self.relative_weight(output, index as u32))
-        };
-        let mut weight = self.start.get(index).unwrap_or(&0.0) + learned(index);
+        let mut weight = self.start.get(index).unwrap_or(&0.0) + self.learned_weight(output, index);
         if index == 0 {
-            let origins = self.features.origins.iter();
-            let shift: f64 = origins.map(|(index, origin)| learned(index as usize) * origin).sum();
-            weight += self.labels.base - shift;
+            let shift = |(index, origin)| self.learned_weight(output, index as usize) * origin;
+            weight += self.labels.base - self.features.origins.iter().map(shift).sum::<f64>();
         }
         weight
     }
 
+    #[inline(always)]
+    fn learned_weight(&self, output: usize, index: usize) -> f64 {
+        let Some(scale) = self.features.scales.get(index) else { return 0.0 };
+        scale.inverse * self.relative_weight(output, index as u32)
+    }
+
     /// The weight of a feature's `z`.
+    #[inline(always)]
     pub(super) fn relative_weight(&self, output: usize, index: u32) -> f64 {
         let penalty = penalty(&self.settings, &self.labels, &self.features);
-        let groups = self.groups[output * self.settings.groups()..].iter();
-        let of_group = |(group, shares): (&Group, &[f64])| {
-            let weights = group.weights(index, &self.coupling, penalty);
-            weights.iter().zip(shares).map(|(weight, share)| weight * share).sum::<f64>()
-        };
-        groups.zip(self.mixer.shares().chunks(LANES)).map(of_group).sum()
+        let groups = output * self.settings.groups()..;
+        let mut mean = 0.0;
+        for (at, shares) in groups.zip(self.mixer.shares().as_chunks::<LANES>().0) {
+            let weights =
+                self.groups[at].weights(self.slots.of(at), index, &self.coupling, penalty);
+            mean += weights.iter().zip(shares).map(|(weight, share)| weight * share).sum::<f64>();
+        }
+        mean
     }
 }

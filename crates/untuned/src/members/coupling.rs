@@ -45,15 +45,21 @@ impl Coupling {
     /// Moves the coupled entries to the front, and lists them in `coupled` by position.
     #[inline(always)]
     pub(crate) fn partition(&self, entries: &mut [Entry], coupled: &mut Vec<Entry>) {
-        coupled.clear();
         if self.features.is_empty() {
-            return;
+            return coupled.clear();
         }
+        coupled.resize(entries.len(), Entry::default());
+        let (listed, mut count) = (&mut coupled[..], 0);
         for at in 0..entries.len() {
-            if let Some(position) = self.position(entries[at].index) {
-                entries.swap(coupled.len(), at);
-                coupled.push(Entry { index: position as u32, ..entries[coupled.len()] });
+            let entry = entries[at];
+            if let Some(position) = self.position(entry.index) {
+                if count < at {
+                    entries.swap(count, at);
+                }
+                listed[count] = Entry { index: position as u32, ..entry };
+                count += 1;
             }
         }
+        coupled.truncate(count);
     }
 }

@@ -5,14 +5,13 @@
 
 use std::hint::black_box;
 
-use regretless_geometry::Result;
 use regretless_numerics::coordinate::descend;
-use regretless_numerics::table;
 
+use super::slots::SlotsMut;
 use crate::features::Entry;
 use crate::features::scale::{Change, LEAST_SCALE};
 use crate::labels::normalized_loss::{PerMember, Steps};
-use crate::lanes::Lanes;
+use crate::lanes::{LANES, Lanes};
 
 pub(crate) const GAINS: Lanes = Lanes([0.03, 0.2, 1.2, 9.0, 1.0, 1.0, 1.0, 1.0]);
 /// Where the sums start. For a Newton member this is the precision of its prior.
@@ -20,6 +19,7 @@ pub(crate) const PRIORS: Lanes = Lanes([0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.33, 0.
 const ADAGRAD_LANES: usize = 4;
 /// 1 in the Newton lanes.
 pub(crate) const IS_NEWTON: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
+const IS_BOOSTED: Lanes = Lanes([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 /// Labels may be this many times the unit of the weights.
 const LABEL_RANGE: f64 = 1e6;
 /// Keeps a sum finite however surprising a label is.
@@ -50,11 +50,11 @@ pub(super) struct Shrinkage {
     pub(super) l2: Lanes,
 }
 
+/// What the members know apart from their slots.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct DiagonalMembers {
     /// The unit of the weights, so that single precision holds them whatever the labels' size.
     pub(crate) unit: f64,
-    pub(crate) slots: Vec<Slot>,
 }
 
 /// A row's margins and its reaches `Σ size·z²`, as they are summed.
@@ -86,6 +86,17 @@ impl Totals {
 }
 
 impl Slot {
+    pub(crate) const UNSEEN: Self = Self { weights: Lanes::ZERO, sums: PRIORS };
+    /// Its priors are at most 1, since even the most cautious member should learn the base rate quickly.
+    pub(crate) const INTERCEPT: Self = {
+        let (mut slot, mut lane) = (Self::UNSEEN, 0);
+        while lane < LANES {
+            slot.sums.0[lane] = PRIORS.0[lane].min(1.0);
+            lane += 1;
+        }
+        slot
+    };
+
     /// Restates the feature for its new scale.
     ///
     /// On a rise, a Newton member's prior tightens around 0, which shrinks the weight as far as the
@@ -139,6 +150,11 @@ impl Sizes {
 }
 
 impl Shrinkage {
+    /// A feature's weight in each member, in their unit.
+    pub(super) fn weights(&self, slot: &Slot, sizes: &Sizes) -> Lanes {
+        self.apply(slot.weights, sizes.of(slot))
+    }
+
     /// The proximal map of the penalty, as in FTRL-Proximal.
     #[inline(always)]
     fn apply(&self, weights: Lanes, sizes: Lanes) -> Lanes {
@@ -148,35 +164,21 @@ impl Shrinkage {
 }
 
 impl DiagonalMembers {
-    pub(crate) fn new(intercept: bool) -> Self {
-        // Even the most cautious member should learn the base rate quickly.
-        let first = Slot { weights: Lanes::ZERO, sums: PRIORS.min(Lanes::ONE) };
-        Self { unit: LEAST_SCALE, slots: intercept.then_some(first).into_iter().collect() }
-    }
-
-    #[inline]
-    pub(super) fn make_room(&mut self, dimension: usize) -> Result<()> {
-        Ok(table::grow(&mut self.slots, dimension, Slot { weights: Lanes::ZERO, sums: PRIORS })?)
-    }
+    pub(crate) const NEW: Self = Self { unit: LEAST_SCALE };
 
     /// The first member takes longer steps on larger weights, which pays if few features matter.
     #[inline(always)]
     pub(super) fn sizes(&self, spreads: &PerMember) -> Sizes {
-        let mut boosts = Lanes::ZERO;
-        boosts.0[0] = (self.unit / spreads[0]).min(LABEL_RANGE) as f32;
         // Shown the constants, the optimizer would treat each lane apart.
-        black_box(Sizes { gains: GAINS, boosts })
-    }
-
-    /// A feature's weight in each member, in units of `self.unit`.
-    pub(super) fn weights(&self, index: usize, sizes: &Sizes, shrinkage: Shrinkage) -> Lanes {
-        shrinkage.apply(self.slots[index].weights, sizes.of(&self.slots[index]))
+        let [gains, is_boosted] = *black_box(&[GAINS, IS_BOOSTED]);
+        Sizes { gains, boosts: is_boosted * (self.unit / spreads[0]).min(LABEL_RANGE) as f32 }
     }
 
     /// Moves the weights by `−pull·direction`, and adds to the sums in proportion to `z²`.
     #[inline(always)]
     pub(super) fn step(
-        &mut self,
+        &self,
+        slots: &mut SlotsMut<'_>,
         entries: &[Entry],
         sizes: &Sizes,
         shrinkage: impl Fn(u32) -> Option<Shrinkage>,
@@ -188,8 +190,8 @@ impl DiagonalMembers {
         let gradients = Lanes::from_fn(|lane| steps.gradients[lane] as f32);
         let curvatures = Lanes::from_fn(|lane| steps.curvatures[lane] as f32);
         let growths =
-            black_box(IS_NEWTON).where_below(Lanes::ONE, gradients * gradients, curvatures);
-        let (growths, slots) = (growths.min(Lanes::splat(MAX_GROWTH)), &mut self.slots[..]);
+            black_box(&IS_NEWTON).where_below(Lanes::ONE, gradients * gradients, curvatures);
+        let growths = growths.min(Lanes::splat(MAX_GROWTH));
         for (entry, &direction) in entries.iter().zip(directions) {
             let (slot, value) = (&mut slots[entry.index as usize], entry.value as f32);
             let mut next =
@@ -207,18 +209,18 @@ impl DiagonalMembers {
 
     /// Adds `variances` to the reciprocal of each entry's precision, up to the prior's.
     #[inline(always)]
-    pub(super) fn forget(&mut self, entries: &[Entry], variances: Lanes) {
+    pub(super) fn forget(mut slots: SlotsMut<'_>, entries: &[Entry], variances: Lanes) {
         for entry in entries {
-            let sums = &mut self.slots[entry.index as usize].sums;
+            let sums = &mut slots[entry.index as usize].sums;
             *sums = (*sums / (variances * *sums + 1.0)).max(sums.min(PRIORS));
         }
     }
 
     /// Charges the priors of the features from `first` on once more, after `passes` passes. AdaGrad
     /// has no prior, and is held back by its short steps, so it gives up what a pass adds to them.
-    pub(super) fn renew_priors(&mut self, passes: u32, first: usize) {
+    pub(super) fn renew_priors(mut slots: SlotsMut<'_>, passes: u32, first: usize) {
         let adagrad = Lanes::splat((f64::from(passes) / (f64::from(passes) + 1.0)).sqrt() as f32);
-        for slot in &mut self.slots[first..] {
+        for slot in slots.iter_mut().skip(first) {
             let sums = slot.sums + PRIORS * IS_NEWTON;
             let kept = IS_NEWTON.where_below(Lanes::ONE, adagrad, slot.sums / sums);
             *slot = Slot { weights: slot.weights * kept, sums };
@@ -227,10 +229,10 @@ impl DiagonalMembers {
 
     /// Makes the unit fit `label`, which must come before a step towards it.
     #[inline(always)]
-    pub(super) fn cover(&mut self, label: f64) {
+    pub(super) fn cover(&mut self, slots: &mut SlotsMut<'_>, label: f64) {
         if label.abs() > LABEL_RANGE * self.unit {
             let factor = (self.unit / label.abs()) as f32;
-            self.slots.iter_mut().for_each(|slot| slot.weights = slot.weights * factor);
+            slots.iter_mut().for_each(|slot| slot.weights = slot.weights * factor);
             self.unit = label.abs();
         }
     }

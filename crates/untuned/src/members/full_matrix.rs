@@ -5,6 +5,7 @@
 
 use regretless_numerics::coordinate::descend_penalized;
 
+use super::blocks::{BLOCK, Blocks, subtract};
 use crate::Buffer;
 use crate::features::Entry;
 
@@ -12,8 +13,6 @@ use crate::features::Entry;
 /// `curvature·zᵀPz`. The latest row then stands in for them all. Leverage grows as `d·ln t`, so
 /// changes soon become rare.
 pub(crate) const LEAST_LEVERAGE: f64 = 0.1;
-/// Vectors are padded with zeros to a multiple of this, which a few registers hold.
-const BLOCK: usize = 16;
 
 /// The indices of its rows' entries are positions among its own features.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,14 +20,14 @@ pub(crate) struct FullMatrixNewton {
     /// The prior variance of each weight.
     prior: f64,
     width: usize,
-    weights: Vec<f64>,
+    weights: Blocks,
     /// `P`, with rows as long as `weights`.
-    covariance: Vec<f64>,
+    covariance: Blocks,
     pub(crate) leverage: f64,
     /// Under a penalty, the subgradient of it that each weight has been moved by.
     pub(crate) subgradients: Vec<Subgradient>,
     /// `Pz` for the row being learned.
-    direction: Buffer<Vec<f64>>,
+    direction: Buffer<Blocks>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,8 +42,8 @@ impl FullMatrixNewton {
         Self {
             prior,
             width: 0,
-            weights: Vec::new(),
-            covariance: Vec::new(),
+            weights: Blocks::default(),
+            covariance: Blocks::default(),
             leverage: 0.0,
             subgradients: Vec::new(),
             direction: Buffer::default(),
@@ -83,36 +82,41 @@ impl FullMatrixNewton {
 
     pub(super) fn add_feature(&mut self) {
         if self.width == self.weights.len() {
-            let padded = (0..self.width).flat_map(|it| self.row(it).iter().chain(&[0.0; BLOCK]));
-            self.covariance = padded.copied().collect();
-            self.weights.resize(self.width + BLOCK, 0.0);
-            self.direction.0.resize(self.width + BLOCK, 0.0);
+            let (mut wider, stride) = (Blocks::default(), self.width + BLOCK);
+            wider.resize(self.width * stride);
+            for (position, row) in wider.chunks_exact_mut(stride).enumerate() {
+                row[..self.width].copy_from_slice(self.row(position));
+            }
+            self.covariance = wider;
+            self.weights.resize(stride);
+            self.direction.0.resize(stride);
         }
         let stride = self.weights.len();
-        self.covariance.resize((self.width + 1) * stride, 0.0);
+        self.covariance.resize((self.width + 1) * stride);
         self.covariance[self.width * (stride + 1)] = self.prior;
         self.subgradients.push(Subgradient::default());
         self.width += 1;
     }
 
-    /// The margin and the reach `zᵀPz`.
+    /// The margin and the reach `zᵀPz`. Only if it `is_penalized` can a weight be held at 0.
     #[inline(always)]
-    pub(super) fn score(&mut self, entries: &[Entry]) -> (f64, f64) {
-        let (blocks, stride) = (self.covariance.as_chunks::<BLOCK>().0, self.weights.len() / BLOCK);
-        for (column, written) in self.direction.0.as_chunks_mut().0.iter_mut().enumerate() {
-            let mut sums = [0.0; BLOCK];
-            for entry in entries {
-                let block = &blocks[entry.index as usize * stride + column];
-                for lane in 0..BLOCK {
-                    sums[lane] += entry.value * block[lane];
-                }
-            }
-            *written = sums;
+    pub(super) fn score(&mut self, entries: &[Entry], is_penalized: bool) -> (f64, f64) {
+        let (weights, covariance) = (&*self.weights, &*self.covariance);
+        let (stride, direction) = (weights.len(), &mut self.direction.0[..weights.len()]);
+        let (pairs, rest) = direction.as_chunks_mut::<{ 2 * BLOCK }>();
+        for (written, first) in pairs.iter_mut().zip((0..).step_by(2 * BLOCK)) {
+            *written = combine_rows(&covariance[first..], stride, entries);
         }
-        entries.iter().fold((0.0, 0.0), |(margin, reach), &Entry { index, value }| {
-            let position = index as usize;
-            (margin + value * self.weight(position), reach + value * self.direction.0[position])
-        })
+        if let Some(written) = rest.first_chunk_mut::<BLOCK>() {
+            *written = combine_rows(&covariance[stride - BLOCK..], stride, entries);
+        }
+        let (mut margin, mut reach) = (0.0, 0.0);
+        for &Entry { index, value } in entries {
+            let is_held = is_penalized && self.subgradients[index as usize].holds_at_zero;
+            margin += value * if is_held { 0.0 } else { weights[index as usize] };
+            reach += value * direction[index as usize];
+        }
+        (margin, reach)
     }
 
     /// Takes the step on the row that was last scored, whose reach was `reach`.
@@ -129,7 +133,7 @@ impl FullMatrixNewton {
     /// `P ← P − factor·direction·directionᵀ`, with the root on both sides to keep it symmetric.
     #[inline(always)]
     fn downdate(&mut self, factor: f64) {
-        let (root, direction) = (factor.sqrt(), &mut self.direction.0);
+        let (root, direction) = (factor.sqrt(), &mut *self.direction.0);
         for entry in &mut *direction {
             *entry *= root;
         }
@@ -167,7 +171,8 @@ impl FullMatrixNewton {
     /// Charges the prior of each feature from `first` on once more, as a row that says it is 0.
     pub(super) fn renew_prior(&mut self, first: usize) {
         for position in first..self.width {
-            let (weight, variance) = self.score(&[Entry { index: position as u32, value: 1.0 }]);
+            let (weight, variance) =
+                self.score(&[Entry { index: position as u32, value: 1.0 }], true);
             let precision = (self.prior + variance.max(0.0)).recip();
             subtract(&mut self.weights, precision * weight, &self.direction.0);
             self.downdate(precision);
@@ -205,12 +210,15 @@ impl FullMatrixNewton {
     }
 }
 
+/// `Σ value·row`, over `N` columns from the first of `matrix` on, in rows that are `stride` apart.
 #[inline(always)]
-fn subtract(target: &mut [f64], size: f64, direction: &[f64]) {
-    if size != 0.0 {
-        let blocks = target.as_chunks_mut::<BLOCK>().0.iter_mut();
-        for (block, along) in blocks.zip(direction.as_chunks::<BLOCK>().0) {
-            *block = std::array::from_fn(|lane| block[lane] - size * along[lane]);
+fn combine_rows<const N: usize>(matrix: &[f64], stride: usize, entries: &[Entry]) -> [f64; N] {
+    let mut sums = [0.0; N];
+    for entry in entries {
+        let row = &matrix[entry.index as usize * stride..][..N];
+        for lane in 0..N {
+            sums[lane] += entry.value * row[lane];
         }
     }
+    sums
 }

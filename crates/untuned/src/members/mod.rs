@@ -3,10 +3,12 @@
 //! All eight are [`diagonal`] learners. The last two leave the most frequent features to a
 //! [`full_matrix`] each, which also learns how those move together, for as long as that pays.
 
+mod blocks;
 pub(crate) mod coupling;
 pub(crate) mod diagonal;
 pub(crate) mod full_matrix;
 pub(crate) mod penalty;
+pub(crate) mod slots;
 
 use regretless_geometry::{Result, Row};
 use regretless_numerics::check::SIZE_LIMIT;
@@ -14,9 +16,10 @@ use regretless_numerics::table;
 use regretless_oracles::Loss;
 
 use self::coupling::Coupling;
-use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Totals};
+use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Slot, Totals};
 use self::full_matrix::FullMatrixNewton;
 use self::penalty::Penalty;
+use self::slots::{Slots, SlotsMut};
 use crate::Buffer;
 use crate::features::scale::{Change, Scale};
 use crate::features::{Entry, NormalizedRow, measure_unusual};
@@ -36,6 +39,7 @@ pub(crate) struct SplitRow<'a> {
     pub(crate) coupling: &'a Coupling,
 }
 
+/// All but its slots, which are in a [table](slots::SlotTable) with those of the other groups.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Group {
     pub(crate) diagonal: DiagonalMembers,
@@ -62,9 +66,9 @@ pub(crate) fn prior_variance(member: usize) -> f64 {
 }
 
 impl Group {
-    pub(crate) fn new(loss: Loss, intercept: bool, drift: Lanes) -> Self {
+    pub(crate) fn new(loss: Loss, drift: Lanes) -> Self {
         Self {
-            diagonal: DiagonalMembers::new(intercept),
+            diagonal: DiagonalMembers::NEW,
             matrices: MATRIX_MEMBERS.map(|it| Some(FullMatrixNewton::new(prior_variance(it)))),
             spreads: [first_spread(loss); LANES],
             drift,
@@ -72,20 +76,14 @@ impl Group {
         }
     }
 
-    /// A group that has learned nothing, with the same features and matrices as this one.
-    pub(crate) fn new_alike(&self, loss: Loss, intercept: bool, width: usize) -> Result<Self> {
-        let mut group = Self::new(loss, intercept, self.drift);
-        group.make_room(self.diagonal.slots.len())?;
+    /// A group that has learned nothing, with the same matrices as this one.
+    pub(crate) fn new_alike(&self, loss: Loss, width: usize) -> Self {
+        let mut group = Self::new(loss, self.drift);
         for (matrix, own) in group.matrices.iter_mut().zip(&self.matrices) {
             matrix.take_if(|_| own.is_none());
         }
         (0..width).for_each(|_| group.couple_feature());
-        Ok(group)
-    }
-
-    #[inline]
-    pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
-        self.diagonal.make_room(dimension)
+        group
     }
 
     pub(crate) fn couple_feature(&mut self) {
@@ -94,8 +92,14 @@ impl Group {
 
     /// Restates a feature for its new scale.
     #[inline(always)]
-    pub(crate) fn rescale(&mut self, index: u32, change: Change, coupling: &Coupling) {
-        self.diagonal.slots[index as usize].rescale(change);
+    pub(crate) fn rescale(
+        &mut self,
+        mut slots: SlotsMut<'_>,
+        index: u32,
+        change: Change,
+        coupling: &Coupling,
+    ) {
+        slots[index as usize].rescale(change);
         let Some(position) = coupling.position(index) else { return };
         for matrix in self.matrices.iter_mut().flatten() {
             match change {
@@ -109,8 +113,8 @@ impl Group {
     }
 
     /// Charges each member's prior once more, after `passes` passes. An intercept is left alone.
-    pub(crate) fn renew_priors(&mut self, passes: u32, intercept: bool) {
-        self.diagonal.renew_priors(passes, intercept.into());
+    pub(crate) fn renew_priors(&mut self, slots: SlotsMut<'_>, passes: u32, intercept: bool) {
+        DiagonalMembers::renew_priors(slots, passes, intercept.into());
         for matrix in self.matrices.iter_mut().flatten() {
             matrix.renew_prior(intercept.into());
         }
@@ -130,14 +134,16 @@ impl Group {
     #[inline(always)]
     pub(crate) fn score(
         &mut self,
+        slots: Slots<&[Slot]>,
         row: SplitRow<'_>,
         upcoming: &[u32],
         penalty: Option<Penalty<'_>>,
     ) -> PerMember {
         let unit = self.diagonal.unit;
         let totals = match penalty.map(|penalty| penalty.for_group(&self.spreads)) {
-            None => self.score_diagonally(row, upcoming, |_| None),
+            None => self.score_diagonally(slots, row, upcoming, |_| None),
             Some(penalty) => self.score_diagonally(
+                slots,
                 row,
                 upcoming,
                 #[inline(always)]
@@ -147,7 +153,7 @@ impl Group {
         let mut margins = self.widen(totals);
         for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
             let Some(matrix) = &mut self.matrices[at] else { continue };
-            let (margin, reach) = matrix.score(row.coupled);
+            let (margin, reach) = matrix.score(row.coupled, penalty.is_some());
             if margin.abs() <= SIZE_LIMIT && (0.0..=SIZE_LIMIT).contains(&reach) {
                 margins[member] += margin;
                 self.scored.0.reaches[member] += reach;
@@ -163,6 +169,7 @@ impl Group {
     #[inline(always)]
     fn score_diagonally(
         &mut self,
+        slots: Slots<&[Slot]>,
         row: SplitRow<'_>,
         upcoming: &[u32],
         shrinkage: impl Fn(u32) -> Option<Shrinkage> + Copy,
@@ -172,17 +179,17 @@ impl Group {
             directions.resize(row.entries.len(), Lanes::ZERO);
         }
         let (mut totals, mut upcoming) = (Totals::default(), upcoming.iter());
-        let (slots, coupled) = (&self.diagonal.slots[..], row.coupled.len());
+        let coupled = row.coupled.len();
         for (part, sizes) in [0..coupled, coupled..row.entries.len()].into_iter().zip(&sizes) {
             for (entry, direction) in row.entries[part.clone()].iter().zip(&mut directions[part]) {
                 if let Some(&later) = upcoming.next() {
-                    table::prefetch(slots, later as usize);
+                    slots.prefetch(later);
                 }
                 let slot = &slots[entry.index as usize];
                 *direction = totals.add(slot, entry.value as f32, sizes, shrinkage(entry.index));
             }
         }
-        table::prefetch_each(slots, upcoming.as_slice());
+        slots.prefetch_each(upcoming.as_slice());
         totals
     }
 
@@ -192,6 +199,7 @@ impl Group {
     #[inline(always)]
     pub(crate) fn normalize_and_score(
         &mut self,
+        mut slots: SlotsMut<'_>,
         row: Row<'_>,
         scales: &mut [Scale],
         NormalizedRow { entries, far, .. }: &mut NormalizedRow,
@@ -202,14 +210,13 @@ impl Group {
         far.clear();
         entries.resize(indices.len(), Entry::default());
         directions.resize(directions.len().max(indices.len()), Lanes::ZERO);
-        let slots = &mut self.diagonal.slots[..scales.len()];
         let written = entries.iter_mut().zip(directions);
         for (at, ((&index, &value), (entry, direction))) in
             indices.iter().zip(row.values()).zip(written).enumerate()
         {
             if let Some(&later) = upcoming.get(at) {
                 table::prefetch(scales, later as usize);
-                table::prefetch(slots, later as usize);
+                slots.prefetch(later);
             }
             let (scale, slot) = (&mut scales[index as usize], &mut slots[index as usize]);
             let value = if let Some(value) = scale.count_ordinary(value) {
@@ -226,7 +233,7 @@ impl Group {
         }
         let rest = upcoming.get(indices.len()..).unwrap_or_default();
         table::prefetch_each(scales, rest);
-        table::prefetch_each(slots, rest);
+        slots.prefetch_each(rest);
         self.widen(totals)
     }
 
@@ -241,28 +248,41 @@ impl Group {
     #[inline(always)]
     pub(crate) fn step(
         &mut self,
+        mut slots: SlotsMut<'_>,
         row: SplitRow<'_>,
         margins: &PerMember,
         loss: &NormalizedLoss,
         penalty: Option<Penalty<'_>>,
     ) -> Result<()> {
-        self.diagonal.cover(loss.size_of_margins());
+        self.diagonal.cover(&mut slots, loss.size_of_margins());
         let (sizes, unit) = (self.sizes(), self.diagonal.unit);
         let penalty = penalty.map(|penalty| penalty.for_group(&self.spreads));
         let scored = &self.scored.0;
         let steps = loss.steps(margins, &scored.reaches, &mut self.spreads)?;
         match penalty {
-            None => {
-                self.diagonal.step(row.entries, &sizes[1], |_| None, &scored.directions, &steps)
-            }
+            None => self.diagonal.step(
+                &mut slots,
+                row.entries,
+                &sizes[1],
+                |_| None,
+                &scored.directions,
+                &steps,
+            ),
             Some(penalty) => {
                 let shrinkage = |index| Some(penalty.shrinkage(index, unit));
-                self.diagonal.step(row.entries, &sizes[1], shrinkage, &scored.directions, &steps);
+                self.diagonal.step(
+                    &mut slots,
+                    row.entries,
+                    &sizes[1],
+                    shrinkage,
+                    &scored.directions,
+                    &steps,
+                );
             }
         }
         let drifts = self.drift.0[0] > 0.0;
         if drifts {
-            self.diagonal.forget(row.entries, self.drift);
+            DiagonalMembers::forget(slots, row.entries, self.drift);
         }
         for (at, member) in MATRIX_MEMBERS.into_iter().enumerate() {
             let Some(matrix) = &mut self.matrices[at] else { continue };
@@ -281,17 +301,18 @@ impl Group {
     }
 
     /// Each member's weight of a feature's `z`.
+    #[inline(always)]
     pub(crate) fn weights(
         &self,
+        slots: Slots<&[Slot]>,
         index: u32,
         coupling: &Coupling,
         penalty: Option<Penalty<'_>>,
     ) -> PerMember {
-        let unit = self.diagonal.unit;
-        let lanes = penalty.map_or(self.diagonal.slots[index as usize].weights, |penalty| {
+        let (unit, slot) = (self.diagonal.unit, &slots[index as usize]);
+        let lanes = penalty.map_or(slot.weights, |penalty| {
             let shrinkage = penalty.for_group(&self.spreads).shrinkage(index, unit);
-            let sizes = self.diagonal.sizes(&self.spreads);
-            self.diagonal.weights(index as usize, &sizes, shrinkage)
+            shrinkage.weights(slot, &self.diagonal.sizes(&self.spreads))
         });
         let mut weights = lanes.0.map(|weight| unit * f64::from(weight));
         for (matrix, member) in self.matrices.iter().zip(MATRIX_MEMBERS) {
@@ -303,11 +324,16 @@ impl Group {
     }
 
     /// Lets one of [`MATRIX_MEMBERS`] go on from its weights as a diagonal learner.
-    pub(crate) fn retire_matrix(&mut self, at: usize, coupling: &Coupling) {
+    pub(crate) fn retire_matrix(
+        &mut self,
+        mut slots: SlotsMut<'_>,
+        at: usize,
+        coupling: &Coupling,
+    ) {
         let Some(matrix) = self.matrices[at].take() else { return };
         for (position, &index) in coupling.features().iter().enumerate() {
             let weight = (matrix.weight(position) / self.diagonal.unit).clamp(-1e15, 1e15);
-            self.diagonal.slots[index as usize].weights.0[MATRIX_MEMBERS[at]] = weight as f32;
+            slots[index as usize].weights.0[MATRIX_MEMBERS[at]] = weight as f32;
         }
     }
 }

@@ -29,12 +29,14 @@ pub(super) trait Record: Copy + 'static {
 impl Record for Slot {
     const BYTES: usize = 64;
 
+    #[inline]
     fn write(&self, bytes: &mut Vec<u8>) {
         for lanes in [self.weights, self.sums] {
             bytes.extend(lanes.0.map(f32::to_le_bytes).as_flattened());
         }
     }
 
+    #[inline]
     fn read(bytes: &[u8]) -> Self {
         let lanes = |first| Lanes::from_fn(|it| f32::from_le_bytes(field(bytes, 4 * (first + it))));
         Self { weights: lanes(0), sums: lanes(LANES) }
@@ -44,6 +46,7 @@ impl Record for Slot {
 impl Record for Scale {
     const BYTES: usize = 16;
 
+    #[inline]
     fn write(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.inverse.to_le_bytes());
         bytes.extend(self.sum.to_le_bytes());
@@ -51,6 +54,7 @@ impl Record for Scale {
         bytes.extend([self.above, self.window]);
     }
 
+    #[inline]
     fn read(bytes: &[u8]) -> Self {
         Self {
             inverse: f64::from_le_bytes(field(bytes, 0)),
@@ -65,24 +69,46 @@ impl Record for Scale {
 impl Record for f64 {
     const BYTES: usize = 8;
 
+    #[inline]
     fn write(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.to_le_bytes());
     }
 
+    #[inline]
     fn read(bytes: &[u8]) -> Self {
         Self::from_le_bytes(field(bytes, 0))
     }
 }
 
+#[inline(always)]
 fn field<const N: usize>(bytes: &[u8], start: usize) -> [u8; N] {
-    std::array::from_fn(|at| bytes[start + at])
+    *bytes[start..].first_chunk().expect("a record is whole")
 }
 
-pub(super) struct Table<'a, T: Record>(pub(super) Cow<'a, [T]>);
+/// Every `stride`-th of some records. A table that was read has them all.
+pub(super) struct Table<'a, T: Record> {
+    records: Cow<'a, [T]>,
+    stride: usize,
+}
+
+impl<'a, T: Record> Table<'a, T> {
+    pub(super) fn new(records: &'a [T], stride: usize) -> Self {
+        Self { records: records.into(), stride }
+    }
+
+    pub(super) fn into_records(self) -> Vec<T> {
+        match self.stride {
+            1 => self.records.into_owned(),
+            stride => self.records.iter().step_by(stride).copied().collect(),
+        }
+    }
+}
 
 impl<T: Record> Serialize for Table<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.chunks(RECORDS_PER_STRING).map(|records| {
+        let strings = self.records.chunks(RECORDS_PER_STRING * self.stride);
+        serializer.collect_seq(strings.map(|records| {
+            let records = records.iter().step_by(self.stride);
             let mut bytes = Vec::with_capacity(records.len() * T::BYTES);
             for record in records {
                 record.write(&mut bytes);
@@ -94,7 +120,8 @@ impl<T: Record> Serialize for Table<'_, T> {
 
 impl<'de, T: Record> Deserialize<'de> for Table<'_, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Records(PhantomData)).map(|records| Self(Cow::Owned(records)))
+        let records = deserializer.deserialize_seq(Records(PhantomData))?;
+        Ok(Self { records: records.into(), stride: 1 })
     }
 }
 
@@ -113,10 +140,8 @@ impl<'de, T: Record> Visitor<'de> for Records<T> {
             if bytes.len() % T::BYTES != 0 || records.len() > MAX_DIMENSION {
                 return Err(de::Error::invalid_length(bytes.len(), &self));
             }
-            for record in bytes.chunks(T::BYTES).map(T::read) {
-                let len = records.len() + 1;
-                table::grow(&mut records, len, record).map_err(de::Error::custom)?;
-            }
+            table::reserve(&mut records, bytes.len() / T::BYTES).map_err(de::Error::custom)?;
+            records.extend(bytes.chunks_exact(T::BYTES).map(T::read));
         }
         Ok(records)
     }

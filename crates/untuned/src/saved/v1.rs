@@ -189,13 +189,12 @@ impl State {
     }
 
     fn migrate_diagonal(&self, ensemble: &mut Ensemble) {
-        let diagonal = &mut ensemble.groups[0].diagonal;
-        diagonal.unit = self.lanes.unit;
+        ensemble.groups[0].diagonal.unit = self.lanes.unit;
         for index in 0..self.lanes.slots.len() {
             let (Slot { mut sums, .. }, inverse) = self.slot(index);
             if inverse < 0.5 / LEAST_SCALE {
                 sums.0[DIAGONAL_MEMBERS] = sums.0[DIAGONAL_MEMBERS - 1];
-                diagonal.slots[index].sums = sums.max(PRIORS.min(Wide::ONE));
+                ensemble.slots.of_mut(0)[index].sums = sums.max(PRIORS.min(Wide::ONE));
                 ensemble.features.scales[index] = Scale::new(inverse.recip(), YOUNG_WINDOWS - 1);
             }
         }

@@ -21,8 +21,9 @@ use crate::labels::target::{MAX_CLASSES, Target};
 use crate::labels::{LabelStatistics, fence};
 use crate::learner::MAX_DIMENSION;
 use crate::members::coupling::{self, MAX_WIDTH};
-use crate::members::diagonal::{DiagonalMembers, Slot};
+use crate::members::diagonal::Slot;
 use crate::members::full_matrix::{FullMatrixNewton, LEAST_LEVERAGE, Subgradient};
+use crate::members::slots::{SlotTable, Slots};
 use crate::members::{self, MATRIX_MEMBERS, prior_variance};
 use crate::warm_up::{self, WarmUp};
 
@@ -124,6 +125,7 @@ impl<'a> From<&'a AutoLearner> for State<'a> {
         let crate::settings::Settings { loss, intercept, penalty, charge, drift, softmax } =
             ensemble.settings;
         let (labels, coupling) = (&ensemble.labels, &ensemble.coupling);
+        let groups = ensemble.groups.iter().enumerate();
         Self {
             settings: Settings {
                 loss,
@@ -147,10 +149,10 @@ impl<'a> From<&'a AutoLearner> for State<'a> {
                 features: coupling.features().into(),
                 capacity: coupling.capacity,
             },
-            groups: ensemble.groups.iter().map(Group::new).collect(),
+            groups: groups.map(|(at, group)| Group::new(group, ensemble.slots.of(at))).collect(),
             recent_losses: ensemble.recent_losses.0.clone(),
             mixer: ensemble.mixer.clone(),
-            start: Table(Cow::Borrowed(&ensemble.start)),
+            start: Table::new(&ensemble.start, 1),
             warm_up: warm_up.as_ref().map(|it| it.rows.iter().map(KeptRow::from).collect()),
         }
     }
@@ -191,12 +193,14 @@ impl TryFrom<State<'_>> for AutoLearner {
         let (drifts, width): (Vec<_>, _) =
             (settings.drifts().collect(), ensemble.coupling.features().len());
         let groups = state.groups.into_iter().zip(drifts.into_iter().cycle());
-        let restore = |(saved, drift): (Group<'_>, _)| {
-            saved.restore(members::Group::new(loss, intercept, drift), width)
-        };
-        ensemble.groups = groups.map(restore).collect::<Result<_>>()?;
+        let restore =
+            |(saved, drift): (Group<'_>, _)| saved.restore(members::Group::new(loss, drift), width);
+        let slots: Vec<Vec<Slot>>;
+        (ensemble.groups, slots) = groups.map(restore).collect::<Result<_>>()?;
+        require(dimension >= intercept.into() && slots.iter().all(|it| it.len() == dimension))?;
+        ensemble.slots = SlotTable::from_groups(slots, intercept)?;
         ensemble.recent_losses.0 = state.recent_losses;
-        (ensemble.mixer, ensemble.start) = (state.mixer, state.start.0.into_owned());
+        (ensemble.mixer, ensemble.start) = (state.mixer, state.start.into_records());
         let restore = |rows: Vec<KeptRow<'_>>| {
             let rows = rows.into_iter().map(|row| row.restore(&ensemble));
             Ok::<_, Error>(WarmUp { rows: rows.collect::<Result<_>>()? })
@@ -218,7 +222,7 @@ impl<'a> From<&'a FeatureStatistics> for Features<'a> {
         };
         Self {
             origins: features.origins.iter().collect(),
-            scales: Table(Cow::Borrowed(&features.scales)),
+            scales: Table::new(&features.scales, 1),
             far: features.far.iter().map(far).collect(),
         }
     }
@@ -228,7 +232,8 @@ impl TryFrom<Features<'_>> for FeatureStatistics {
     type Error = Error;
 
     fn try_from(Features { origins, scales, far }: Features<'_>) -> Result<Self> {
-        let is_known = |index: u32| (index as usize) < scales.0.len();
+        let scales = scales.into_records();
+        let is_known = |index: u32| (index as usize) < scales.len();
         require(origins.is_sorted_by(|left, right| left.0 < right.0))?;
         require(
             origins.iter().all(|&(index, origin)| index > 0 && is_known(index) && origin != 0.0),
@@ -238,7 +243,7 @@ impl TryFrom<Features<'_>> for FeatureStatistics {
             (index, FarValues { clipped, farthest, votes })
         };
         let far: BTreeMap<_, _> = far.into_iter().map(entry).collect();
-        Ok(Self { origins: Origins::new(&origins), scales: scales.0.into_owned(), far })
+        Ok(Self { origins: Origins::new(&origins), scales, far })
     }
 }
 
@@ -256,7 +261,7 @@ impl From<Fence> for fence::Fence {
 }
 
 impl<'a> Group<'a> {
-    fn new(group: &'a members::Group) -> Self {
+    fn new(group: &members::Group, slots: Slots<&'a [Slot]>) -> Self {
         let matrix = |matrix: &FullMatrixNewton| {
             let (weights, covariance) = matrix.to_parts();
             let subgradients = matrix.subgradients.iter().map(|it| (it.value, it.holds_at_zero));
@@ -265,20 +270,24 @@ impl<'a> Group<'a> {
         };
         Self {
             unit: group.diagonal.unit,
-            slots: Table(Cow::Borrowed(&group.diagonal.slots)),
+            slots: Table::new(slots.slots, slots.stride),
             matrices: group.matrices.each_ref().map(|it| it.as_ref().map(matrix)),
             spreads: group.spreads,
         }
     }
 
-    fn restore(self, mut group: members::Group, width: usize) -> Result<members::Group> {
-        group.diagonal = DiagonalMembers { unit: self.unit, slots: self.slots.0.into_owned() };
+    fn restore(
+        self,
+        mut group: members::Group,
+        width: usize,
+    ) -> Result<(members::Group, Vec<Slot>)> {
+        group.diagonal.unit = self.unit;
         group.spreads = self.spreads;
         for (at, saved) in self.matrices.into_iter().enumerate() {
             let prior = prior_variance(MATRIX_MEMBERS[at]);
             group.matrices[at] = saved.map(|saved| saved.restore(prior, width)).transpose()?;
         }
-        Ok(group)
+        Ok((group, self.slots.into_records()))
     }
 }
 
@@ -323,7 +332,7 @@ impl KeptRow<'_> {
 
 /// Requires every number to be one that a run could have led to, so that steps stay finite.
 pub(super) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<()> {
-    let Ensemble { settings, features, labels, groups, mixer, start, .. } = ensemble;
+    let Ensemble { settings, features, labels, groups, slots, mixer, start, .. } = ensemble;
     let dimension = features.dimension();
     require((usize::from(settings.intercept)..=MAX_DIMENSION).contains(&dimension))?;
     require(features.scales.iter().all(is_valid_scale))?;
@@ -332,7 +341,7 @@ pub(super) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<(
     require(labels.base.abs() <= 1e200 && within(labels.spread, LEAST_SCALE, 1e250))?;
     require(labels.rows < u64::MAX / 2 && within(labels.total_weight, 0.0, 1e100))?;
     require(is_valid_fence(&labels.label_fence) && is_valid_fence(&labels.weight_fence))?;
-    require(groups.iter().all(|group| is_valid_group(group, dimension)))?;
+    require(groups.iter().all(is_valid_group) && slots.all().iter().all(is_valid_slot))?;
     require(ensemble.recent_losses.0.as_flattened().iter().all(|&it| within(it, 0.0, 1e300)))?;
     require(mixer.shares().len() == settings.members())?;
     require(start.len() <= dimension && start.iter().all(|weight| weight.abs() <= 1e200))?;
@@ -351,11 +360,14 @@ fn is_valid_fence(fence: &fence::Fence) -> bool {
         && fence.suspects.iter().all(|it| within(it.size, 0.0, 1e250) && it.withheld.abs() <= 1e250)
 }
 
-fn is_valid_group(group: &members::Group, dimension: usize) -> bool {
-    let is_valid_slot = |Slot { weights, sums }: &Slot| {
-        weights.0.iter().all(|weight| weight.abs() <= 1e30)
-            && sums.0.iter().all(|sum| (0.01..=1e30).contains(sum))
-    };
+fn is_valid_slot(Slot { weights, sums }: &Slot) -> bool {
+    let is_valid =
+        |(weight, sum): (&f32, &f32)| (weight.abs() <= 1e30) & (0.01..=1e30).contains(sum);
+    // Without an early exit, this vectorizes.
+    weights.0.iter().zip(&sums.0).fold(true, |so_far, lane| so_far & is_valid(lane))
+}
+
+fn is_valid_group(group: &members::Group) -> bool {
     let is_valid_matrix = |matrix: &FullMatrixNewton| {
         let (weights, covariance) = matrix.to_parts();
         let subgradients = matrix.subgradients.iter().map(|subgradient| subgradient.value);
@@ -364,8 +376,6 @@ fn is_valid_group(group: &members::Group, dimension: usize) -> bool {
             && within(matrix.leverage, 0.0, LEAST_LEVERAGE)
     };
     within(group.diagonal.unit, LEAST_SCALE, 1e200)
-        && group.diagonal.slots.len() == dimension
-        && group.diagonal.slots.iter().all(is_valid_slot)
         && group.spreads.iter().all(|&spread| within(spread, LEAST_SCALE, 1e250))
         && group.matrices.iter().flatten().all(is_valid_matrix)
 }
