@@ -53,7 +53,11 @@ pub(super) fn relative_entropy((to, log_to): (f64, f64), (from, log_from): (f64,
 
 /// Sets `point` to `exp(logs)` rescaled to sum to `total`, and shifts `logs` to match.
 fn normalize(logs: &mut [f64], point: &mut [f64], total: f64) -> Result<()> {
-    let top = reduce::max(logs, |log| log);
+    normalize_below(reduce::max(logs, |log| log), logs, point, total)
+}
+
+/// The same, given the largest of `logs`.
+fn normalize_below(top: f64, logs: &mut [f64], point: &mut [f64], total: f64) -> Result<()> {
     if !top.is_finite() {
         return Err(Error::Incompatible("the entropy needs a point with a positive coordinate"));
     }
@@ -143,8 +147,8 @@ impl<P: L1Only> Minimize<Simplex, P> for Entropy {
         result: &mut MirrorPoint,
     ) -> Result<()> {
         self.require_total(simplex.total())?;
-        result.step_image_from(anchor, step.linear(), step.size(), 0.0)?;
-        normalize(&mut result.image, &mut result.point, simplex.total())
+        let top = result.step_image_from(anchor, (step.linear(), step.size(), 0.0), |log| log)?;
+        normalize_below(top, &mut result.image, &mut result.point, simplex.total())
     }
 
     fn is_exact(&self, _: &Simplex, _: &P) -> bool {

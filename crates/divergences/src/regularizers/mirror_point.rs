@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 
 use regretless_geometry::{Error, Result, Vector};
 use regretless_numerics::coordinate::{descend, descend_penalized};
-use regretless_numerics::{check, extended, vectorized};
+use regretless_numerics::reduce::CACHED;
+use regretless_numerics::{check, extended, larger, reduce, vectorized};
 use serde::{Deserialize, Serialize};
 
 /// The iterate of a non-linear mirror map: a point `x` and its image `∇h(x)`.
@@ -50,31 +51,36 @@ impl MirrorPoint {
         Ok(())
     }
 
-    /// The same step, from the image of `anchor`. The point is left to be mapped back.
+    /// The same step, from the image of `anchor`. The point is left to be mapped back, which needs
+    /// the largest `measure` of an entry of the image. That is found while the entries are cached.
+    #[inline(always)]
     pub(super) fn step_image_from(
         &mut self,
         anchor: &Self,
-        linear: &[f64],
-        size: f64,
-        l1: f64,
-    ) -> Result<()> {
+        (linear, size, l1): (&[f64], f64, f64),
+        measure: impl Fn(f64) -> f64 + Copy,
+    ) -> Result<f64> {
         if l1 != 0.0 || self.image.len() != anchor.image.len() {
             self.clone_from(anchor);
-            return self.step_image(linear, size, l1);
+            self.step_image(linear, size, l1)?;
+            return Ok(reduce::max(&self.image, measure));
         }
         check::length("the linear term", self.image.len(), linear.len())?;
-        vectorized(
-            linear.len(),
-            #[inline(always)]
-            || {
-                for ((entry, &start), &linear) in
-                    self.image.iter_mut().zip(&anchor.image).zip(linear)
-                {
-                    *entry = descend(start, linear, size);
-                }
-            },
-        );
-        Ok(())
+        let mut largest = f64::NEG_INFINITY;
+        let inputs = anchor.image.chunks(CACHED).zip(linear.chunks(CACHED));
+        for (image, (anchor, linear)) in self.image.chunks_mut(CACHED).zip(inputs) {
+            vectorized(
+                linear.len(),
+                #[inline(always)]
+                || {
+                    for ((entry, &start), &linear) in image.iter_mut().zip(anchor).zip(linear) {
+                        *entry = descend(start, linear, size);
+                    }
+                },
+            );
+            largest = larger(largest, reduce::max(image, measure));
+        }
+        Ok(largest)
     }
 }
 

@@ -47,9 +47,14 @@ impl SquaredNorm {
 
     /// Sets the point from the image, having shrunk both so that `‖x‖_a ≤ radius`.
     pub(super) fn map_back(self, iterate: &mut MirrorPoint, radius: f64) {
+        self.map_back_below(reduce::max_size(&iterate.image), iterate, radius);
+    }
+
+    /// The same, given the largest size of an entry of the image.
+    pub(super) fn map_back_below(self, largest: f64, iterate: &mut MirrorPoint, radius: f64) {
         let excess = self.0 - 1.0;
         let (factor, norm) =
-            duality_map(&iterate.image, excess.recip(), excess, &mut iterate.point);
+            duality_map(&iterate.image, largest, excess.recip(), excess, &mut iterate.point);
         // The map is homogeneous, so point and image scale together.
         let shrink = if norm > radius { radius / norm } else { 1.0 };
         iterate.point.scale(factor * shrink);
@@ -59,10 +64,16 @@ impl SquaredNorm {
     }
 }
 
-/// Writes a multiple of `size·∇(‖·‖_p²/2)` at `input`, for `p = power + 1`. Returns the factor that
-/// is still to be applied, and `size·‖input‖_p`, which is the dual norm that it then has.
-fn duality_map(input: &[f64], power: f64, size: f64, output: &mut [f64]) -> (f64, f64) {
-    let largest = reduce::max_size(input);
+/// Writes a multiple of `size·∇(‖·‖_p²/2)` at `input`, for `p = power + 1` and
+/// `largest = ‖input‖_∞`. Returns the factor that is still to be applied, and `size·‖input‖_p`,
+/// which is the dual norm that it then has.
+fn duality_map(
+    input: &[f64],
+    largest: f64,
+    power: f64,
+    size: f64,
+    output: &mut [f64],
+) -> (f64, f64) {
     if largest == 0.0 {
         output.fill(0.0);
         return (0.0, 0.0);
@@ -115,7 +126,8 @@ impl Regularizer for SquaredNorm {
     fn iterate(&self, point: &[f64]) -> Result<MirrorPoint> {
         check::finite("the point", point)?;
         let (excess, mut image) = (self.0 - 1.0, point.origin());
-        let (factor, _) = duality_map(point, excess, excess.recip(), &mut image);
+        let (factor, _) =
+            duality_map(point, reduce::max_size(point), excess, excess.recip(), &mut image);
         image.scale(factor);
         Ok(MirrorPoint { point: point.to_vec(), image })
     }

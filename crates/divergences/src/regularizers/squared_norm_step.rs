@@ -34,7 +34,7 @@ impl<P: L1Only> Minimize<LpBall, P> for SquaredNorm {
         iterate: &mut MirrorPoint,
     ) -> Result<()> {
         iterate.step_image(step.linear(), step.size(), l1_of(step))?;
-        self.onto(ball, iterate)
+        self.onto(ball, reduce::max_size(&iterate.image), iterate)
     }
 
     fn minimize_from(
@@ -44,8 +44,9 @@ impl<P: L1Only> Minimize<LpBall, P> for SquaredNorm {
         step: &Step<'_, [f64], P>,
         result: &mut MirrorPoint,
     ) -> Result<()> {
-        result.step_image_from(anchor, step.linear(), step.size(), l1_of(step))?;
-        self.onto(ball, result)
+        let terms = (step.linear(), step.size(), l1_of(step));
+        let largest = result.step_image_from(anchor, terms, f64::abs)?;
+        self.onto(ball, largest.max(0.0), result)
     }
 
     fn is_exact(&self, ball: &LpBall, _: &P) -> bool {
@@ -88,14 +89,14 @@ fn l1_of<P: L1Only>(step: &Step<'_, [f64], P>) -> f64 {
 }
 
 impl SquaredNorm {
-    /// Sets the point from the image of the free step.
-    fn onto(self, ball: &LpBall, iterate: &mut MirrorPoint) -> Result<()> {
+    /// Sets the point from the image of the free step, and the largest size of an entry of that.
+    fn onto(self, ball: &LpBall, largest: f64, iterate: &mut MirrorPoint) -> Result<()> {
         if ball.norm().weights().is_some() {
             return Err(Error::Incompatible("the squared p-norm needs a ball without weights"));
         }
         let (p, radius) = (ball.norm().p(), ball.radius());
         let only_scales = p == self.exponent() || radius == 0.0;
-        self.map_back(iterate, if only_scales { radius } else { f64::INFINITY });
+        self.map_back_below(largest, iterate, if only_scales { radius } else { f64::INFINITY });
         if only_scales || reduce::lp_norm(&iterate.point, p) <= radius {
             Ok(())
         } else if p == 1.0 {
