@@ -26,7 +26,7 @@ pub(crate) struct Lines<W: Write> {
 impl<W: Write> Lines<W> {
     /// Each of `classes`, if there are any, gets a column in place of the likeliest label.
     pub(crate) fn start(output: W, style: Style, classes: &[String]) -> io::Result<Self> {
-        let mut output = BufWriter::new(output);
+        let mut output = BufWriter::with_capacity(1 << 16, output);
         match (style.json, classes.is_empty()) {
             (true, true) => write!(output, r#"{{"predictions":["#)?,
             (true, false) => write!(
@@ -71,7 +71,8 @@ impl<W: Write> Lines<W> {
 
     fn line(&mut self, row: &Prediction<'_>) -> io::Result<()> {
         if let (None, Some(value), false) = (self.style.tag, row.value(), self.style.margins) {
-            return writeln!(self.output, "{}", shortest(value));
+            write_shortest(&mut self.output, value)?;
+            return self.output.write_all(b"\n");
         }
         let mut cells = self.numbers(row);
         cells.resize(self.columns.max(1), row.class().unwrap_or_default().into());
@@ -90,6 +91,16 @@ impl<W: Write> Lines<W> {
         let Some(name) = self.style.tag else { return write!(self.output, "{separator}{value}") };
         let tag = serde_json::to_string(row.tag())?;
         write!(self.output, r#"{separator}{{"{name}":{tag},"prediction":{value}}}"#)
+    }
+}
+
+/// As [`shortest`], and several times as fast for the usual prediction.
+fn write_shortest(output: &mut impl Write, number: f64) -> io::Result<()> {
+    if (1e-4..1e12).contains(&number.abs()) {
+        let mut digits = zmij::Buffer::new();
+        output.write_all(digits.format_finite(number).trim_end_matches(".0").as_bytes())
+    } else {
+        output.write_all(shortest(number).as_bytes())
     }
 }
 

@@ -1,5 +1,8 @@
 //! The identity of a table's features.
 
+use std::{collections::HashSet, hash::BuildHasher};
+
+use foldhash::fast::RandomState;
 use serde::{Deserialize, Serialize};
 
 use crate::columns::Catalogue;
@@ -41,6 +44,15 @@ impl Cells {
         self.columns.truncate(length);
         self.ends.truncate(length);
         self.text.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+
+    /// Whether a feature is listed twice. Sorting digests is far quicker than a set of texts.
+    pub(crate) fn has_repeats(&self) -> bool {
+        let state = RandomState::default();
+        let mut digests: Vec<_> = self.iter().map(|cell| state.hash_one(cell)).collect();
+        digests.sort_unstable();
+        let mut seen = HashSet::with_hasher(state);
+        digests.windows(2).any(|pair| pair[0] == pair[1]) && !self.iter().all(|it| seen.insert(it))
     }
 
     /// Whether a saved list is well formed, and lists features of `catalogue`.

@@ -26,7 +26,7 @@ use crate::{
     options::Demand,
     parse::{Libsvm, Parsed, Parser, Target, Vw},
     tables::Planner,
-    vocabulary::SharedIds,
+    vocabulary::{LatestIds, SharedIds},
 };
 
 /// How many chunks may wait for the caller, beyond one for each worker.
@@ -40,7 +40,7 @@ pub(crate) struct Job {
     pub(crate) columns: Vec<Column>,
     pub(crate) dialect: Option<Dialect>,
     pub(crate) rules: Rules,
-    pub(crate) ids: SharedIds,
+    pub(crate) ids: LatestIds,
     pub(crate) mode: Mode,
     pub(crate) options: Options,
     pub(crate) progress: Progress,
@@ -272,7 +272,7 @@ impl<'a> Workers<'a> {
     fn reserve_place(self) -> Option<Sink<'a>> {
         let (events, receiver) = mpsc::sync_channel(1);
         self.queue.send(receiver).ok()?;
-        Some(Sink { workers: self, events, rows: self.spare_rows() })
+        Some(Sink { workers: self, events, ids: self.job.ids.get(), rows: self.spare_rows() })
     }
 
     fn spare_rows(self) -> Parsed {
@@ -287,6 +287,7 @@ impl<'a> Workers<'a> {
 pub(crate) struct Sink<'a> {
     workers: Workers<'a>,
     events: SyncSender<Event>,
+    ids: SharedIds,
     rows: Parsed,
 }
 
@@ -298,14 +299,17 @@ impl Sink<'_> {
         line: u64,
         parse: impl FnOnce(&mut Parsed) -> Result<Option<Target>, Fault>,
     ) -> Option<()> {
-        let Job { mode, layout, ids, options, .. } = self.workers.job;
+        let Job { mode, layout, options, format, rules, .. } = self.workers.job;
         // Crosses can make a chunk's rows far larger than its text.
         if self.rows.is_full() {
             self.send(self.workers.spare_rows())?;
         }
         let outcome = self.rows.append(line, *mode, layout.intercept(), parse);
         match outcome.map_err(|fault| Error::on_line(line, fault)) {
-            Ok(()) => self.rows.identify_earlier(ids, layout.intercept()),
+            Ok(()) => {
+                let has_indices = format.in_schema() != Format::Csv || rules.mask.is_some();
+                self.rows.identify_earlier(&self.ids, layout.intercept(), has_indices);
+            }
             Err(error) if options.skip_bad_rows => self.rows.skip(error),
             Err(error) => {
                 // The row ends the pass, and is not skipped.
@@ -321,7 +325,7 @@ impl Sink<'_> {
     /// Sends the rows so far, and goes on in `next`.
     fn send(&mut self, next: Parsed) -> Option<()> {
         let (job, mut rows) = (self.workers.job, mem::replace(&mut self.rows, next));
-        rows.identify(rows.rows.len(), &job.ids, job.layout.intercept());
+        rows.identify(rows.rows.len(), &self.ids, job.layout.intercept());
         self.events.send(Event::Rows(Box::new(rows))).ok()
     }
 }

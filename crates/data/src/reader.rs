@@ -66,7 +66,7 @@ impl Reader {
         let (parts, progress) = source.into_parts(&mut warnings)?;
         let vocabulary = Vocabulary::for_file(&schema);
         let job = Job {
-            ids: vocabulary.shared().clone(),
+            ids: vocabulary.latest(),
             format,
             layout: schema.layout().written_as(&options.dialect),
             dialect: schema.dialect,

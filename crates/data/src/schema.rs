@@ -273,11 +273,9 @@ impl Schema {
     }
 
     fn has_repeats(&self) -> bool {
-        let (mut keys, mut cells) = (self.keys.clone(), foldhash::HashSet::default());
+        let mut keys = self.keys.clone();
         keys.sort_unstable();
-        cells.reserve(self.cells.len());
-        keys.windows(2).any(|pair| pair[0] == pair[1])
-            || !self.cells.iter().all(|it| cells.insert(it))
+        keys.windows(2).any(|pair| pair[0] == pair[1]) || self.cells.has_repeats()
     }
 }
 

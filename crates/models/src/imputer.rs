@@ -1,8 +1,9 @@
 //! Filling in missing numbers with their columns' means.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use regretless_data::{Example, Missing, Schema};
 use regretless_geometry::Row;
 use serde::{Deserialize, Serialize, Serializer};
@@ -95,8 +96,9 @@ impl Imputer {
 
     /// Each such column's mean, between a large value that it has had and that value's mirror image.
     pub(crate) fn spreads(&self) -> impl Iterator<Item = (u32, [f64; 3])> {
-        self.means().zip(self.means.values()).map(|((id, mean), Mean { largest, .. })| {
-            let (large, mirrored) = (largest[2], 2.0 * mean - largest[2]);
+        self.means().map(|(id, mean)| {
+            let large = self.means[&id].largest[2];
+            let mirrored = 2.0 * mean - large;
             // Most columns whose mean is far from 0 keep to one side of it.
             let other = if mirrored * large < 0.0 && mean.abs() > 0.05 * large.abs() {
                 0.0

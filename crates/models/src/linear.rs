@@ -3,12 +3,16 @@
 use regretless_data::Example;
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Row;
+use regretless_numerics::{coordinate::clamp, table};
 
 use crate::example::{finite, loss_of};
 use crate::imputer::{Imputer, fill};
 use crate::softmax::{self, Classes};
 use crate::state::State;
 use crate::{Objective, Result, Score};
+
+/// Fewer weights than this stay in the cache.
+const CACHED_WEIGHTS: usize = 1 << 15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Linear {
@@ -24,23 +28,33 @@ pub(crate) struct Linear {
 }
 
 /// The features that are cut off to bounds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Clips {
-    /// In ascending order of feature.
-    bounds: Vec<(usize, (f64, f64))>,
-    /// A bit for each feature up to the last of those, which says whether it is among them.
-    marks: Vec<u64>,
+    /// The first are those of a feature that is not cut off.
+    bounds: Vec<(f64, f64)>,
+    /// Where each feature has its bounds, up to the one after the last that is cut off.
+    places: Vec<u32>,
+}
+
+impl Default for Clips {
+    fn default() -> Self {
+        Self { bounds: vec![(f64::MIN, f64::MAX)], places: vec![0] }
+    }
 }
 
 impl Clips {
-    /// The value as it is cut off, less what 0 is cut off to.
-    #[inline]
+    /// `id` must be above those before it.
+    fn push(&mut self, id: usize, bounds: (f64, f64)) {
+        self.places.resize(id + 2, 0);
+        self.places[id] = self.bounds.len() as u32;
+        self.bounds.push(bounds);
+    }
+
+    /// The value as it is cut off, less what 0 is cut off to. Nothing branches on the feature.
+    #[inline(always)]
     fn apply(&self, id: usize, value: f64) -> f64 {
-        if self.marks.get(id / 64).is_none_or(|marks| marks >> (id % 64) & 1 == 0) {
-            return value;
-        }
-        let (_, (least, most)) = self.bounds[self.bounds.partition_point(|it| it.0 < id)];
-        value.clamp(least, most) - 0f64.clamp(least, most)
+        let bounds = self.bounds[self.places[id.min(self.places.len() - 1)] as usize];
+        clamp(value, bounds) - clamp(0.0, bounds)
     }
 }
 
@@ -66,9 +80,7 @@ impl Linear {
             let (id, Some((least, most))) = (feature.index() as usize, feature.bounds()) else {
                 continue;
             };
-            clips.bounds.push((id, (least, most)));
-            clips.marks.resize(id / 64 + 1, 0);
-            clips.marks[id / 64] |= 1 << (id % 64);
+            clips.push(id, (least, most));
             let own = &weights[id * constants.len()..];
             constants
                 .iter_mut()
@@ -84,6 +96,16 @@ impl Linear {
         self.classes.as_ref().map_or(&[], |classes| &classes.names)
     }
 
+    /// Starts loading the weights of features that come soon.
+    #[inline]
+    pub(crate) fn prefetch(&self, upcoming: &[u32]) {
+        if self.weights.len() >= CACHED_WEIGHTS {
+            for &id in upcoming {
+                table::prefetch(&self.weights, id as usize * self.width());
+            }
+        }
+    }
+
     /// The number of margins of a row.
     pub(crate) fn width(&self) -> usize {
         self.constants.len()
@@ -93,13 +115,18 @@ impl Linear {
     #[inline]
     pub(crate) fn margin(&self, example: &Example<'_>) -> Result<f64> {
         let filled = fill(example, self.imputer.as_ref());
-        let (row, mut margin) = (filled.row()?, [self.constants[0]]);
-        if self.clips.bounds.is_empty() {
-            margin[0] += row.dot(&self.weights);
+        let (row, constant) = (filled.row()?, self.constants[0]);
+        let add = |sum, (id, value)| {
+            self.weights
+                .get(id)
+                .map_or(sum, |weight: &f64| sum + self.clips.apply(id, value) * weight)
+        };
+        let has_clips = self.clips.bounds.len() > 1;
+        finite(if has_clips {
+            row.entries().fold(constant, add)
         } else {
-            self.add_features(row, &mut margin);
-        }
-        finite(margin[0])
+            constant + row.dot(&self.weights)
+        })
     }
 
     /// Appends each margin of a row, without its offset.
@@ -114,7 +141,6 @@ impl Linear {
         all[start..].iter().try_for_each(|&margin| finite(margin).map(drop))
     }
 
-    #[inline(always)]
     fn add_features(&self, row: Row<'_>, margins: &mut [f64]) {
         for (id, value) in row.entries() {
             let weights = self.weights.get(id * margins.len()..).unwrap_or_default();

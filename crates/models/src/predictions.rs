@@ -153,7 +153,8 @@ impl<'a> Predictions<'a> {
         let goes_on = self.reader.next_batch()?.is_some();
         self.warnings = Warnings::of(&*self.reader);
         self.margins.clear();
-        for example in self.reader.batch().iter() {
+        for (position, example) in self.reader.batch().iter().enumerate() {
+            self.linear.prefetch(self.reader.batch().upcoming(position));
             let start = self.margins.len();
             (self.linear.push_margins(&example, &mut self.margins))
                 .and_then(|()| {

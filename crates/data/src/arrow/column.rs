@@ -4,12 +4,14 @@ use arrow_array::{
     Array, ArrowPrimitiveType, cast::AsArray, temporal_conversions::as_datetime, timezone::Tz,
     types as t,
 };
+use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, TimeUnit};
 
 use crate::{
     Value,
     csv::trim,
     fault::Fault,
+    limits,
     parse::number,
     tables::{CellRules, Storage},
 };
@@ -42,13 +44,17 @@ pub(super) enum Cell<'a> {
 
 /// An array, with its type looked at once.
 pub(super) struct ColumnView<'a> {
-    array: &'a dyn Array,
+    nulls: Option<&'a NullBuffer>,
     values: Values<'a>,
 }
 
 enum Values<'a> {
+    // The commonest types need no call.
+    Floats(&'a [f64]),
+    Integers(&'a [i64]),
+    Strings(Box<dyn Fn(usize) -> &'a str + 'a>),
     Typed(Box<dyn Fn(usize) -> Value<'static> + 'a>),
-    Text(Box<dyn Fn(usize) -> &'a [u8] + 'a>),
+    Bytes(Box<dyn Fn(usize) -> &'a [u8] + 'a>),
     /// Dates and times in ISO 8601, since a [`Value`] has no other form for them.
     Written(Vec<String>),
     Dictionary(Vec<usize>, Box<ColumnView<'a>>),
@@ -68,29 +74,52 @@ impl<'a> ColumnView<'a> {
                 Box::new(Self::of(dictionary.values())?),
             ))
         })?;
-        Some(Self { array, values })
+        Some(Self { nulls: array.nulls(), values })
     }
 
     #[inline]
     pub(super) fn cell(&self, row: usize) -> Cell<'_> {
         match &self.values {
-            _ if self.array.is_null(row) => Cell::Typed(Value::Missing),
+            _ if self.is_null(row) => Cell::Typed(Value::Missing),
+            Values::Floats(numbers) => Cell::Typed(float(numbers[row])),
+            Values::Integers(numbers) => Cell::Typed(numbers[row].into()),
+            Values::Strings(get) => Cell::Text(trim(get(row).as_bytes())),
             Values::Typed(get) => Cell::Typed(get(row)),
-            Values::Text(get) => Cell::Text(trim(get(row))),
+            Values::Bytes(get) => Cell::Text(trim(get(row))),
             Values::Written(texts) => Cell::Text(texts[row].as_bytes()),
             Values::Dictionary(keys, values) => values.cell(keys[row]),
         }
     }
 
-    pub(super) fn value(&self, row: usize, rules: &CellRules) -> Result<Value<'_>, Fault> {
-        match self.cell(row) {
-            Cell::Text(text) => rules.value(text),
-            Cell::Typed(value) => Ok(value),
-        }
+    #[inline(always)]
+    fn is_null(&self, row: usize) -> bool {
+        self.nulls.is_some_and(|nulls| nulls.is_null(row))
     }
 
     #[inline]
+    pub(super) fn value(&self, row: usize, rules: &CellRules) -> Result<Value<'_>, Fault> {
+        match &self.values {
+            _ if self.is_null(row) => Ok(Value::Missing),
+            Values::Strings(get) => rules.padded_value(get(row)),
+            Values::Dictionary(keys, values) => values.value(keys[row], rules),
+            _ => match self.cell(row) {
+                Cell::Text(text) => rules.value(text),
+                Cell::Typed(value) => Ok(value),
+            },
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn number(&self, row: usize, rules: &CellRules) -> Result<Option<f64>, Fault> {
+        match self.values {
+            _ if self.is_null(row) => Ok(None),
+            Values::Floats(all) if all[row].abs() <= limits::MAGNITUDE => Ok(Some(all[row])),
+            Values::Integers(all) => Ok(Some(all[row] as f64)),
+            _ => self.converted_number(row, rules),
+        }
+    }
+
+    fn converted_number(&self, row: usize, rules: &CellRules) -> Result<Option<f64>, Fault> {
         match self.cell(row) {
             Cell::Text(text) => rules.number(text),
             Cell::Typed(Value::Number(number)) => number::checked(number).map(Some),
@@ -112,14 +141,14 @@ impl<'a> Values<'a> {
             T::Int8 => Self::each::<t::Int8Type>(array, Value::from),
             T::Int16 => Self::each::<t::Int16Type>(array, Value::from),
             T::Int32 => Self::each::<t::Int32Type>(array, Value::from),
-            T::Int64 => Self::each::<t::Int64Type>(array, Value::from),
+            T::Int64 => Self::Integers(array.as_primitive::<t::Int64Type>().values()),
             T::UInt8 => Self::each::<t::UInt8Type>(array, Value::from),
             T::UInt16 => Self::each::<t::UInt16Type>(array, Value::from),
             T::UInt32 => Self::each::<t::UInt32Type>(array, Value::from),
             T::UInt64 => Self::each::<t::UInt64Type>(array, Value::from),
             T::Float16 => Self::each::<t::Float16Type>(array, |it| float(it.into())),
             T::Float32 => Self::each::<t::Float32Type>(array, |it| float(it.into())),
-            T::Float64 => Self::each::<t::Float64Type>(array, float),
+            T::Float64 => Self::Floats(array.as_primitive::<t::Float64Type>().values()),
             T::Decimal32(_, scale) => {
                 Self::each::<t::Decimal32Type>(array, move |it| decimal(it.into(), scale))
             }
@@ -159,19 +188,31 @@ impl<'a> Values<'a> {
     }
 
     fn texts(array: &'a dyn Array) -> Option<Self> {
-        fn of<'a, A, T: AsRef<[u8]> + ?Sized + 'a>(
+        fn each<'a, A, T: ?Sized>(
             array: &'a A,
-            get: fn(&'a A, usize) -> &'a T,
-        ) -> Values<'a> {
-            Values::Text(Box::new(move |row| get(array, row).as_ref()))
+            get: impl Fn(&'a A, usize) -> &'a T + 'a,
+        ) -> Box<dyn Fn(usize) -> &'a T + 'a> {
+            Box::new(move |row| get(array, row))
         }
         Some(match array.data_type() {
-            DataType::Utf8 => of(array.as_string::<i32>(), |it, row| it.value(row)),
-            DataType::LargeUtf8 => of(array.as_string::<i64>(), |it, row| it.value(row)),
-            DataType::Utf8View => of(array.as_string_view(), |it, row| it.value(row)),
-            DataType::Binary => of(array.as_binary::<i32>(), |it, row| it.value(row)),
-            DataType::LargeBinary => of(array.as_binary::<i64>(), |it, row| it.value(row)),
-            DataType::BinaryView => of(array.as_binary_view(), |it, row| it.value(row)),
+            DataType::Utf8 => {
+                Self::Strings(each(array.as_string::<i32>(), |it, row| it.value(row)))
+            }
+            DataType::LargeUtf8 => {
+                Self::Strings(each(array.as_string::<i64>(), |it, row| it.value(row)))
+            }
+            DataType::Utf8View => {
+                Self::Strings(each(array.as_string_view(), |it, row| it.value(row)))
+            }
+            DataType::Binary => {
+                Self::Bytes(each(array.as_binary::<i32>(), |it, row| it.value(row)))
+            }
+            DataType::LargeBinary => {
+                Self::Bytes(each(array.as_binary::<i64>(), |it, row| it.value(row)))
+            }
+            DataType::BinaryView => {
+                Self::Bytes(each(array.as_binary_view(), |it, row| it.value(row)))
+            }
             _ => return None,
         })
     }

@@ -110,8 +110,9 @@ impl Fields for Row<'_, '_> {
             .map_or(Ok(Value::Missing), |it| it.value(self.position, self.rules))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
-        self.views[column].as_ref().map_or(Ok(None), |it| it.number(self.position, self.rules))
+        let Some(view) = &self.views[column] else { return Ok(None) };
+        view.number(self.position, self.rules)
     }
 }

@@ -1,6 +1,6 @@
 //! Finding the ids that a parser did not. This runs in row order, on one thread.
 
-use std::mem::swap;
+use std::mem::{replace, swap};
 
 use super::Batch;
 use crate::{
@@ -54,7 +54,7 @@ impl Batch {
                 None if schema.features() + 1 < limits::FEATURES => {
                     admit_own_number(key, schema, vocabulary);
                     self.indices[position] = schema.admit(key);
-                    vocabulary.insert(key, self.indices[position], schema);
+                    vocabulary.insert(key, self.indices[position]);
                 }
                 None => {
                     outcome = Err(self.cut_at(position, known, schema));
@@ -73,7 +73,7 @@ impl Batch {
         swap(&mut self.tags, &mut parsed.tags);
         swap(&mut self.classes, &mut parsed.classes);
         swap(&mut self.gaps, &mut parsed.gaps);
-        vocabulary.shared().prefetch(parsed.unknown.iter().map(|&(_, key)| key));
+        parsed.unknown_keys().for_each(|(_, key)| vocabulary.prefetch(key));
     }
 
     /// Turns the `keys` of missing numbers into ids. The first `known` ids were there before the
@@ -90,13 +90,16 @@ impl Batch {
             return;
         }
         let slots_collide = schema.bits().is_some();
+        let mut counted = 0;
         for row in &mut self.rows {
             let (present, start) = (&self.indices[row.features.clone()], self.missing.len());
-            if known < schema.features() {
-                known = present.iter().map(|&id| id as usize + 1).fold(known, usize::max);
-            }
             let keys = keys[row.missing.clone()].iter();
             for id in keys.filter_map(|&key| vocabulary.get(Key::Plain(key), schema)) {
+                if id as usize >= known {
+                    let ids =
+                        &self.indices[replace(&mut counted, row.features.end)..row.features.end];
+                    known = ids.iter().map(|&id| id as usize + 1).fold(known, usize::max);
+                }
                 let is_listed = || present.contains(&id) || self.missing[start..].contains(&id);
                 if (id as usize) < known && !(slots_collide && is_listed()) {
                     self.missing.push(id);
@@ -104,6 +107,7 @@ impl Batch {
             }
             row.missing = start..self.missing.len();
         }
+        self.has_unlisted_blanks = self.missing.len() < keys.len();
     }
 
     /// Ends the batch before the row that has one feature too many, at `position`.
@@ -141,6 +145,6 @@ fn admit_own_number(key: Key<'_>, schema: &mut Schema, vocabulary: &mut Vocabula
     let is_numeric = kind.is_some_and(|kind| kind.has_part(""));
     if is_numeric && vocabulary.get(own, schema).is_none() {
         let id = schema.admit(own);
-        vocabulary.insert(own, id, schema);
+        vocabulary.insert(own, id);
     }
 }

@@ -3,6 +3,7 @@
 mod bytes;
 mod example;
 mod ids;
+mod joining;
 
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ pub struct Batch {
     tags: String,
     classes: String,
     gaps: Vec<Gap>,
+    has_unlisted_blanks: bool,
 }
 
 impl Batch {
@@ -49,6 +51,20 @@ impl Batch {
         Example { batch: self, row, indices, values }
     }
 
+    /// As many ids as the row at `position` has, from a fixed distance further on. A learner that
+    /// loads their state while it works on that row finds each in the cache when its turn comes.
+    ///
+    /// # Panics
+    ///
+    /// As [`Self::get`].
+    #[inline]
+    pub fn upcoming(&self, position: usize) -> &[u32] {
+        const DISTANCE: usize = 128;
+        let features = &self.rows[position].features;
+        let later = self.indices.get(features.start + DISTANCE..).unwrap_or_default();
+        &later[..features.len().min(later.len())]
+    }
+
     /// The rows, in order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Example<'_>> {
@@ -75,6 +91,7 @@ impl Batch {
         self.tags.clear();
         self.classes.clear();
         self.gaps.clear();
+        self.has_unlisted_blanks = false;
     }
 
     /// Appends a copy of a row.

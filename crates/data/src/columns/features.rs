@@ -8,7 +8,6 @@ use super::{Column, Plan, built::Position};
 use crate::{
     Missing,
     parse::{Entry, Parsed, hash},
-    vocabulary::Key,
 };
 
 /// What a schema says of all its columns.
@@ -109,10 +108,7 @@ impl Sink for Features<'_> {
                 u64::from(hash::name(part.as_bytes(), self.seed)) & mask
             }
             Some(mask) => u64::from(hash::wrapping_name(part.as_bytes(), self.seed)) & mask,
-            None => {
-                self.rows.named.push(self.position, part);
-                Key::digest(self.position, part.as_bytes())
-            }
+            None => self.rows.key_of_name(self.position, part),
         };
         self.rows.entries.push(Entry { key, value });
     }

@@ -8,6 +8,7 @@ mod head;
 mod numeral;
 mod parser;
 mod quotes;
+mod row;
 mod split;
 
 pub(crate) use dialect::Dialect;

@@ -9,13 +9,15 @@ use crate::{
 const GROUPING: [char; 6] = [' ', '\'', '’', '\u{a0}', '\u{2009}', '\u{202f}'];
 
 /// Whether a cell holds no value. `Nan` is a name, and no program's marker.
+#[inline(always)]
 pub(crate) fn is_missing(cell: &[u8]) -> bool {
+    cell.len() <= 4 && cell.first().is_none_or(|first| !first.is_ascii_digit() && is_marker(cell))
+}
+
+fn is_marker(cell: &[u8]) -> bool {
     const MARKERS: [&[u8]; 6] = [b"na", b"n/a", b"#n/a", b"<na>", b"null", b"?"];
-    cell.first().is_none_or(|first| {
-        !first.is_ascii_digit()
-            && (matches!(cell, b"NaN" | b"nan" | b"-nan" | b"NAN" | b"\\N")
-                || MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker)))
-    })
+    matches!(cell, b"NaN" | b"nan" | b"-nan" | b"NAN" | b"\\N")
+        || MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker))
 }
 
 /// What is known of a file's decimal mark.
@@ -35,6 +37,15 @@ impl Decimal {
     /// The mark that a setting names.
     pub(crate) fn named(is_comma: bool) -> Self {
         if is_comma { Self::Comma } else { Self::Point }
+    }
+
+    /// The mark under which a plain decimal is never ambiguous.
+    pub(crate) fn sure_mark(self) -> Option<u8> {
+        match self {
+            Self::Point | Self::LikelyPoint => Some(b'.'),
+            Self::Comma | Self::LikelyComma => Some(b','),
+            Self::Unknown => None,
+        }
     }
 
     /// The mark that most of `cells` need in order to be numbers.

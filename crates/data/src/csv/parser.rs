@@ -1,17 +1,17 @@
 //! From CSV records to rows.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use memchr::{memchr_iter, memmem};
 
-use super::{Decimal, Dialect, Head, Split, Syntax};
+use super::{Decimal, Dialect, Head, Split, Syntax, row::Row};
 use crate::{
-    Error, Format, Mode, Value,
-    columns::{Column, ColumnKind, Fields},
+    Error, Format, Mode,
+    columns::{Column, ColumnKind},
     fault::{Excerpt, Fault},
     input::{Chunker, RawRecord},
     notices::Notice,
-    parse::{Parsed, Parser, Target},
+    parse::{Parsed, Parser, Target, decimal::Decimals},
     tables::{Binding, CellRules, Planner},
 };
 
@@ -41,7 +41,8 @@ pub(crate) fn prepare(
     planner.settle(&plan.binding.columns, plan.header.as_deref().unwrap_or_default());
     planner.warnings.extend(head.title_warning());
     head.skip_to_data(chunker, plan.header.is_some());
-    Ok(Some(Csv { plan: Arc::new(plan), syntax: head.syntax, cells: Split::default() }))
+    let (cells, decimals) = Default::default();
+    Ok(Some(Csv { plan: Arc::new(plan), syntax: head.syntax, cells, decimals }))
 }
 
 /// A pipe may be slow to fill a sample. With known columns, the header and a row tell enough.
@@ -83,11 +84,13 @@ pub(crate) struct Csv {
     plan: Arc<Plan>,
     syntax: Syntax,
     cells: Split,
+    decimals: Decimals,
 }
 
 impl Csv {
     fn row(&mut self, record: RawRecord<'_>, rows: &mut Parsed) -> Result<Option<Target>, Fault> {
-        let Plan { binding, rules, width, header } = &*self.plan;
+        let Plan { binding, rules, numeric, width, header } = &*self.plan;
+        let table = (binding, rules, numeric.clone());
         self.cells.read(record.text, &mut self.syntax)?;
         if header.as_ref().is_some_and(|names| self.cells.repeats(names)) {
             rows.notices.add(Notice::RepeatedHeader, record.line);
@@ -105,14 +108,14 @@ impl Csv {
             if binding.demand.mode == Mode::Train {
                 return Ok(Some(Target { weight: 0.0, ..Target::new(None) }));
             }
-            binding.encode(&Row { binding, rules, cells: &self.cells }, rows)?;
+            binding.encode(&Row::new(table, &self.cells, &mut self.decimals), rows)?;
             return Ok(Some(Target::new(None)));
         }
         let is_row = |line: &[u8]| memchr_iter(self.syntax.delimiter, line).count() + 1 == *width;
         if record.spans_lines && record.text.split(|&byte| byte == b'\n').all(is_row) {
             rows.notices.add(Notice::MergedLines, record.line);
         }
-        let row = Row { binding, rules, cells: &self.cells };
+        let row = Row::new(table, &self.cells, &mut self.decimals);
         binding.encode(&row, rows)?;
         let label = |column, labels: &_| {
             rows.class_word(labels, row.cell(column));
@@ -136,36 +139,12 @@ impl Parser for Csv {
     }
 }
 
-/// A record's cells, by the schema's columns.
-struct Row<'a> {
-    binding: &'a Binding,
-    rules: &'a CellRules,
-    cells: &'a Split,
-}
-
-impl Row<'_> {
-    #[inline]
-    fn cell(&self, column: usize) -> &[u8] {
-        self.binding.positions[column].map_or(&[], |position| self.cells.get(position))
-    }
-}
-
-impl Fields for Row<'_> {
-    #[inline]
-    fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
-        self.rules.value(self.cell(column))
-    }
-
-    #[inline]
-    fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
-        self.rules.number(self.cell(column))
-    }
-}
-
 /// How to read one file.
 struct Plan {
     binding: Binding,
     rules: CellRules,
+    /// The columns from the first that holds numbers to the last.
+    numeric: Range<usize>,
     width: usize,
     header: Option<Vec<String>>,
 }
@@ -230,6 +209,10 @@ impl Plan {
             let shown = head.decimal(numeric.filter_map(|(_, position)| *position), header);
             rules.decimal = trained.map_or(shown, |it| it.settle(shown, head.syntax.delimiter));
         }
-        Ok(Self { binding, rules, width, header: header.then_some(names) })
+        let is_numeric = |it: &Column| it.role.kind().is_some_and(ColumnKind::reads_numbers);
+        let first = binding.columns.iter().position(is_numeric).unwrap_or(0);
+        let numeric =
+            first..binding.columns.iter().rposition(is_numeric).map_or(0, |last| last + 1);
+        Ok(Self { binding, rules, numeric, width, header: header.then_some(names) })
     }
 }

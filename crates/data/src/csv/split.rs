@@ -2,18 +2,22 @@
 
 use std::ops::Range;
 
-use memchr::memchr_iter;
+use memchr::{memchr, memchr_iter};
 
 use super::Syntax;
 use crate::{
     fault::{Excerpt, Fault},
     limits,
+    parse::marks::marks,
 };
+
+/// Delimiters are sought in blocks of this many bytes.
+const BLOCK: usize = 64;
 
 /// The cells of one record, without quotes and padding, in reusable buffers.
 #[derive(Clone, Default)]
 pub(crate) struct Split {
-    /// The record, and after it the contents of its quoted cells.
+    /// The record, the contents of its quoted cells, and a block of zeros.
     text: Vec<u8>,
     cells: Vec<Range<usize>>,
 }
@@ -23,6 +27,29 @@ impl Split {
         self.text.clear();
         self.text.extend_from_slice(record);
         self.cells.clear();
+        if memchr(b'"', record).is_some() {
+            self.read_with_quotes(record, syntax)?;
+            self.text.extend_from_slice(&[0; BLOCK]);
+            return Ok(());
+        }
+        self.text.extend_from_slice(&[0; BLOCK]);
+        let mut start = 0;
+        for (block, first) in self.text.as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
+            let mut ends = marks(block, [syntax.delimiter]);
+            self.cells.extend((0..ends.count_ones()).map(|_| {
+                let cell = start..first + ends.trailing_zeros() as usize;
+                (start, ends) = (cell.end + 1, ends & (ends - 1));
+                cell
+            }));
+            if self.cells.len() >= limits::COLUMNS {
+                return Err(Fault::ManyColumns);
+            }
+        }
+        self.cells.push(start..record.len());
+        Ok(())
+    }
+
+    fn read_with_quotes(&mut self, record: &[u8], syntax: &mut Syntax) -> Result<(), Fault> {
         let (mut start, delimiter) = (0, syntax.delimiter);
         while let Some(rest) = record.get(start..) {
             if self.cells.len() == limits::COLUMNS {
@@ -65,8 +92,20 @@ impl Split {
     }
 
     /// The cell at `position`, which is empty past the end.
+    #[inline]
     pub(crate) fn get(&self, position: usize) -> &[u8] {
         self.cells.get(position).map_or(&[], |cell| trim(&self.text[cell.clone()]))
+    }
+
+    /// Where the cell at `position` is in the [text](Self::text), with its padding.
+    #[inline(always)]
+    pub(crate) fn span(&self, position: usize) -> Range<usize> {
+        self.cells.get(position).cloned().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn text(&self) -> &[u8] {
+        &self.text
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
@@ -100,6 +139,7 @@ impl Split {
 }
 
 /// Strips white space, with the no-break spaces that spreadsheets pad with.
+#[inline]
 pub(crate) fn trim(cell: &[u8]) -> &[u8] {
     match cell {
         [first, .., last] if !first.is_ascii() || !last.is_ascii() => {

@@ -1,6 +1,6 @@
 //! Where one record ends and the next begins.
 
-use memchr::{memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::csv::Syntax;
 
@@ -24,9 +24,14 @@ impl Framing {
         self.is_in_quotes
     }
 
+    /// Whether every newline in `text` ends a record, as in most files.
+    fn has_only_lines(&self, text: &[u8]) -> bool {
+        self.syntax.is_none() || !self.is_in_quotes && memchr(b'"', text).is_none()
+    }
+
     /// Passes over whole `lines`, and gives the position of the last newline that ends a record.
     pub(super) fn last_end(&mut self, lines: &[u8]) -> Option<usize> {
-        if self.syntax.is_none() {
+        if self.has_only_lines(lines) {
             return memrchr(b'\n', lines);
         }
         let mut start = 0;
@@ -75,6 +80,7 @@ pub(crate) struct RawRecords<'a> {
 
 impl<'a> RawRecords<'a> {
     pub(crate) fn new(text: &'a [u8], first_line: u64, framing: Framing) -> Self {
+        let framing = if framing.has_only_lines(text) { Framing::default() } else { framing };
         Self { rest: text, line: first_line, framing }
     }
 }

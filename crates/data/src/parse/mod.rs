@@ -1,8 +1,10 @@
 //! From records to rows of keys and values.
 
 pub(crate) mod cross;
+pub(crate) mod decimal;
 pub(crate) mod hash;
 mod libsvm;
+pub(crate) mod marks;
 mod ngrams;
 pub(crate) mod number;
 mod pairs;

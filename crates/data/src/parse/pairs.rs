@@ -1,14 +1,16 @@
 //! The fast path for words of the form `index:value`, which make up nearly all of a large file.
 //!
-//! Most files write their values alike. So one loop cuts a line at its spaces, and a second, which
-//! vectorizes, checks and converts the words on the guess that all values have the first one's
-//! shape. From where that guess fails, pairs are read one at a time.
+//! One loop cuts a line at its spaces, and a second, which vectorizes, checks and converts the words.
+//! It first guesses that all values have the first one's shape, which is quickest, and then takes
+//! any plain decimals. The few that are left, such as `1e-05`, are read one at a time.
 
 use regretless_numerics::vectorized;
 
 use super::{
     Entry,
-    swar::{Digits, Shape},
+    marks::{length_before, marks},
+    number,
+    swar::{Digits, Shape, plain_pair},
 };
 use crate::limits;
 
@@ -17,11 +19,12 @@ const BLOCK: usize = 64;
 /// Cutting stops after the block that brings the words to half of this.
 const RUN: usize = 2 * BLOCK;
 const LANES: usize = 8;
+const PAIR_ENDS: [u8; 2] = *b" \n";
 
 #[derive(Clone)]
 pub(super) struct PairScanner {
-    /// The first 16 bytes of each word.
-    words: [[u64; 2]; RUN],
+    /// The first, second and third eight bytes of each word.
+    words: [[u64; RUN]; 3],
     lengths: [u64; RUN],
     /// An allocation of its own shows the compiler that it overlaps neither, as vectors need.
     converted: Box<[Entry; RUN]>,
@@ -30,7 +33,7 @@ pub(super) struct PairScanner {
 impl PairScanner {
     pub(super) fn new() -> Self {
         let converted = Box::new([Entry { key: 0, value: 0.0 }; RUN]);
-        Self { words: [[0; 2]; RUN], lengths: [0; RUN], converted }
+        Self { words: [[0; RUN]; 3], lengths: [0; RUN], converted }
     }
 
     /// Appends `entry(index, value)` for the pairs that `text` starts with, each followed by one
@@ -43,17 +46,17 @@ impl PairScanner {
         entry: impl Fn(u64, f64) -> Entry + Copy,
     ) -> usize {
         let mut taken = 0;
-        while taken < newline
-            && let Some((_, _, Some(shape))) = split_pair(&text[taken..])
-        {
-            let (count, length) = vectorized(
+        while taken < newline && split_pair(&text[taken..]).is_some() {
+            let rest = &text[taken..];
+            let (run, are_converted) = vectorized(
                 usize::MAX,
                 #[inline(always)]
                 || {
-                    let run = self.cut(&text[taken..], newline - taken);
-                    if self.convert(run.0, shape, entry) { run } else { self.before_fault(shape) }
+                    let run = self.cut(rest, newline - taken);
+                    (run, self.convert(run.0, shape_of_pair(rest), entry))
                 },
             );
+            let (count, length) = if are_converted { run } else { self.mend(rest, run.0, entry) };
             entries.extend_from_slice(&self.converted[..count]);
             taken += length;
             if count < LANES {
@@ -75,20 +78,21 @@ impl PairScanner {
         let (mut count, mut start, mut first) = (0, 0, 0);
         while first <= newline
             && count < RUN / 2
-            && let Some(block) = text.get(first..).and_then(<[u8]>::first_chunk)
+            && let Some(block) = text.get(first..).and_then(<[u8]>::first_chunk::<BLOCK>)
         {
-            let mut ends = spaces(block);
+            let mut ends = marks(block, *b" ");
             if newline - first < BLOCK {
                 let last = 1 << (newline - first);
                 ends = ends & (last - 1) | last;
             }
             while ends != 0 {
-                let Some(word) = text.get(start..).and_then(<[u8]>::first_chunk) else {
+                let Some(word) = text.get(start..).and_then(<[u8]>::first_chunk::<24>) else {
                     return (count, start);
                 };
-                let (word, end) =
-                    (u128::from_le_bytes(*word), first + ends.trailing_zeros() as usize);
-                self.words[count % RUN] = [word as u64, (word >> 64) as u64];
+                let end = first + ends.trailing_zeros() as usize;
+                for (words, &bytes) in self.words.iter_mut().zip(word.as_chunks().0) {
+                    words[count % RUN] = u64::from_le_bytes(bytes);
+                }
                 self.lengths[count % RUN] = (end - start) as u64;
                 (count, start, ends) = (count + 1, end + 1, ends & (ends - 1));
             }
@@ -97,68 +101,76 @@ impl PairScanner {
         (count, start)
     }
 
-    /// Converts the first `count` words, and tells whether all are pairs with values of this shape.
+    /// Converts the first `count` words, and tells whether it could. Those that it could not have NaN.
     #[inline(always)]
-    fn convert(&mut self, count: usize, shape: Shape, entry: impl Fn(u64, f64) -> Entry) -> bool {
-        let mut faults = 0;
+    fn convert(
+        &mut self,
+        count: usize,
+        shape: Option<Shape>,
+        entry: impl Fn(u64, f64) -> Entry,
+    ) -> bool {
+        let Self { words: [lows, middles, highs], lengths, converted } = self;
         // Whole vectors cost less than a scalar tail, and stale words convert harmlessly.
-        let padded = &mut self.converted[..count.next_multiple_of(LANES).min(RUN)];
-        for (position, converted) in padded.iter_mut().enumerate() {
-            let (index, value, is_pair) = shape.pair(self.words[position], self.lengths[position]);
+        let padded = &mut converted[..count.next_multiple_of(LANES).min(RUN)];
+        if let Some(shape) = shape {
+            let mut faults = 0;
+            for (at, converted) in padded.iter_mut().enumerate() {
+                let (index, value, is_pair) = shape.pair([lows[at], middles[at]], lengths[at]);
+                *converted = entry(index, value);
+                faults += u64::from(!is_pair & (at < count));
+            }
+            if faults == 0 {
+                return true;
+            }
+        }
+        let mut faults = 0;
+        for (at, converted) in padded.iter_mut().enumerate() {
+            let (index, value) = plain_pair([lows[at], middles[at], highs[at]], lengths[at]);
             *converted = entry(index, value);
-            faults += u64::from(!is_pair & (position < count));
+            faults += u64::from(value.is_nan() & (at < count));
         }
         faults == 0
     }
 
-    /// The number and the length of the words before the first that [`Self::convert`] refused.
-    fn before_fault(&self, shape: Shape) -> (usize, usize) {
-        let words = self.words.iter().zip(&self.lengths);
-        let pairs = words.take_while(|&(&word, &length)| shape.pair(word, length).2);
-        pairs.fold((0, 0), |(count, total), (_, &length)| (count + 1, total + length as usize + 1))
+    /// Reads the words that [`Self::convert`] could not, up to one that is no pair. Gives the number
+    /// and the length of the words before that.
+    fn mend(
+        &mut self,
+        text: &[u8],
+        count: usize,
+        entry: impl Fn(u64, f64) -> Entry,
+    ) -> (usize, usize) {
+        let mut start = 0;
+        for (at, converted) in self.converted[..count].iter_mut().enumerate() {
+            if converted.value.is_nan() {
+                let Some((index, value, _)) = one_pair(&text[start..]) else { return (at, start) };
+                *converted = entry(index, value);
+            }
+            start += self.lengths[at] as usize + 1;
+        }
+        (count, start)
     }
 }
 
-/// A bit for each space in `block`, the first byte's lowest.
+/// The index that `text` starts with, and where its value starts.
 #[inline(always)]
-fn spaces(block: &[u8; BLOCK]) -> u64 {
-    block.as_chunks().0.iter().rfold(0, |marks, &bytes| marks << 16 | u64::from(spaces_in(bytes)))
+fn split_pair(text: &[u8]) -> Option<(Digits, usize)> {
+    let window = text.first_chunk::<8>()?;
+    let (index, colon) = Digits::leading(*window)?;
+    (window[colon] == b':').then_some((index, colon + 1))
 }
 
+/// The shape of the value in the pair that `text` starts with, if it is short.
 #[inline(always)]
-fn spaces_in(bytes: [u8; 16]) -> u16 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse) = pulp::core_arch::x86::Sse2::try_new() {
-        let are_spaces = sse._mm_cmpeq_epi8(pulp::cast(bytes), pulp::cast([b' '; 16]));
-        return sse._mm_movemask_epi8(are_spaces) as u16;
-    }
-    bytes.iter().rfold(0, |marks, &byte| marks << 1 | u16::from(byte == b' '))
-}
-
-/// The index that `text` starts with, where its value starts, and the value's shape if it is short.
-#[inline(always)]
-fn split_pair(text: &[u8]) -> Option<(Digits, usize, Option<Shape>)> {
-    let window = text.first_chunk::<16>()?;
-    let (index, colon) = Digits::leading(*window.first_chunk()?)?;
-    let short = *window[colon + 1..].first_chunk()?;
-    let shape = Shape::of(short).filter(|shape| ends_pair(short[shape.length()]));
-    (window[colon] == b':').then_some((index, colon + 1, shape))
+fn shape_of_pair(text: &[u8]) -> Option<Shape> {
+    let short = *text[split_pair(text)?.1..].first_chunk()?;
+    Shape::of(short).filter(|shape| PAIR_ENDS.contains(&short[shape.length()]))
 }
 
 /// The index, the value and the length of the pair that `text` starts with, if its value is in range.
 #[inline(always)]
 fn one_pair(text: &[u8]) -> Option<(u64, f64, usize)> {
-    let (index, start, shape) = split_pair(text)?;
-    let rest = &text[start..];
-    let (value, length) = match shape {
-        Some(shape) => (shape.value(u64::from_le_bytes(*rest.first_chunk()?)), shape.length()),
-        None => fast_float2::parse_partial(rest).ok()?,
-    };
-    let is_whole = value.abs() <= limits::MAGNITUDE && ends_pair(*rest.get(length)?);
-    is_whole.then(|| (index.value(), value, start + length))
-}
-
-#[inline(always)]
-fn ends_pair(byte: u8) -> bool {
-    byte == b' ' || byte == b'\n'
+    let (length, (index, start)) = (length_before(text, PAIR_ENDS), split_pair(text)?);
+    let value = number::float(&text[start..length]).filter(|it| it.abs() <= limits::MAGNITUDE)?;
+    Some((index.value(), value, length))
 }

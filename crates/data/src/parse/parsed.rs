@@ -12,14 +12,16 @@ use crate::{
     labels::spell_class,
     limits,
     notices::Notices,
-    vocabulary::{Key, SharedIds},
+    vocabulary::{Key, SharedIds, ShortName},
 };
 
 /// Ids are looked up once this many entries wait, which still fit in the first cache.
 const PENDING: usize = 512;
 const LANES: usize = 16;
+/// A named feature's key is this plus its place in [`Parsed::named`]. No column's position is as large.
+const NAMED: u64 = 1 << 48;
 
-/// A feature of a row. Its key is an index, a slot or the digest of a cell.
+/// A feature of a row. Its key is an index, a slot, a column's position or the key of a name.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) key: u64,
@@ -66,8 +68,10 @@ pub(crate) struct Parsed {
     pub(crate) values: Vec<f64>,
     /// The features that follow those.
     pub(crate) entries: Vec<Entry>,
-    /// What each feature whose key is a digest stands for, in order.
-    pub(crate) named: Cells,
+    /// Those of the entries that have short names, each with its position among all features.
+    short_names: Vec<(usize, ShortName)>,
+    /// The names that are long, or whose ids were not found.
+    named: Cells,
     /// The keys of the numbers that are missing.
     pub(crate) missing: Vec<u64>,
     pub(crate) tags: String,
@@ -88,6 +92,7 @@ impl Parsed {
         self.indices.clear();
         self.values.clear();
         self.entries.clear();
+        self.short_names.clear();
         self.named.truncate(0);
         self.missing.clear();
         self.tags.clear();
@@ -134,9 +139,20 @@ impl Parsed {
             _ => self.gaps.push(Gap { position: self.rows.len(), line, tag }),
         }
         self.entries.truncate(start - self.indices.len());
+        self.short_names.truncate(self.short_names.partition_point(|&(at, _)| at < start));
         self.named.truncate(named);
         self.missing.truncate(missing);
         outcome.map(drop)
+    }
+
+    /// The key for the next entry, which is `part` of `column`.
+    #[inline(always)]
+    pub(crate) fn key_of_name(&mut self, column: usize, part: &str) -> u64 {
+        let Some(name) = ShortName::of(column, part) else {
+            return keep_name(&mut self.named, column, part);
+        };
+        self.short_names.push((self.end(), name));
+        NAMED
     }
 
     /// Gives the current row its tag.
@@ -174,21 +190,23 @@ impl Parsed {
     /// The position and the whole key of each feature whose id was not found.
     #[inline]
     pub(crate) fn unknown_keys(&self) -> impl Iterator<Item = (usize, Key<'_>)> {
-        // No parser finds the id of a digest, so each named feature is here.
-        let mut named = self.named.iter();
-        self.unknown.iter().map(move |&(position, key)| {
-            let cell = if key & Key::DIGEST_BIT == 0 { None } else { named.next() };
-            let whole = |(column, part)| Key::Named { digest: key, column, part };
-            (position, cell.map_or(Key::Plain(key), whole))
+        self.unknown.iter().map(|&(position, key)| {
+            let cell = key.checked_sub(NAMED).and_then(|at| self.named.get(at.try_into().ok()?));
+            (position, cell.map_or(Key::Plain(key), |(column, part)| Key::Named { column, part }))
         })
     }
 
     /// Starts loading the ids of the last row, and looks up those that have had time to arrive.
     /// Doing this here spares the learner's thread.
-    pub(crate) fn identify_earlier(&mut self, ids: &SharedIds, intercept: bool) {
-        let last = self.rows.last().map_or(0, |row| row.features.len());
-        let latest = &self.entries[self.entries.len().saturating_sub(last)..];
-        ids.prefetch(latest.iter().map(|entry| entry.key));
+    #[inline]
+    pub(crate) fn identify_earlier(&mut self, ids: &SharedIds, intercept: bool, has_indices: bool) {
+        let last = self.rows.last().map_or(0..0, |row| row.features.clone());
+        if has_indices {
+            let latest = &self.entries[self.entries.len().saturating_sub(last.len())..];
+            ids.prefetch(latest.iter().map(|entry| entry.key));
+        }
+        let latest = self.short_names.iter().rev().take_while(|&&(at, _)| at >= last.start);
+        latest.for_each(|(_, name)| ids.prefetch_name(name));
         if self.entries.len() >= PENDING {
             self.identify(self.rows.len().saturating_sub(2), ids, intercept);
         }
@@ -206,6 +224,16 @@ impl Parsed {
             self.indices[first] = 0;
         }
 
+        let due = self.short_names.partition_point(|&(position, _)| position < end);
+        for (position, name) in self.short_names.drain(..due) {
+            if let Some(id) = ids.lookup_name(&name) {
+                self.indices[position] = id;
+            } else {
+                let key = name.spell(|column, part| keep_name(&mut self.named, column, part));
+                self.entries[position - start].key = key;
+            }
+        }
+
         let (blocks, tail) = self.indices[start..].as_chunks();
         let mut last = [0; LANES];
         last[..tail.len()].copy_from_slice(tail);
@@ -217,7 +245,7 @@ impl Parsed {
             let mut marks = is_unknown.iter().rfold(0, |marks, &it| marks << 1 | u32::from(it));
             while marks != 0 {
                 let offset = LANES * number + marks.trailing_zeros() as usize;
-                self.unknown.push((start + offset, entries[offset].key));
+                self.unknown.push((start + offset, self.entries[offset].key));
                 marks &= marks - 1;
             }
         }
@@ -257,6 +285,11 @@ impl Parsed {
     fn end(&self) -> usize {
         self.indices.len() + self.entries.len()
     }
+}
+
+fn keep_name(named: &mut Cells, column: usize, part: &str) -> u64 {
+    named.push(column, part);
+    NAMED + named.len() as u64 - 1
 }
 
 /// Whether keys ascend and values are usable, as in most files.

@@ -3,16 +3,18 @@
 //! A word holds its first byte in its lowest bits. A short decimal is an integer below 10⁸ over a
 //! power of ten. Both are exact as floats, so their quotient is correctly rounded.
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
+use super::decimal::plain_decimal;
+
+pub(super) const ONES: u64 = u64::from_le_bytes([1; 8]);
 const HIGH_BITS: u64 = ONES * 0x80;
-const ZEROS: u64 = ONES * b'0' as u64;
+pub(super) const ZEROS: u64 = ONES * b'0' as u64;
 /// What takes a byte past 127 unless it is below 10.
-const DIGIT_SLACK: u64 = ONES * (0x80 - 10);
+pub(super) const DIGIT_SLACK: u64 = ONES * (0x80 - 10);
 const POWERS_OF_TEN: [f64; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
 /// Checked text that stands for up to eight digits, whose value is still to be worked out.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Digits(u64);
+pub(super) struct Digits(pub(super) u64);
 
 impl Digits {
     /// The one to seven digits that `text` starts with, and their number.
@@ -30,6 +32,18 @@ impl Digits {
         let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
         fours.wrapping_mul(10_000 << 32 | 1) >> 32
     }
+}
+
+/// The index and the value in a word of `length` bytes, if it is an index of one to seven digits, a
+/// colon and a [`plain_decimal`]. Otherwise the value is NaN. Nothing in it branches.
+#[inline(always)]
+pub(super) fn plain_pair([low, middle, high]: [u64; 3], length: u64) -> (u64, f64) {
+    let figures = first_marked(excess(low ^ ZEROS, DIGIT_SLACK)) as u64 % 8;
+    let (before, after) = (8 * figures, 56 - 8 * figures);
+    let rest = [low >> before >> 8 | middle << after, middle >> before >> 8 | high << after];
+    let value = plain_decimal(rest, length.wrapping_sub(figures + 1), b'.');
+    let is_pair = (figures > 0) & (low >> before & 0xff == u64::from(b':'));
+    (Digits((low ^ ZEROS) << after << 8).value(), if is_pair { value } else { f64::NAN })
 }
 
 /// The pattern of a short decimal, such as `0.000`.
@@ -96,7 +110,7 @@ impl Shape {
 
     /// The number that `word` starts with, which must have this shape.
     #[inline(always)]
-    pub(super) fn value(&self, word: u64) -> f64 {
+    fn value(&self, word: u64) -> f64 {
         let digits = word ^ self.template;
         // The sign and the point are now zeros. Moving the whole part up closes the gap.
         let closed = (digits & self.whole) << 8 | digits & !self.whole;
@@ -107,7 +121,7 @@ impl Shape {
 /// The high bit of each byte that is past 127, or that `slack` takes there. A carry can mark the
 /// byte after a marked one, but never an earlier one.
 #[inline(always)]
-fn excess(bytes: u64, slack: u64) -> u64 {
+pub(super) fn excess(bytes: u64, slack: u64) -> u64 {
     (bytes.wrapping_add(slack) | bytes) & HIGH_BITS
 }
 

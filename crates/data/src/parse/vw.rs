@@ -142,6 +142,11 @@ impl Vw {
         let mut nameless = 0;
         loop {
             words.take_pairs(&mut self.scanner, entries, entry);
+            if let Some((name, value)) = words.take_feature() {
+                let key = u64::from(self.hash(name, seed)) & mask;
+                entries.push(Entry { key, value: value * scale });
+                continue;
+            }
             let Some(word) = words.next() else { break };
             let (name, mut text) = split_colon(word);
             if text.is_some_and(<[u8]>::is_empty) {
@@ -167,7 +172,7 @@ impl Vw {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, name: &[u8], seed: u32) -> u32 {
         match self.spelling {
             _ if name.is_empty() => seed,

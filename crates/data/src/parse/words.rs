@@ -1,6 +1,11 @@
 //! The words of a LIBSVM or Vowpal Wabbit line.
 
-use super::{Entry, pairs::PairScanner};
+use super::{
+    Entry,
+    decimal::{plain_decimal, words_of},
+    marks::{length_before, marks},
+    pairs::PairScanner,
+};
 use crate::input::RawRecord;
 
 /// A cursor over a line.
@@ -20,8 +25,7 @@ impl<'a> Words<'a> {
 
     /// The word that starts right here, which may be empty.
     pub(super) fn adjacent(&mut self) -> &'a [u8] {
-        let ends_word = |&byte: &u8| is_blank(byte) || byte == b'\n' || byte == self.stop;
-        let length = self.rest.iter().position(ends_word).unwrap_or(self.rest.len());
+        let length = length_before(self.rest, [b' ', b'\t', b'\n', self.stop]);
         let word;
         (word, self.rest) = self.rest.split_at(length);
         word
@@ -36,8 +40,29 @@ impl<'a> Words<'a> {
         self.is_at_stop() && self.rest.split_off_first().is_some()
     }
 
+    /// Takes the next word if it follows one space, is short, and is a name alone or a name and a
+    /// plain decimal. This is a shortcut: any word that it leaves is for [`Iterator::next`].
+    #[inline(always)]
+    pub(super) fn take_feature(&mut self) -> Option<(&'a [u8], f64)> {
+        let text = self.rest.strip_prefix(b" ")?;
+        let window = text.first_chunk::<32>()?;
+        let length = marks(window, [b' ', b'\t', b'\n', self.stop]).trailing_zeros() as usize;
+        let colon = marks(window, *b":").trailing_zeros() as usize;
+        let name = window.get(..colon.min(length)).filter(|name| !name.is_empty())?;
+        let value = match length.checked_sub(colon + 1) {
+            Some(digits) => plain_decimal(words_of(&text[colon + 1..]), digits as u64, b'.'),
+            None => 1.0,
+        };
+        if value.is_nan() {
+            return None;
+        }
+        self.rest = &text[length..];
+        Some((name, value))
+    }
+
     /// Takes words for as long as they are `index:value` in the usual spelling, with a value in
     /// range. This is a shortcut: any word that it leaves is for [`Iterator::next`].
+    #[inline(always)]
     pub(super) fn take_pairs(
         &mut self,
         scanner: &mut PairScanner,

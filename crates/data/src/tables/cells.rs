@@ -3,7 +3,7 @@
 use crate::{
     Labels, Value,
     columns::Spelling,
-    csv::{Decimal, is_missing},
+    csv::{Decimal, is_missing, trim},
     fault::{Excerpt, Fault},
     parse::number,
 };
@@ -23,7 +23,7 @@ impl CellRules {
         Self { decimal, markers: layout.missing_values().map(<[_]>::to_vec), spelling }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_missing(&self, cell: &[u8]) -> bool {
         match &self.markers {
             None => is_missing(cell),
@@ -31,7 +31,6 @@ impl CellRules {
         }
     }
 
-    #[inline]
     pub(crate) fn value<'a>(&self, cell: &'a [u8]) -> Result<Value<'a>, Fault> {
         // Models of format 1 may have `nan` as a category, or one that ends in a vertical tab.
         let is_exact = self.spelling == Spelling::Exact;
@@ -43,7 +42,25 @@ impl CellRules {
         Ok(if text.is_empty() { Value::Missing } else { Value::Text(text) })
     }
 
-    #[inline]
+    /// The same for a cell that may have padding. Most have none, and are as they stand.
+    #[inline(always)]
+    pub(crate) fn padded_value<'a>(&self, cell: &'a str) -> Result<Value<'a>, Fault> {
+        let bytes = cell.as_bytes();
+        let (Some(first), Some(last)) = (bytes.first(), bytes.last()) else {
+            return Ok(Value::Missing);
+        };
+        if first.is_ascii_graphic() && last.is_ascii_graphic() && !self.is_missing(bytes) {
+            Ok(Value::Text(cell))
+        } else {
+            self.value(trim(bytes))
+        }
+    }
+
+    /// The decimal mark, if a cell that is a plain decimal with it needs no other look.
+    pub(crate) fn plain_mark(&self) -> Option<u8> {
+        self.decimal.sure_mark().filter(|_| self.markers.is_none())
+    }
+
     pub(crate) fn number(&self, cell: &[u8]) -> Result<Option<f64>, Fault> {
         if self.is_missing(cell) {
             return Ok(None);

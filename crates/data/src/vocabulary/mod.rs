@@ -1,24 +1,25 @@
 //! The lookup from a feature's key to its id.
 
-use std::hash::{BuildHasher, Hasher};
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
+mod short_names;
 
-use foldhash::{HashMap, fast::RandomState};
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
 use hashbrown::HashTable;
 use regretless_numerics::table;
 
+pub(crate) use self::short_names::ShortName;
+use self::short_names::{DIGESTS, ShortNames};
 use crate::Schema;
 
 /// In a file, keys below this are looked up directly. The table's untouched pages take no memory.
 const FILE_KEYS: usize = 1 << 24;
 /// The same for rows in memory, where there may be many copies of a model.
 const RECORD_KEYS: usize = 1 << 12;
-/// The longest part that the table holds a copy of.
-const INLINE: usize = 15;
-
-/// Digests are never saved and decide no order, so each process has its own.
-static DIGESTS: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+/// A slot starts to load this many keys before it is needed.
+const PREFETCH_DISTANCE: usize = 16;
 
 /// What tells a feature from all others.
 #[derive(Clone, Copy)]
@@ -26,73 +27,65 @@ pub(crate) enum Key<'a> {
     /// An index, a slot, or the position of a column whose own number the feature is.
     Plain(u64),
     /// A part of a column, such as a category.
-    Named { digest: u64, column: usize, part: &'a str },
+    Named { column: usize, part: &'a str },
 }
 
 impl<'a> Key<'a> {
-    /// Set in every digest, and in no position of a column.
-    pub(crate) const DIGEST_BIT: u64 = 1 << 48;
-
     pub(crate) fn of_cell(column: usize, part: &'a str) -> Self {
-        if part.is_empty() {
-            return Self::Plain(column as u64);
-        }
-        Self::Named { digest: Self::digest(column, part.as_bytes()), column, part }
-    }
-
-    #[inline]
-    pub(crate) fn digest(column: usize, part: &[u8]) -> u64 {
-        let mut hasher = DIGESTS.build_hasher();
-        hasher.write(part);
-        hasher.write_usize(column);
-        hasher.finish() | Self::DIGEST_BIT
+        if part.is_empty() { Self::Plain(column as u64) } else { Self::Named { column, part } }
     }
 }
 
 /// An index over a schema's features. It lives apart from the schema, which stays cheap to clone.
 pub(crate) struct Vocabulary {
-    flat: SharedIds,
-    large: HashMap<u64, u32>,
-    named: HashTable<Named>,
+    shared: SharedIds,
+    latest: LatestIds,
+    short_names: usize,
+    large_keys: HashMap<u64, u32>,
+    /// Each with its digest. Only the schema has their text.
+    long_names: HashTable<(u64, u32)>,
 }
 
-/// A named feature. Most parts are short, and are compared here without a second cache miss.
-struct Named {
-    id: u32,
-    column: u32,
-    /// The part's length, or more than [`INLINE`] if only the schema has it.
-    length: u8,
-    bytes: [u8; INLINE],
+/// The ids of small keys and short names, which parsers read while the reader adds to them.
+///
+/// An id never changes, and the reader looks again at whatever a parser did not find. So the rows do
+/// not depend on timing.
+#[derive(Clone)]
+pub(crate) struct SharedIds {
+    /// One more than each id, so that zeroed memory means absent.
+    flat: Arc<Vec<AtomicU32>>,
+    names: Arc<ShortNames>,
 }
 
-impl Named {
-    #[inline]
-    fn part<'a>(&'a self, schema: &'a Schema) -> &'a [u8] {
-        let in_schema = || schema.cell(self.id).map_or(&[][..], |(_, part)| part.as_bytes());
-        self.bytes.get(..self.length.into()).unwrap_or_else(in_schema)
+/// Where parsers get the shared ids, which move when they outgrow their table.
+#[derive(Clone)]
+pub(crate) struct LatestIds(Arc<Mutex<SharedIds>>);
+
+impl LatestIds {
+    pub(crate) fn get(&self) -> SharedIds {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn set(&self, ids: SharedIds) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = ids;
     }
 }
 
-/// The ids of small keys, which parsers read while the reader adds to them.
-///
-/// An id never changes, and the reader looks again at whatever a parser did not find. So the rows do
-/// not depend on timing, and no access needs to be ordered.
-#[derive(Clone)]
-pub(crate) struct SharedIds(
-    /// One more than each id, so that zeroed memory means absent.
-    Arc<Vec<AtomicU32>>,
-);
-
 impl SharedIds {
-    /// What [`Self::lookup_known`] gives when it finds no id.
+    /// What a lookup gives when it finds no id.
     pub(crate) const UNKNOWN: u32 = u32::MAX;
 
     /// Starts loading the ids of `keys`. A large key loads the first, which is harmless.
     #[inline(always)]
     pub(crate) fn prefetch(&self, keys: impl Iterator<Item = u64>) {
-        let ids = &self.0[..];
+        let ids = &self.flat[..];
         let position = |key| if key < ids.len() as u64 { key as usize } else { 0 };
         keys.for_each(|key| table::prefetch(ids, position(key)));
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_name(&self, name: &ShortName) {
+        self.names.prefetch(name);
     }
 
     /// The id of each key that is small and known. Nothing branches on the answers.
@@ -101,15 +94,21 @@ impl SharedIds {
         &self,
         keys: impl Iterator<Item = u64>,
     ) -> impl Iterator<Item = u32> {
-        keys.map(|key| {
-            let entry = self.entry(key);
+        let ids = &self.flat[..];
+        keys.map(move |key| {
+            let entry = usize::try_from(key).ok().and_then(|key| ids.get(key));
             entry.map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1))
         })
     }
 
     #[inline(always)]
+    pub(crate) fn lookup_name(&self, name: &ShortName) -> Option<u32> {
+        self.names.find(name)
+    }
+
+    #[inline(always)]
     fn entry(&self, key: u64) -> Option<&AtomicU32> {
-        self.0.get(usize::try_from(key).ok()?)
+        self.flat.get(usize::try_from(key).ok()?)
     }
 }
 
@@ -125,73 +124,83 @@ impl Vocabulary {
     }
 
     fn new(schema: &Schema, flat: Vec<AtomicU32>) -> Self {
-        let named = HashTable::with_capacity(schema.cells.len());
-        let mut vocabulary =
-            Self { flat: SharedIds(Arc::new(flat)), large: HashMap::default(), named };
+        let names = Arc::new(ShortNames::with_room_for(schema.cells.len()));
+        let shared = SharedIds { flat: Arc::new(flat), names };
+        let mut vocabulary = Self {
+            latest: LatestIds(Arc::new(Mutex::new(shared.clone()))),
+            shared,
+            short_names: 0,
+            large_keys: HashMap::default(),
+            long_names: HashTable::new(),
+        };
+        let mut later = schema.all_keys().skip(PREFETCH_DISTANCE);
         for (key, id) in schema.all_keys().zip(u32::from(schema.layout().intercept())..) {
-            vocabulary.insert(key, id, schema);
+            later.next().into_iter().for_each(|key| vocabulary.prefetch(key));
+            vocabulary.insert(key, id);
         }
         vocabulary
     }
 
     pub(crate) fn shared(&self) -> &SharedIds {
-        &self.flat
+        &self.shared
+    }
+
+    pub(crate) fn latest(&self) -> LatestIds {
+        self.latest.clone()
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, key: Key<'_>) {
+        match key {
+            Key::Plain(key) => self.shared.prefetch([key].into_iter()),
+            Key::Named { column, part } => {
+                ShortName::of(column, part).inspect(|name| self.shared.prefetch_name(name));
+            }
+        }
     }
 
     #[inline]
     pub(crate) fn get(&self, key: Key<'_>, schema: &Schema) -> Option<u32> {
         match key {
-            Key::Plain(key) => match self.flat.entry(key) {
+            Key::Plain(key) => match self.shared.entry(key) {
                 Some(entry) => entry.load(Ordering::Relaxed).checked_sub(1),
-                None => self.large.get(&key).copied(),
+                None => self.large_keys.get(&key).copied(),
             },
-            Key::Named { digest, column, part } => {
-                let is_it =
-                    |it: &Named| it.column as usize == column && it.part(schema) == part.as_bytes();
-                self.named.find(digest, is_it).map(|named| named.id)
-            }
-        }
-    }
-
-    /// Adds a feature that `schema` already has.
-    pub(crate) fn insert(&mut self, key: Key<'_>, id: u32, schema: &Schema) {
-        match key {
-            Key::Plain(key) => match self.flat.entry(key) {
-                Some(entry) => entry.store(id + 1, Ordering::Relaxed),
-                None => _ = self.large.insert(key, id),
-            },
-            Key::Named { digest, column, part } => {
-                let (length, mut bytes) = (part.len().min(INLINE + 1), [0; INLINE]);
-                if let Some(room) = bytes.get_mut(..length) {
-                    room.copy_from_slice(part.as_bytes());
+            Key::Named { column, part } => {
+                if let Some(name) = ShortName::of(column, part) {
+                    return self.shared.lookup_name(&name);
                 }
-                let named = Named { id, column: column as u32, length: length as u8, bytes };
-                let rehash = |it: &Named| Key::digest(it.column as usize, it.part(schema));
-                self.named.insert_unique(digest, named, rehash);
+                let is_it = |&(_, id): &(u64, u32)| schema.cell(id) == Some((column, part));
+                self.long_names.find(DIGESTS.hash_one((column, part)), is_it).map(|&(_, id)| id)
             }
         }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Format, Layout};
-
-    #[test]
-    fn equal_digests_do_not_make_one_feature() {
-        let mut schema = Schema::new(Layout::new());
-        schema.adopt(Format::Csv).unwrap();
-        let mut vocabulary = Vocabulary::for_records(&schema);
-        let cells =
-            [(0, "a"), (0, "more than fifteen bytes: 1"), (0, "more than fifteen bytes: 2")];
-        let key = |(column, part)| Key::Named { digest: Key::DIGEST_BIT, column, part };
-        for cell in cells {
-            assert_eq!(vocabulary.get(key(cell), &schema), None);
-            let id = schema.admit(key(cell));
-            vocabulary.insert(key(cell), id, &schema);
+    /// Adds a feature that it does not have.
+    #[inline]
+    pub(crate) fn insert(&mut self, key: Key<'_>, id: u32) {
+        match key {
+            Key::Plain(key) => match self.shared.entry(key) {
+                Some(entry) => entry.store(id + 1, Ordering::Relaxed),
+                None => _ = self.large_keys.insert(key, id),
+            },
+            Key::Named { column, part } => {
+                if let Some(name) = ShortName::of(column, part) {
+                    return self.insert_short(&name, id);
+                }
+                let digest = DIGESTS.hash_one((column, part));
+                self.long_names.insert_unique(digest, (digest, id), |&(digest, _)| digest);
+            }
         }
-        assert_eq!(cells.map(|cell| vocabulary.get(key(cell), &schema)), [0, 1, 2].map(Some));
-        assert_eq!(vocabulary.get(key((1, "a")), &schema), None);
+    }
+
+    #[inline]
+    fn insert_short(&mut self, name: &ShortName, id: u32) {
+        if self.short_names == self.shared.names.room() {
+            self.shared.names = Arc::new(self.shared.names.doubled());
+            self.latest.set(self.shared.clone());
+        }
+        self.shared.names.insert(name, id);
+        self.short_names += 1;
     }
 }

@@ -11,6 +11,7 @@ mod hashes;
 mod libsvm;
 mod limits;
 mod properties;
+mod replay;
 mod schema;
 mod shuffle;
 mod streams;

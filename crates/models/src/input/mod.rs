@@ -116,6 +116,11 @@ impl Input {
         }
     }
 
+    /// A program's own source is told the number of each pass.
+    pub(crate) fn may_vary_by_pass(&self) -> bool {
+        matches!(self.origin, Origin::Source(_))
+    }
+
     pub(crate) fn require_repeatable(&self, purpose: &str) -> Result<()> {
         let name = Message::escape(&self.name);
         let reason = || format!("{purpose} needs a file: {name} can be read only once");

@@ -3,12 +3,13 @@
 mod diagnosis;
 mod options;
 mod outliers;
+mod passes;
 mod planning;
 mod run;
 mod sample;
 mod validation;
 
-use regretless_data::{Batches, Encoder, Message};
+use regretless_data::{Batches, Encoder, Message, Recording};
 
 use self::planning::Sampling;
 use self::run::{Predicted, Run};
@@ -19,8 +20,8 @@ use crate::prediction::{Answer, in_order};
 use crate::warnings::Warnings;
 use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Score, Settings};
 
-/// A row's state starts to load this many rows before it is needed.
-const PREFETCH_DISTANCE: usize = 4;
+/// The state of fewer features than this stays in the cache, and needs no prefetching.
+const CACHED_FEATURES: usize = 512;
 
 /// Trains a new model in one pass. See the [front page](crate) for an example.
 ///
@@ -58,6 +59,7 @@ pub struct Training {
     passes: u32,
     is_over: bool,
     order: Order,
+    recording: Recording,
     /// The rows of this pass before the reader's batch.
     rows_before: u64,
     validation: Option<Validation>,
@@ -88,6 +90,8 @@ impl Training {
     pub fn resume(Model { state, encoder }: Model, mut input: Input) -> Result<Self> {
         let (sampling, reader) =
             Sampling::open(&mut input, encoder.into_schema(), state.settings.loss)?;
+        let recording = Recording::new();
+        let reader = if sampling.is_some() { reader } else { recording.record(reader) };
         let advised = state.race.as_ref().map(|race| race.advised);
         let (position, is_new_batch, run) = (0, false, Run::new(state));
         Ok(Self {
@@ -99,6 +103,7 @@ impl Training {
             passes: 1,
             is_over: false,
             order: Order::default(),
+            recording,
             rows_before: 0,
             validation: None,
             advised,
@@ -129,8 +134,9 @@ impl Training {
         }
         let (batch, schema) = (self.reader.batch(), self.reader.schema());
         let end = batch.len().min(self.position.saturating_add(limit));
+        let is_cached = schema.features() < CACHED_FEATURES;
         while self.position < end {
-            let upcoming = batch.get((self.position + PREFETCH_DISTANCE).min(batch.len() - 1));
+            let upcoming = if is_cached { &[] } else { batch.upcoming(self.position) };
             let example = batch.get(self.position);
             let outcome = if self.order.holds_out(&*self.reader, self.rows_before, self.position) {
                 if let (Some(Validation { rows: Rows::HeldOut(store), .. }), 1) =
@@ -140,7 +146,7 @@ impl Training {
                 }
                 self.run.pass_over(&example)
             } else {
-                self.run.learn(&example, upcoming.indices(), schema)
+                self.run.learn(&example, upcoming, schema)
             };
             outcome.map_err(|error| {
                 error.on_line(self.reader.part().unwrap_or(self.input.name()), example.line())
@@ -170,7 +176,7 @@ impl Training {
                 !validation.review(&self.run, self.reader.schema(), self.pass, self.passes)?;
         }
         if !self.is_over {
-            self.reader = self.order.open(&self.input, self.reader.schema().clone(), self.pass)?;
+            self.reader = self.open_pass(self.reader.schema(), self.pass)?;
             self.run.repeat(self.pass);
             (self.pass, self.rows_before) = (self.pass + 1, 0);
         }

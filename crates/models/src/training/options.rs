@@ -3,6 +3,7 @@
 use regretless_data::{Mode, RowStore};
 
 use super::Training;
+use super::passes::REPLAY_MEMORY;
 use super::validation::{Rows, Validation};
 use crate::certify::Certifier;
 use crate::{Certify, Error, Input, Result};
@@ -18,6 +19,9 @@ impl Training {
             0 => return Err(Error::setting("⟦passes⟧ must be at least 1")),
             1 => {}
             _ => self.input.require_repeatable("⟦passes⟧")?,
+        }
+        if passes > 1 && !self.input.may_vary_by_pass() {
+            self.recording.set_memory(REPLAY_MEMORY);
         }
         Ok(Self { passes, ..self })
     }

@@ -64,18 +64,18 @@ impl Training {
         planner.set_shuffled(self.order.shuffle.is_some());
         let planned = planner.finish(self.reader.schema().clone());
         let (schema, warnings) = planned.map_err(|error| error.in_file(self.input.name()))?;
-        self.start_with(schema, warnings)
+        self.start_with(&schema, warnings)
     }
 
-    fn start_with(&mut self, schema: Schema, warnings: Vec<Message>) -> Result<()> {
+    fn start_with(&mut self, schema: &Schema, warnings: Vec<Message>) -> Result<()> {
         if self.run.state.learner.plan.dimension.is_some() {
             let settings = self.run.state.settings.clone();
-            let plan = Plan::new(&settings, Some(&self.input), &schema)?;
+            let plan = Plan::new(&settings, Some(&self.input), schema)?;
             self.run.state = State::new(settings, plan)?;
             self.advised = self.run.state.race.as_ref().map(|race| race.advised);
         }
         self.sample_warnings.extend(warnings);
-        self.reader = self.order.open(&self.input, schema, 0)?;
+        self.reader = self.open_pass(schema, 0)?;
         (self.sampling, self.rows_before) = (None, 0);
         Ok(())
     }

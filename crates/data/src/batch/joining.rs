@@ -1,0 +1,57 @@
+//! Many batches in one, to be kept.
+
+use std::ops::Range;
+
+use regretless_numerics::table;
+
+use super::Batch;
+use crate::parse::{Gap, Row};
+
+impl Batch {
+    pub(crate) fn with_room(features: usize) -> Self {
+        let (mut indices, mut values) =
+            (Vec::with_capacity(features), Vec::with_capacity(features));
+        table::prefer_huge_pages(indices.spare_capacity_mut());
+        table::prefer_huge_pages(values.spare_capacity_mut());
+        Self { indices, values, ..Self::default() }
+    }
+
+    pub(crate) fn has_room_for(&self, other: &Self) -> bool {
+        self.values.len() + other.values.len() <= self.values.capacity()
+    }
+
+    /// About the memory that its rows take.
+    pub(crate) fn bytes(&self) -> usize {
+        let Self { rows, indices, values, missing, tags, classes, gaps, .. } = self;
+        let features =
+            size_of_val(&indices[..]) + size_of_val(&values[..]) + size_of_val(&missing[..]);
+        features + size_of_val(&rows[..]) + size_of_val(&gaps[..]) + tags.len() + classes.len()
+    }
+
+    /// Whether a row lacks a number whose column had no id yet.
+    pub(crate) fn has_unlisted_blanks(&self) -> bool {
+        self.has_unlisted_blanks
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        let moved = |range: &Range<usize>, by: usize| range.start + by..range.end + by;
+        self.gaps.extend(other.gaps.iter().map(|gap| Gap {
+            position: gap.position + self.rows.len(),
+            tag: moved(&gap.tag, self.tags.len()),
+            ..*gap
+        }));
+        self.rows.extend(other.rows.iter().map(|row| Row {
+            features: moved(&row.features, self.indices.len()),
+            missing: moved(&row.missing, self.missing.len()),
+            tag: moved(&row.tag, self.tags.len()),
+            class: moved(&row.class, self.classes.len()),
+            ..*row
+        }));
+        self.indices.extend_from_slice(&other.indices);
+        self.values.extend_from_slice(&other.values);
+        self.missing.extend_from_slice(&other.missing);
+        self.tags.push_str(&other.tags);
+        self.classes.push_str(&other.classes);
+        self.has_unlisted_blanks |= other.has_unlisted_blanks;
+    }
+}

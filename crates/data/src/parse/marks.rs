@@ -1,0 +1,54 @@
+//! Finding delimiters a block at a time, where a loop over bytes would mispredict at each one.
+
+/// A bit for each byte of `block` that is one of `sought`, the first byte's lowest. The block's
+/// length is 16, 32 or 64.
+#[inline(always)]
+pub(crate) fn marks<const N: usize, const K: usize>(block: &[u8; N], sought: [u8; K]) -> u64 {
+    let mut marks = 0;
+    for (at, &bytes) in block.as_chunks().0.iter().enumerate() {
+        for byte in sought {
+            marks |= u64::from(marks_in(bytes, byte)) << (16 * at);
+        }
+    }
+    marks
+}
+
+/// The length of `text` before the first byte that is one of `sought`, or all of it.
+#[inline(always)]
+pub(crate) fn length_before<const K: usize>(text: &[u8], sought: [u8; K]) -> usize {
+    let mut length = 0;
+    while let Some(block) = text[length..].first_chunk::<32>() {
+        match marks(block, sought) {
+            0 => length += block.len(),
+            marks => return length + marks.trailing_zeros() as usize,
+        }
+    }
+    length + text[length..].iter().take_while(|byte| !sought.contains(byte)).count()
+}
+
+#[inline(always)]
+fn marks_in(bytes: [u8; 16], sought: u8) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse2::try_new() {
+        let are_equal = sse._mm_cmpeq_epi8(pulp::cast(bytes), pulp::cast([sought; 16]));
+        return sse._mm_movemask_epi8(are_equal) as u16;
+    }
+    bytes.iter().rfold(0, |marks, &byte| marks << 1 | u16::from(byte == sought))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::length_before;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_first_mark_is_found(text in "[a-zé]{0,70}[ |]?[a-z |]{0,40}") {
+            let expected = text.find([' ', '|']).unwrap_or(text.len());
+            prop_assert_eq!(length_before(text.as_bytes(), *b" |"), expected);
+        }
+    }
+}
