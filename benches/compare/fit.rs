@@ -9,6 +9,7 @@ use regretless_benches::stream::Stream;
 use crate::context::Context;
 use crate::process::{self, Finished};
 use crate::timing::{FEW, in_turn};
+use crate::vowpal_wabbit::{self, Comparison};
 use crate::{limits, report};
 
 /// How far above the generating weights' loss `auto` may end.
@@ -24,23 +25,17 @@ fn vw_file(context: &Context) -> Result<PathBuf> {
     context.file("stream.vw", |output| stream.write_text(" |", output))
 }
 
-fn fit(context: &Context, input: &Path, method: &str) -> Result<Command> {
+pub(crate) fn fit(context: &Context, input: &Path, method: &str) -> Result<Command> {
     let mut command = context.regretless()?;
     command.arg("fit").arg(input).args(["--json", "--method", method]);
     Ok(command)
 }
 
 /// The loss that a run printed, once it is seen to have read all of `rows`.
-fn our_loss(run: &Finished, rows: usize) -> Result<f64> {
+pub(crate) fn our_loss(run: &Finished, rows: usize) -> Result<f64> {
     let summary: serde_json::Value = serde_json::from_str(&run.output)?;
     ensure!(summary["rows"] == rows, "`fit` read {} rows of {rows}", summary["rows"]);
     summary["loss"].as_f64().context("`fit` printed no loss")
-}
-
-fn their_loss(run: &Finished) -> Result<f64> {
-    let mut lines = run.log.lines().chain(run.output.lines());
-    let loss = lines.find_map(|line| line.strip_prefix("average loss = "));
-    Ok(loss.context("Vowpal Wabbit printed no loss")?.trim().parse()?)
 }
 
 pub(crate) fn beside_vowpal_wabbit(context: &Context) -> Result<()> {
@@ -52,46 +47,22 @@ pub(crate) fn beside_vowpal_wabbit(context: &Context) -> Result<()> {
         let (stream, is_ftrl) = (context.stream()?, method == "ftrl-proximal");
         let input = if is_ftrl { vw_file(context)? } else { libsvm_file(context)? };
         let mut ours = fit(context, &input, method)?;
-        let mut free = context.python()?;
-        free.args(["-m", "vowpalwabbit", "--loss_function", "logistic", "-b", "20", "-d"]);
-        free.arg(vw_file(context)?);
+        let mut peer = vowpal_wabbit::command(context, &vw_file(context)?, 20)?;
         if is_ftrl {
             ours.args(["--bits", "20"]);
-            free.args(["--ftrl", "--ftrl_alpha", "0.5", "--ftrl_beta", "1"]);
+            peer.args(["--ftrl", "--ftrl_alpha", "0.5", "--ftrl_beta", "1"]);
         }
-        let mut pinned = process::pinned(&free);
-
-        let (mut loss, mut peer_loss) = (f64::NAN, f64::NAN);
-        let [our_time, free_time, pinned_time, reading] = in_turn(
-            FEW,
-            [
-                &mut || {
-                    let run = process::run(&mut ours)?;
-                    loss = our_loss(&run, stream.labels.len())?;
-                    Ok(run.seconds)
-                },
-                &mut || {
-                    let run = process::run(&mut free)?;
-                    peer_loss = their_loss(&run)?;
-                    Ok(run.seconds)
-                },
-                &mut || pinned.as_mut().map_or(Ok(f64::INFINITY), |c| Ok(process::run(c)?.seconds)),
-                &mut || limits::read_text(&input),
-            ],
-        )?;
+        let run = Comparison::run(&mut ours, peer)?;
+        let (loss, peer_loss) = (our_loss(&run.ours, stream.labels.len())?, run.their_loss()?);
         ensure!(!is_ftrl || (loss - peer_loss).abs() < 1e-3, "{name}: {loss} is not {peer_loss}");
         let mut losses = format!("loss {loss:.4}, the peer's {peer_loss:.4}");
         if method == "auto" {
             let ceiling = stream.generating_loss + ALLOWED_EXCESS;
             losses += &report::verdict(&format!(", at most {ceiling:.4}"), loss <= ceiling);
         }
-        let peer = format!(
-            "Vowpal Wabbit{}{}",
-            if is_ftrl { " `--ftrl`" } else { "" },
-            if pinned_time < free_time { ", on one core" } else { "" }
-        );
-        let limit = format!("reading the text: {}; {losses}", report::time(reading));
-        report::speed_up(&name, &peer, [our_time, free_time.min(pinned_time)], target, &limit);
+        let limit = format!("{}; {losses}", limits::of_reading(context, &input)?);
+        let peer = run.peer(if is_ftrl { "--ftrl" } else { "" });
+        report::speed_up(&name, &peer, run.seconds, target, &limit);
     }
     Ok(())
 }
@@ -104,7 +75,7 @@ pub(crate) fn tenfold(context: &Context) -> Result<()> {
             continue;
         }
         let (usual, rows) = (libsvm_file(context)?, context.stream()?.labels.len());
-        let wide = context.file("wide.svm", |output| {
+        let wide = context.file("wide-stream.svm", |output| {
             let stream = Stream::benchmark(10 * Stream::DIMENSION);
             stream.map_err(std::io::Error::other)?.write_text("", output)
         })?;

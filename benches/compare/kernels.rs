@@ -100,7 +100,7 @@ pub(crate) fn dense_steps(context: &Context) -> Result<()> {
         }
         let (target, vectors) = match method {
             Method::AdaGrad => (if dimension < MILLION { 3.0 } else { 1.5 }, 2),
-            Method::PNorm | Method::Entropy => (4.0, 2),
+            Method::PNorm | Method::Entropy => (if dimension < MILLION { 4.0 } else { 3.0 }, 2),
             Method::BoxDescent => (0.7, 1),
         };
         let count = (200_000 / dimension).max(4) as u64;

@@ -11,8 +11,8 @@ use regretless_benches::{MILLION, normal_entries};
 use regretless_geometry::Vector;
 
 use crate::context::Context;
-use crate::report;
-use crate::timing::{MANY, in_turn, seconds};
+use crate::timing::{FEW, MANY, in_turn, seconds};
+use crate::{process, report};
 
 /// The seconds to read `read` once, and then to read and write `rewritten` once.
 pub(crate) fn sweep(read: &[f64], rewritten: &mut [f64]) -> f64 {
@@ -29,8 +29,20 @@ pub(crate) fn sweeps(count: u64, read: &[f64], rewritten: &mut [f64]) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
+/// What merely reading a file takes: for polars if it is a table, and otherwise to copy its text.
+pub(crate) fn of_reading(context: &Context, path: &Path) -> Result<String> {
+    if path.extension().is_some_and(|extension| extension == "csv" || extension == "parquet") {
+        let mut python = context.python()?;
+        python.args(["-c", include_str!("../peers/read_table.py")]).arg(path);
+        let seconds = process::run(&mut python)?.output.trim().parse()?;
+        return Ok(format!("polars reading it: {}", report::time(seconds)));
+    }
+    let [seconds] = in_turn(FEW, [&mut || read_text(path)])?;
+    Ok(format!("reading the text: {}", report::time(seconds)))
+}
+
 /// The seconds to copy a file out of the system's cache, on one thread.
-pub(crate) fn read_text(path: &Path) -> Result<f64> {
+fn read_text(path: &Path) -> Result<f64> {
     let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 18]);
     seconds(|| {
         while file.read(&mut buffer)? > 0 {}

@@ -2,6 +2,7 @@
 
 mod advice;
 mod context;
+mod files;
 mod fit;
 mod growth;
 mod in_memory;
@@ -9,7 +10,10 @@ mod kernels;
 mod limits;
 mod process;
 mod report;
+mod shapes;
+mod tables;
 mod timing;
+mod vowpal_wabbit;
 
 use clap::Parser;
 
@@ -17,7 +21,9 @@ use crate::context::Context;
 
 fn main() -> anyhow::Result<()> {
     let context = Context::parse();
+    shapes::beside_vowpal_wabbit(&context)?;
     fit::beside_vowpal_wabbit(&context)?;
+    tables::parquet(&context)?;
     in_memory::beside_scikit_learn(&context)?;
     kernels::projections(&context)?;
     kernels::dense_steps(&context)?;
@@ -26,6 +32,7 @@ fn main() -> anyhow::Result<()> {
     growth::sparse_steps(&context)?;
     growth::tenfold_dimension(&context)?;
     fit::tenfold(&context)?;
+    tables::tenfold(&context)?;
     advice::in_a_million_dimensions(&context)?;
     limits::print(&context)?;
     anyhow::ensure!(report::has_rows(), "no row has such a name, or it needs --peers");

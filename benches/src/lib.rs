@@ -7,6 +7,7 @@
 pub mod dense;
 pub mod plain;
 pub mod projections;
+pub mod shapes;
 pub mod sparse;
 pub mod stream;
 

@@ -6,13 +6,13 @@ use crate::tools;
 
 /// The peers' releases, fixed so that figures from different days compare.
 pub(crate) const VOWPAL_WABBIT: &str = "vowpalwabbit==9.11.9";
-const PEERS: [&str; 3] = [VOWPAL_WABBIT, "scikit-learn", "numpy"];
+const PEERS: [&str; 4] = [VOWPAL_WABBIT, "scikit-learn", "numpy", "polars"];
 
 /// Run the criterion benchmarks, then time each job in turn with its peer
 #[derive(clap::Args)]
 pub(crate) struct Bench {
-    /// Add Vowpal Wabbit, scikit-learn, NumPy and the slow peers, and leave out criterion. Installs
-    /// them with pip, and writes 2.1 GB of data, in the build folder
+    /// Add Vowpal Wabbit, scikit-learn, NumPy, polars and the slow peers, and leave out criterion. Installs
+    /// them with pip, and writes 4 GB of data, in the build folder
     #[arg(long)]
     peers: bool,
     /// Only the jobs whose names contain this, such as `project/` or `fit/auto`
