@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use regretless_numerics::coordinate::descend;
 
-use super::slots::SlotsMut;
+use super::strided::Strided;
 use crate::features::Entry;
 use crate::features::scale::{Change, LEAST_SCALE};
 use crate::labels::normalized_loss::{PerMember, Steps};
@@ -33,6 +33,10 @@ pub(crate) struct Slot {
     pub(crate) weights: Lanes,
     pub(crate) sums: Lanes,
 }
+
+/// One group's slots, by feature.
+pub(crate) type Slots<'a> = Strided<&'a [Slot]>;
+pub(crate) type SlotsMut<'a> = Strided<&'a mut [Slot]>;
 
 /// What the step sizes of a row have in common.
 #[derive(Clone, Copy)]

@@ -9,6 +9,7 @@ pub(crate) mod diagonal;
 pub(crate) mod full_matrix;
 pub(crate) mod penalty;
 pub(crate) mod slots;
+mod strided;
 
 use regretless_geometry::{Result, Row};
 use regretless_numerics::check::SIZE_LIMIT;
@@ -16,10 +17,9 @@ use regretless_numerics::table;
 use regretless_oracles::Loss;
 
 use self::coupling::Coupling;
-use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Slot, Totals};
+use self::diagonal::{DiagonalMembers, PRIORS, Shrinkage, Sizes, Slots, SlotsMut, Totals};
 use self::full_matrix::FullMatrixNewton;
 use self::penalty::Penalty;
-use self::slots::{Slots, SlotsMut};
 use crate::Buffer;
 use crate::features::scale::{Change, Scale};
 use crate::features::{Entry, NormalizedRow, measure_unusual};
@@ -134,7 +134,7 @@ impl Group {
     #[inline(always)]
     pub(crate) fn score(
         &mut self,
-        slots: Slots<&[Slot]>,
+        slots: Slots<'_>,
         row: SplitRow<'_>,
         upcoming: &[u32],
         penalty: Option<Penalty<'_>>,
@@ -169,7 +169,7 @@ impl Group {
     #[inline(always)]
     fn score_diagonally(
         &mut self,
-        slots: Slots<&[Slot]>,
+        slots: Slots<'_>,
         row: SplitRow<'_>,
         upcoming: &[u32],
         shrinkage: impl Fn(u32) -> Option<Shrinkage> + Copy,
@@ -304,7 +304,7 @@ impl Group {
     #[inline(always)]
     pub(crate) fn weights(
         &self,
-        slots: Slots<&[Slot]>,
+        slots: Slots<'_>,
         index: u32,
         coupling: &Coupling,
         penalty: Option<Penalty<'_>>,

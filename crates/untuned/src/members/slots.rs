@@ -3,12 +3,11 @@
 //! A feature's slots lie side by side. With a table for each class, a rare feature would cost a
 //! wait for an address to be translated in each, and those waits would be most of a softmax step.
 
-use std::ops::{Deref, DerefMut, Index, IndexMut};
-
 use regretless_geometry::Result;
 use regretless_numerics::table;
 
-use super::diagonal::Slot;
+use super::diagonal::{Slot, Slots, SlotsMut};
+use super::strided::Strided;
 
 /// A [`Slot`] for each feature and group.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,59 +69,13 @@ impl SlotTable {
     }
 
     #[inline(always)]
-    pub(crate) fn of(&self, group: usize) -> Slots<&[Slot]> {
-        Slots { slots: self.slots.get(group..).unwrap_or_default(), stride: self.stride }
+    pub(crate) fn of(&self, group: usize) -> Slots<'_> {
+        Strided { entries: self.slots.get(group..).unwrap_or_default(), stride: self.stride }
     }
 
     #[inline(always)]
     pub(crate) fn of_mut(&mut self, group: usize) -> SlotsMut<'_> {
-        Slots { slots: self.slots.get_mut(group..).unwrap_or_default(), stride: self.stride }
-    }
-}
-
-/// One group's slots, by feature.
-#[derive(Clone, Copy)]
-pub(crate) struct Slots<S> {
-    pub(crate) slots: S,
-    /// The distance from one of the group's slots to the next.
-    pub(crate) stride: usize,
-}
-
-pub(crate) type SlotsMut<'a> = Slots<&'a mut [Slot]>;
-
-impl<S: Deref<Target = [Slot]>> Slots<S> {
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, index: u32) {
-        table::prefetch(&self.slots, (index as usize).wrapping_mul(self.stride));
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch_each(&self, indices: &[u32]) {
-        for &index in indices {
-            self.prefetch(index);
-        }
-    }
-}
-
-impl SlotsMut<'_> {
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        self.slots.iter_mut().step_by(self.stride)
-    }
-}
-
-impl<S: Deref<Target = [Slot]>> Index<usize> for Slots<S> {
-    type Output = Slot;
-
-    #[inline(always)]
-    fn index(&self, index: usize) -> &Slot {
-        &self.slots[index * self.stride]
-    }
-}
-
-impl<S: DerefMut<Target = [Slot]>> IndexMut<usize> for Slots<S> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: usize) -> &mut Slot {
-        &mut self.slots[index * self.stride]
+        Strided { entries: self.slots.get_mut(group..).unwrap_or_default(), stride: self.stride }
     }
 }
 

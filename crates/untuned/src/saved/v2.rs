@@ -21,9 +21,9 @@ use crate::labels::target::{MAX_CLASSES, Target};
 use crate::labels::{LabelStatistics, fence};
 use crate::learner::MAX_DIMENSION;
 use crate::members::coupling::{self, MAX_WIDTH};
-use crate::members::diagonal::Slot;
+use crate::members::diagonal::{Slot, Slots};
 use crate::members::full_matrix::{FullMatrixNewton, LEAST_LEVERAGE, Subgradient};
-use crate::members::slots::{SlotTable, Slots};
+use crate::members::slots::SlotTable;
 use crate::members::{self, MATRIX_MEMBERS, prior_variance};
 use crate::warm_up::{self, WarmUp};
 
@@ -261,7 +261,7 @@ impl From<Fence> for fence::Fence {
 }
 
 impl<'a> Group<'a> {
-    fn new(group: &members::Group, slots: Slots<&'a [Slot]>) -> Self {
+    fn new(group: &members::Group, slots: Slots<'a>) -> Self {
         let matrix = |matrix: &FullMatrixNewton| {
             let (weights, covariance) = matrix.to_parts();
             let subgradients = matrix.subgradients.iter().map(|it| (it.value, it.holds_at_zero));
@@ -270,7 +270,7 @@ impl<'a> Group<'a> {
         };
         Self {
             unit: group.diagonal.unit,
-            slots: Table::new(slots.slots, slots.stride),
+            slots: Table::new(slots.entries, slots.stride),
             matrices: group.matrices.each_ref().map(|it| it.as_ref().map(matrix)),
             spreads: group.spreads,
         }
