@@ -18,8 +18,10 @@ const PATIENCE: Duration = Duration::from_millis(100);
 
 /// Memory is looked at each time that this many features have been added.
 const GROWTH_STEP: usize = 1 << 17;
-/// Room to keep for each feature, in which its tables can double and a model can be saved.
-const SPARE_BYTES: usize = 256;
+/// Room to keep for each named feature, in which its tables can double and a model can be saved.
+const SPARE_BYTES_OF_NAME: usize = 256;
+/// The same for an index or a slot, which is a number to the end.
+const SPARE_BYTES_OF_KEY: usize = 32;
 
 /// One pass over a source. Other threads read and parse a bounded distance ahead.
 ///
@@ -223,10 +225,8 @@ impl Reader {
                     .to_owned(),
             ]);
         }
-        let mut spare = Vec::<u8>::new();
-        let has_room = spare.try_reserve_exact(features.saturating_mul(SPARE_BYTES)).is_ok();
-        // An allocation that nothing uses may be optimized away.
-        std::hint::black_box(&spare);
+        let spare = if is_unbounded { SPARE_BYTES_OF_NAME } else { SPARE_BYTES_OF_KEY };
+        let has_room = regretless_numerics::table::has_room(features.saturating_mul(spare));
         if has_room { Ok(()) } else { Err(Fault::LowMemory(features).into()) }
     }
 

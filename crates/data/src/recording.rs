@@ -3,10 +3,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use regretless_numerics::table;
+
 use crate::{Batch, Batches, Error, Message, Schema};
 
 /// Rows are kept in batches of about this many features, which is enough for huge pages.
 const BATCH_FEATURES: usize = 1 << 22;
+
+/// A recording ends before it leaves less than this for the learner.
+const SPARE_BYTES: usize = 1 << 29;
 
 /// Keeps the rows of a pass in memory, if they fit, and replays them.
 ///
@@ -95,6 +100,7 @@ impl Recorder {
             Some((last, name)) if name.as_deref() == part && last.has_room_for(batch) => {
                 last.append(batch)
             }
+            _ if !table::has_room(SPARE_BYTES) => return None,
             last => {
                 // Small parts take only what they need.
                 let is_long = last.is_some_and(|(_, name)| name.as_deref() == part);

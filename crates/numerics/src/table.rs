@@ -51,15 +51,22 @@ pub fn reserve<T: Copy>(table: &mut Vec<T>, more: usize) -> Result<()> {
     if len > table.capacity() { relocate(table, len) } else { Ok(()) }
 }
 
+/// Whether this many more bytes could be allocated now.
+pub fn has_room(bytes: usize) -> bool {
+    // An allocation that nothing uses may be optimized away.
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
+
 /// Room that is never touched costs nothing. So the room grows eightfold up to 2²¹ entries, and a
 /// million of them are never held twice.
 #[cold]
 fn relocate<T: Copy>(table: &mut Vec<T>, len: usize) -> Result<()> {
     let bits = usize::BITS - (len - 1).leading_zeros();
-    let room = 2_usize.saturating_pow(if bits < 21 { bits.next_multiple_of(3) } else { bits });
     let mut larger = Vec::new();
-    let reserved = larger.try_reserve_exact(room);
-    reserved.map_err(|_| Error::OutOfMemory)?;
+    let mut reserve = |bits| larger.try_reserve_exact(2_usize.saturating_pow(bits));
+    // Under a cap on address space, it does cost.
+    let reserved = reserve(if bits < 21 { bits.next_multiple_of(3) } else { bits });
+    reserved.or_else(|_| reserve(bits)).map_err(|_| Error::OutOfMemory)?;
     prefer_huge_pages(larger.spare_capacity_mut());
     larger.extend_from_slice(table);
     *table = larger;

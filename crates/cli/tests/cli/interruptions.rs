@@ -9,8 +9,7 @@ use std::time::Duration;
 use crate::support::*;
 
 /// Starts a command, and waits for it to write `model`.
-fn start_saving(folder: &Folder, line: &str, input: &str) -> Child {
-    let mut command = folder.command(line);
+fn start(folder: &Folder, mut command: Command, input: &str) -> Child {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
     while !folder.0.path().join("model").exists() {
@@ -20,17 +19,38 @@ fn start_saving(folder: &Folder, line: &str, input: &str) -> Child {
     child
 }
 
-#[test]
-fn ctrl_c_saves_what_was_learned() {
-    let folder = Folder::new();
-    let mut child = start_saving(&folder, "fit - --save model --save-every 100", &rows(100));
+fn start_saving(folder: &Folder, line: &str, input: &str) -> Child {
+    start(folder, folder.command(line), input)
+}
+
+/// Sends a signal to `fit` once it has learned 100 rows from a pipe that stays open.
+fn check_signal(folder: &Folder, mut fit: Command, signal: i32) {
+    fit.args(["--save", "model", "--save-every", "100"]);
+    let mut child = start(folder, fit, &rows(100));
     std::fs::remove_file(folder.0.path().join("model")).unwrap();
     let input = child.stdin.take();
-    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(signal));
     drop(input);
     folder.pipe("fit - --save unbroken", rows(100));
     assert!(folder.bytes("model") == folder.bytes("unbroken"));
+}
+
+#[test]
+fn ctrl_c_and_termination_save_what_was_learned() {
+    for signal in [2, 15] {
+        let folder = Folder::new();
+        check_signal(&folder, folder.command("fit -"), signal);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hangup_saves_what_was_learned() {
+    // The tests may themselves run under `nohup`.
+    let (folder, mut fit) = (Folder::new(), Command::new("env"));
+    fit.current_dir(&folder.0).args(["--default-signal=HUP", PROGRAM, "fit", "-"]);
+    check_signal(&folder, fit, 1);
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod fit;
 mod following_advice;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(unix)]
 mod outputs;
 mod reading;

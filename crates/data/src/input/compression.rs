@@ -95,3 +95,19 @@ impl<R: BufRead> Read for GzipMembers<R> {
         Ok(0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{self, Read};
+
+    use super::{Codec, Expansion, Progress, limits};
+
+    #[test]
+    fn a_stream_that_expands_without_end_is_refused() {
+        let (expanded, taken) = (Box::new(io::repeat(b'\n')), Progress::default());
+        let mut endless = Expansion { codec: Codec::Zstd, expanded, given: 0, taken };
+        let most = 2 * limits::FREE_EXPANSION_BYTES;
+        let error = io::copy(&mut endless.by_ref().take(most), &mut io::sink()).unwrap_err();
+        assert!(error.to_string().contains("expands"), "{error}");
+    }
+}
