@@ -18,6 +18,9 @@ pub(crate) enum Failure {
     Data(String),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    /// Why `--keep-if-better` saved nothing.
+    #[error("{0}")]
+    Rejected(String),
     /// The signal's number. What was learned has been saved and reported.
     #[error("interrupted")]
     Interrupted(u8),
@@ -35,12 +38,13 @@ impl Failure {
             }
             Self::Data(_) | Self::Output(_) => 1,
             Self::Arguments(_) => 2,
+            Self::Rejected(_) => 3,
         };
         tell("error", &self);
         status.into()
     }
 
-    fn of(is_setting: bool, error: impl Display) -> Self {
+    pub(crate) fn of(is_setting: bool, error: impl Display) -> Self {
         if is_setting { Self::Arguments(error.to_string()) } else { Self::Data(error.to_string()) }
     }
 }

@@ -23,9 +23,10 @@ pub(crate) fn chosen(model: &Model) -> Option<String> {
 }
 
 /// Most flags are their setting's name. The others are listed.
-fn flag(setting: &str, value: Option<&str>) -> String {
+pub(crate) fn flag(setting: &str, value: Option<&str>) -> String {
     let (name, value) = match (setting, value) {
         ("crosses", _) => ("cross", value),
+        ("class_weights", _) => ("class-weight", value),
         ("column_crosses", _) => ("cross-columns", value),
         ("curves", _) => ("curve", value),
         ("dates", _) => ("date", value),

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use regretless::models::Prediction;
+use regretless::models::{Prediction, Settings};
 
 use crate::report::shortest;
 
@@ -13,12 +13,26 @@ pub(crate) struct Style {
     pub(crate) margins: bool,
     /// What to call the rows' tags, if they are written.
     pub(crate) tag: Option<&'static str>,
+    /// Writes 1 if a probability is above this, and otherwise 0.
+    pub(crate) threshold: Option<f64>,
+    /// Whether the ends of a band follow the prediction.
+    pub(crate) has_band: bool,
+    /// The number of quantiles that take the prediction's place.
+    pub(crate) quantiles: usize,
+}
+
+impl Style {
+    /// Plain text, with all that a model of these settings predicts.
+    pub(crate) fn of(settings: &Settings) -> Self {
+        let (has_band, quantiles) = (settings.interval().is_some(), settings.quantiles().len());
+        Self { has_band, quantiles, ..Self::default() }
+    }
 }
 
 pub(crate) struct Lines<W: Write> {
     output: BufWriter<W>,
     style: Style,
-    /// The number of classes, if each has a column.
+    /// The number of classes if each has a column, or else of numbers if a row has several.
     columns: usize,
     is_empty: bool,
 }
@@ -40,7 +54,9 @@ impl<W: Write> Lines<W> {
             )?,
             (false, true) => {}
         }
-        Ok(Self { output, style, columns: classes.len(), is_empty: true })
+        let several = if style.has_band { 3 } else { style.quantiles };
+        let columns = if style.margins || several == 0 { classes.len() } else { several };
+        Ok(Self { output, style, columns, is_empty: true })
     }
 
     /// Writes and flushes, so that a program on the other end of a pipe gets its answers at once.
@@ -59,18 +75,25 @@ impl<W: Write> Lines<W> {
         self.output.flush()
     }
 
-    /// The row's number, or one for each class. A skipped row has none.
+    /// The row's number or numbers, or one for each class. A skipped row has none.
     fn numbers(&self, row: &Prediction<'_>) -> Vec<String> {
+        let value =
+            row.value().map(|it| self.style.threshold.map_or(it, |least| f64::from(it > least)));
         match (self.columns, self.style.margins) {
             (0, true) => row.margin().into_iter().map(shortest).collect(),
-            (0, false) => row.value().into_iter().map(shortest).collect(),
+            (0, false) => value.into_iter().map(shortest).collect(),
+            (_, false) if value.is_some() => {
+                let centre = value.filter(|_| self.style.has_band);
+                centre.iter().chain(row.quantiles()).copied().map(shortest).collect()
+            }
             (_, true) => row.class_margins().iter().copied().map(shortest).collect(),
             (_, false) => row.probabilities().map(shortest).collect(),
         }
     }
 
     fn line(&mut self, row: &Prediction<'_>) -> io::Result<()> {
-        if let (None, Some(value), false) = (self.style.tag, row.value(), self.style.margins) {
+        let is_plain = !self.style.margins && self.style.threshold.is_none() && self.columns == 0;
+        if let (None, Some(value), true) = (self.style.tag, row.value(), is_plain) {
             write_shortest(&mut self.output, value)?;
             return self.output.write_all(b"\n");
         }

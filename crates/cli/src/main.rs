@@ -4,6 +4,7 @@ mod advise;
 mod combine;
 mod demo;
 mod dialect;
+mod diff;
 mod failure;
 mod fit;
 mod flags;
@@ -12,6 +13,7 @@ mod lines;
 mod predict;
 mod report;
 mod source;
+mod summaries;
 
 use std::process::ExitCode;
 
@@ -39,8 +41,10 @@ enum Command {
     Fit(Box<fit::Arguments>),
     /// Print one prediction a row: a probability under logistic loss, else the value
     Predict(predict::Arguments),
-    /// Show a model's settings and weights
+    /// Show a model's settings, weights, columns and runs
     Inspect(inspect::Arguments),
+    /// Show what changed between two models
+    Diff(diff::Arguments),
     /// Mix a table of forecasts, and report the regret against each
     Combine(Box<combine::Arguments>),
     /// Name the minimax-optimal method for a set and a bound on the gradients
@@ -63,6 +67,7 @@ fn main() -> ExitCode {
         Command::Fit(arguments) => fit::run(&arguments, json),
         Command::Predict(arguments) => predict::run(&arguments, json),
         Command::Inspect(arguments) => inspect::run(&arguments, json),
+        Command::Diff(arguments) => diff::run(&arguments, json),
         Command::Combine(arguments) => combine::run(&arguments, json),
         Command::Advise(arguments) => advise::run(&arguments, json),
     };

@@ -3,26 +3,63 @@
 use std::io::{self, BufWriter, Write};
 
 use regretless::data::Message;
-use regretless::models::{Model, Objective, Score};
+use regretless::models::{Change, Model, Objective, Score};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::flags::{chosen, spelled};
 
-const WARNINGS: &str = "warnings";
-/// A list of each class's figures, which is shown as a table of its own.
-const CLASSES: &str = "classes";
 /// A table shows this many entries of a list.
 const SHOWN_ENTRIES: usize = 8;
 
 /// Named values, in the order in which they are printed.
 #[derive(Debug, Default)]
-pub(crate) struct Report(Vec<(String, Value)>);
+pub(crate) struct Report {
+    /// Each says whether text shows it too.
+    fields: Vec<(String, Value, bool)>,
+    /// What text shows after them, each with its header.
+    tables: Vec<Vec<Vec<String>>>,
+}
 
 impl Report {
     pub(crate) fn add(&mut self, name: impl Into<String>, value: impl Into<Value>) -> &mut Self {
-        self.0.push((name.into(), value.into()));
+        self.fields.push((name.into(), value.into(), true));
         self
+    }
+
+    /// Adds a field that only JSON has.
+    pub(crate) fn add_json(&mut self, name: &str, value: impl Serialize) -> &mut Self {
+        self.fields.push((name.into(), json!(value), false));
+        self
+    }
+
+    /// Adds a table that only text has, unless it has no rows. `fields` name the cells of each.
+    pub(crate) fn add_table(&mut self, fields: &[&str], rows: &[Value]) -> &mut Self {
+        let header = fields.iter().map(|field| field.replace('_', " ")).collect();
+        let cells = |row: &Value| {
+            fields.iter().map(|&it| row.get(it).map(shown).unwrap_or_default()).collect()
+        };
+        self.tables.extend(
+            (!rows.is_empty())
+                .then(|| [header].into_iter().chain(rows.iter().map(cells)).collect()),
+        );
+        self
+    }
+
+    /// Adds a list of objects, which text shows as a table of these `fields`.
+    pub(crate) fn add_list(
+        &mut self,
+        name: &str,
+        fields: &[&str],
+        rows: &[impl Serialize],
+    ) -> &mut Self {
+        let rows: Vec<_> = rows.iter().map(|row| json!(row)).collect();
+        self.add_table(fields, &rows).add_json(name, rows)
+    }
+
+    /// The names of the fields that text shows.
+    pub(crate) fn shown_fields(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(|field| field.2).map(|field| field.0.as_str())
     }
 
     /// Adds a field that does not apply to every run.
@@ -44,16 +81,26 @@ impl Report {
         match objective {
             Objective::Scalar(loss) if loss.is_classification() => self
                 .add("accuracy", score.accuracy())
+                .add("baseline_accuracy", score.baseline_accuracy())
+                .add("precision", score.precision())
+                .add("recall", score.recall())
                 .add("auc", score.auc())
                 .add("average_precision", score.average_precision()),
-            Objective::Scalar(_) => self.add("r2", score.r2()),
+            Objective::Scalar(_) => self
+                .add("r2", score.r2())
+                .add_any("coverage", score.coverage())
+                .add_any("width", score.width())
+                .add_any("below", Some(score.shares_below()).filter(|it| !it.is_empty())),
             _ => {
                 let figures = classes.iter().enumerate().map(|(position, label)| {
                     let class = score.class(position);
                     let (rows, precision, recall) = (class.weight(), class.precision(), class.recall());
                     json!({"label": label, "weight": rows, "precision": precision, "recall": recall})
                 });
-                self.add("accuracy", score.accuracy()).add(CLASSES, figures.collect::<Vec<_>>())
+                let fields = ["label", "weight", "precision", "recall"];
+                self.add("accuracy", score.accuracy())
+                    .add("baseline_accuracy", score.baseline_accuracy())
+                    .add_list("classes", &fields, &figures.collect::<Vec<_>>())
             }
         }
     }
@@ -68,7 +115,12 @@ impl Report {
 
     /// Adds a list that only JSON has, since a person reads them on standard error.
     pub(crate) fn add_warnings(&mut self, warnings: &[Message]) -> &mut Self {
-        self.add(WARNINGS, warnings.iter().map(spelled).collect::<Vec<_>>())
+        self.add_json("warnings", warnings.iter().map(spelled).collect::<Vec<_>>())
+    }
+
+    /// Adds the names of the columns that have changed, in the same way.
+    pub(crate) fn add_changes(&mut self, changes: &[Change]) -> &mut Self {
+        self.add_json("changed", changes.iter().map(Change::column).collect::<Vec<_>>())
     }
 
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {
@@ -79,20 +131,12 @@ impl Report {
         if json {
             return write_json(output, self);
         }
-        let rows = self
-            .0
-            .iter()
-            .filter(|(name, _)| name != WARNINGS && name != CLASSES)
-            .map(|(name, value)| [name.replace('_', " "), shown(value)]);
+        let rows = self.fields.iter().filter(|field| field.2);
+        let rows = rows.map(|(name, value, _)| [name.replace('_', " "), shown(value)]);
         write_table(&mut output, &rows.collect::<Vec<_>>())?;
-        if let Some((_, Value::Array(classes))) = self.0.iter().find(|(name, _)| name == CLASSES) {
-            let fields = ["label", "weight", "precision", "recall"];
-            let rows = classes.iter().map(|class| fields.map(|field| shown(&class[field])));
+        for table in &self.tables {
             writeln!(output)?;
-            write_table(
-                output,
-                &[fields.map(String::from)].into_iter().chain(rows).collect::<Vec<_>>(),
-            )?;
+            write_table(&mut output, table)?;
         }
         Ok(())
     }
@@ -100,13 +144,14 @@ impl Report {
 
 impl<V: Into<Value>> FromIterator<(String, V)> for Report {
     fn from_iter<I: IntoIterator<Item = (String, V)>>(fields: I) -> Self {
-        Self(fields.into_iter().map(|(name, value)| (name, value.into())).collect())
+        let fields = fields.into_iter().map(|(name, value)| (name, value.into(), true)).collect();
+        Self { fields, tables: Vec::new() }
     }
 }
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+        serializer.collect_map(self.fields.iter().map(|(name, value, _)| (name, value)))
     }
 }
 
@@ -126,16 +171,15 @@ pub(crate) fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()
     write_table(io::stdout().lock(), rows)
 }
 
-pub(crate) fn write_table<const N: usize>(
-    output: impl Write,
-    rows: &[[String; N]],
-) -> io::Result<()> {
-    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
+pub(crate) fn write_table(output: impl Write, rows: &[impl AsRef<[String]>]) -> io::Result<()> {
+    let cells = |row: &[String]| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>();
+    let rows: Vec<_> = rows.iter().map(|row| cells(row.as_ref())).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));
+    let columns = 0..rows.first().map_or(0, Vec::len);
+    let widths: Vec<_> = columns.map(|column| width(column).unwrap_or(0).min(60)).collect();
     let mut output = BufWriter::new(output);
     for row in &rows {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
         writeln!(output, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
     }
     output.flush()
@@ -148,7 +192,7 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
-fn shown(value: &Value) -> String {
+pub(crate) fn shown(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),

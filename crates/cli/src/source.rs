@@ -12,6 +12,18 @@ pub(crate) fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// One name for a file however it is spelled, whether or not it exists yet. For `-`, it is the file
+/// that standard input comes from.
+pub(crate) fn resolved(path: &Path) -> Option<PathBuf> {
+    if is_standard(path) {
+        return Path::new("/dev/stdin").canonicalize().ok().filter(|it| it.is_file());
+    }
+    path.canonicalize().ok().or_else(|| {
+        let absolute = std::path::absolute(path).ok()?;
+        Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))
+    })
+}
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Source {
     /// The rows: files, which may be compressed, or folders of parts; - is standard input

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Record, Schema, Value,
+    OwnedValue, Record, Schema,
     columns::{
         Role, calendar,
         kinds::{
@@ -44,25 +44,14 @@ pub enum Effect {
     Levels(Vec<(String, f64)>),
 }
 
-/// A cell of the typical row.
-#[derive(Clone)]
-enum Cell {
-    Missing,
-    Number(f64),
-    Text(String),
-}
-
-impl Cell {
-    fn moment(seconds: f64) -> Self {
-        calendar::from_seconds(seconds as i64)
-            .map_or(Self::Missing, |it| Self::Text(it.to_string()))
-    }
-
-    fn value(&self) -> Value<'_> {
-        match self {
-            Self::Missing => Value::Missing,
-            Self::Number(number) => Value::Number(*number),
-            Self::Text(text) => Value::Text(text),
+impl Profile {
+    /// The median or the commonest value of a column of this kind.
+    pub(crate) fn typical(&self, kind: &AnyKind) -> OwnedValue {
+        match (kind, self) {
+            (AnyKind::Date(_), Self::Spread { median, .. }) => OwnedValue::moment(*median),
+            (_, Self::Spread { median, .. }) => OwnedValue::Number(*median),
+            (_, Self::Commonest(text)) => OwnedValue::Text(text.clone()),
+            (_, Self::Unknown) => OwnedValue::Missing,
         }
     }
 }
@@ -84,40 +73,40 @@ impl Schema {
         mut margin: impl FnMut(Record<'_>) -> Result<f64, E>,
     ) -> Result<Vec<(String, Effect)>, E> {
         let sampled = self.plan.as_ref().map_or(&[][..], |plan| &plan.profiles);
-        let profile = |position: usize| match sampled.get(position) {
-            Some(profile) => profile.clone(),
-            None if self.columns[position].role == Role::NUMERIC => {
-                let [low, median, high] = spread(&self.columns[position].name);
-                Profile::Spread { low, median, high }
-            }
-            None => Profile::Unknown,
-        };
+        let is_revised =
+            |at: usize| matches!(self.columns[at].role.kind(), Some(AnyKind::Revised(_)));
+        let profile =
+            |position: usize| match sampled.get(position).filter(|_| !is_revised(position)) {
+                Some(profile) => profile.clone(),
+                None if self.columns[position].role == Role::NUMERIC => {
+                    let [low, median, high] = spread(&self.columns[position].name);
+                    Profile::Spread { low, median, high }
+                }
+                None => Profile::Unknown,
+            };
         let kinds = self.columns.iter().enumerate();
         let kinds: Vec<_> =
             kinds.filter_map(|(at, it)| Some((at, it.role.kind()?, profile(at)))).collect();
-        let typical = kinds.iter().map(|(_, kind, profile)| match (kind, profile) {
-            (AnyKind::Date(_), Profile::Spread { median, .. }) => Cell::moment(*median),
-            (_, Profile::Spread { median, .. }) => Cell::Number(*median),
-            (_, Profile::Commonest(text)) => Cell::Text(text.clone()),
-            (_, Profile::Unknown) => Cell::Missing,
-        });
-        let typical: Vec<Cell> = typical.collect();
+        let typical: Vec<_> =
+            kinds.iter().map(|(_, kind, profile)| profile.typical(kind)).collect();
         let names = kinds.iter().map(|(position, ..)| self.columns[*position].name.as_str());
-        let row: Vec<_> = names.zip(typical.iter().map(Cell::value)).collect();
+        let row: Vec<_> = names.zip(typical.iter().map(OwnedValue::value)).collect();
         let (base, mut effects) = (margin(Record::named(&row))?, Vec::new());
         for (at, (position, kind, profile)) in kinds.iter().enumerate().take(most) {
-            let mut effect = |cell: Cell| {
+            let mut effect = |cell: OwnedValue| {
                 let mut row = row.clone();
                 row[at].1 = cell.value();
                 Ok(margin(Record::named(&row))? - base)
             };
             let name = row[at].0;
+            let Some(kind) = kind.current() else { continue };
             match (kind, profile) {
                 (AnyKind::Date(_), &Profile::Spread { low, median, high }) => {
                     effects.extend(of_date(name, [low, median, high], effect)?);
                 }
                 (_, &Profile::Spread { low, high, .. }) if low < high => {
-                    let points = between(low, high).map(|it| Ok((it, effect(Cell::Number(it))?)));
+                    let points =
+                        between(low, high).map(|it| Ok((it, effect(OwnedValue::Number(it))?)));
                     effects
                         .push((name.to_owned(), Effect::Line(points.collect::<Result<_, E>>()?)));
                 }
@@ -128,7 +117,9 @@ impl Schema {
                 }
                 (AnyKind::Categorical(_), _) => {
                     let levels = self.cells.iter().filter(|(column, _)| column == position);
-                    effects.push((name.to_owned(), strongest(levels.map(|it| it.1), effect)?));
+                    let own = &self.columns[*position].role;
+                    let levels = levels.filter_map(|(_, part)| own.kind()?.current_part(part));
+                    effects.push((name.to_owned(), strongest(levels, effect)?));
                 }
                 _ => {}
             }
@@ -147,10 +138,10 @@ fn between(low: f64, high: f64) -> impl Iterator<Item = f64> {
 
 fn strongest<'a, E>(
     texts: impl Iterator<Item = &'a str>,
-    mut effect: impl FnMut(Cell) -> Result<f64, E>,
+    mut effect: impl FnMut(OwnedValue) -> Result<f64, E>,
 ) -> Result<Effect, E> {
     let levels =
-        texts.take(TRIED).map(|text| Ok((text.to_owned(), effect(Cell::Text(text.into()))?)));
+        texts.take(TRIED).map(|text| Ok((text.to_owned(), effect(OwnedValue::Text(text.into()))?)));
     let mut levels: Vec<(String, f64)> = levels.collect::<Result<_, E>>()?;
     levels.sort_by(|left, right| right.1.abs().total_cmp(&left.1.abs()));
     levels.truncate(KEPT);
@@ -163,14 +154,15 @@ fn strongest<'a, E>(
 fn of_date<E>(
     name: &str,
     spread @ [low, median, high]: [f64; 3],
-    mut effect: impl FnMut(Cell) -> Result<f64, E>,
+    mut effect: impl FnMut(OwnedValue) -> Result<f64, E>,
 ) -> Result<Vec<(String, Effect)>, E> {
     let Some(typical) = calendar::from_seconds(median as i64) else { return Ok(Vec::new()) };
     let week = 7.0 * DAY;
     let mut moments: Vec<_> =
         between(low, high).map(|it| median + ((it - median) / week).round() * week).collect();
     moments.dedup();
-    let points = moments.into_iter().map(|it| Ok((1970.0 + it / YEAR, effect(Cell::moment(it))?)));
+    let points =
+        moments.into_iter().map(|it| Ok((1970.0 + it / YEAR, effect(OwnedValue::moment(it))?)));
     let mut effects = vec![(name.to_owned(), Effect::Line(points.collect::<Result<_, E>>()?))];
     let has_times = spread.iter().any(|seconds| seconds % DAY != 0.0);
     for (cycle, step) in [(Cycle::Weekday, DAY), (Cycle::Hour, DAY / 24.0)]
@@ -178,8 +170,9 @@ fn of_date<E>(
         .take(1 + usize::from(has_times))
     {
         let first = median - cycle.position(typical) as f64 * step;
-        let level =
-            |at: usize| Ok((cycle.name_of(at), effect(Cell::moment(first + at as f64 * step))?));
+        let level = |at: usize| {
+            Ok((cycle.name_of(at), effect(OwnedValue::moment(first + at as f64 * step))?))
+        };
         let levels = (0..cycle.length()).map(level).collect::<Result<_, E>>()?;
         effects.push((format!("{}({name})", cycle.name()), Effect::Levels(levels)));
     }

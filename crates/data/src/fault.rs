@@ -58,6 +58,14 @@ pub(crate) enum Setting {
         "⟦{0}⟧ is settled from a sample, so the model must first be trained on many rows at once"
     )]
     NoSample(&'static str),
+    #[error(
+        "the model has left out the column {0}; it can come back only in ⟦categorical⟧ or ⟦texts⟧"
+    )]
+    Revived(Excerpt),
+    #[error("the column {0} has changed its type too often; start a new model")]
+    ManyRevisions(Excerpt),
+    #[error("the model has learned the dates in {0} with their days and months in the other order")]
+    SettledDateOrder(Excerpt),
 }
 
 /// What is wrong with the data.
@@ -165,6 +173,12 @@ pub(crate) enum Fault {
     RepeatedColumn(Excerpt),
     #[error("the model needs the column {name}, which is not among the columns: {columns}")]
     MissingColumn { name: Excerpt, columns: String },
+    #[error("{0}; to go on without it, name it in ⟦ignored⟧")]
+    Retirable(Box<Fault>),
+    #[error(
+        "the day and the month in {0} could be swapped; write the year first, as in 2021-03-24"
+    )]
+    UnsettledDate(Excerpt),
     #[error("the only column is {0}; name what separates cells with ⟦delimiter⟧")]
     OneColumn(Excerpt),
     #[error("the file starts with too many blank rows to find its header")]
@@ -259,6 +273,7 @@ impl Fault {
             Self::InColumn(name, fault) => Self::InColumn(name, Box::new(fault.with_fixed_roles())),
             Self::TextAmongNumbers(cell) => Self::TextInNumbers(cell),
             Self::OtherDecimalMark(cell) => Self::OtherMarkInNumbers(cell),
+            Self::AmbiguousDate(cell) => Self::UnsettledDate(cell),
             other => other,
         }
     }

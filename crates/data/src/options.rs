@@ -105,6 +105,11 @@ impl Options {
         self
     }
 
+    /// Whether the rows are [scored](Self::with_scoring).
+    pub fn is_scoring(&self) -> bool {
+        self.is_scoring
+    }
+
     /// Says how this source is written, where that differs from the schema's files. Of `layout`, only
     /// the delimiter, the decimal mark, the header, the quotes and the missing values count.
     #[must_use]

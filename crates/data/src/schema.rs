@@ -149,6 +149,11 @@ impl Schema {
         Self { layout, columns, plan, cells: Cells::default(), is_sampling: false, ..self }
     }
 
+    /// The same features, under other settings for reading them.
+    pub(crate) fn with_columns(&self, layout: Layout, columns: Vec<Column>) -> Self {
+        Self { layout, columns, ..self.clone() }
+    }
+
     /// Whether rows have columns, rather than indices.
     pub fn has_columns(&self) -> bool {
         self.format == Some(Format::Csv)

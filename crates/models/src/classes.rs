@@ -10,7 +10,7 @@ use crate::{Error, Model, Predictor, Result};
 impl Model {
     /// Under softmax, the labels that have occurred, in order of first appearance. Otherwise none.
     pub fn classes(&self) -> &[String] {
-        self.state.learner.core.as_softmax().map_or(&[], |it| &it.classes.names)
+        self.state.class_names()
     }
 
     /// Under softmax, each class's intercept, and the name and weight of each of its features that

@@ -38,8 +38,20 @@ impl Model {
             return Ok(Vec::new());
         }
         let spreads = self.state.imputer.iter().flat_map(Imputer::spreads);
-        let spreads: HashMap<_, _> =
+        let mut spreads: HashMap<_, _> =
             spreads.filter_map(|(id, it)| Some((schema.name(id)?, it))).collect();
+        for column in schema.feature_columns() {
+            let seen = self.state.statistics.column(column.position());
+            if let Some(numbers) = seen.map(|it| it.numbers).filter(|it| !it.is_empty()) {
+                let [low, median, high] = [0.005, 0.5, 0.995].map(|level| numbers.quantile(level));
+                let ends = if low < high {
+                    [low, high]
+                } else {
+                    [0.0, 1.0].map(|it| numbers.quantile(it))
+                };
+                spreads.insert(column.name().into(), [ends[0], median, ends[1]]);
+            }
+        }
         // Such a column's effect is a straight line, which any two values show.
         let spread = |name: &str| spreads.get(name).copied().unwrap_or([0.0, 0.0, 1.0]);
         let mut chances = Vec::new();

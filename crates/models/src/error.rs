@@ -94,6 +94,12 @@ impl Error {
         self
     }
 
+    /// `reword` gives the marked text of the new message.
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(&Message) -> String) -> Self {
+        self.0.message = Message::new(reword(&self.0.message));
+        self
+    }
+
     pub(crate) fn on_line(mut self, file: &str, line: u64) -> Self {
         self.0.line = Some(line);
         self.at(format_args!("{file}, line {line}"))

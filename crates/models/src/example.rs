@@ -8,6 +8,21 @@ use regretless_oracles::{Labelled, Loss};
 
 use crate::{Error, ErrorKind, Result};
 
+/// A row's features, whether they are in a batch or have been kept.
+#[derive(Clone, Copy)]
+pub(crate) struct Encoded<'a> {
+    pub(crate) indices: &'a [u32],
+    pub(crate) values: &'a [f64],
+    pub(crate) missing: &'a [u32],
+}
+
+impl<'a> From<&Example<'a>> for Encoded<'a> {
+    #[inline]
+    fn from(example: &Example<'a>) -> Self {
+        Self { indices: example.indices(), values: example.values(), missing: example.missing() }
+    }
+}
+
 #[inline]
 pub(crate) fn features_of<'a>(example: &Example<'a>) -> regretless_geometry::Result<Row<'a>> {
     Row::from_distinct(example.indices(), example.values())

@@ -5,15 +5,20 @@ use regretless_data::Message;
 use crate::certify::Certifier;
 use crate::order::Order;
 use crate::warnings::Warnings;
-use crate::{Input, Method, Model, Result, Score, TracePoint};
+use crate::{Change, Input, Method, Model, Result, Score, TracePoint};
 
 /// A model, and an account of the run that trained it.
 #[derive(Debug)]
 pub struct Fit {
     pub(crate) model: Model,
+    /// The model that was trained, if the one that was resumed is kept in its place.
+    pub(crate) rejected: Option<Box<Model>>,
     pub(crate) score: Score,
     /// The best pass, and its score on the rows that were not learned from.
     pub(crate) best: Option<(u32, Score)>,
+    /// The resumed model's score on those rows, if the two were compared.
+    pub(crate) previous: Option<Score>,
+    pub(crate) changes: Vec<Change>,
     pub(crate) certifier: Option<Certifier>,
     pub(crate) skipped: u64,
     pub(crate) warnings: Warnings,
@@ -40,6 +45,17 @@ impl Fit {
         &self.model
     }
 
+    /// Whether [`Training::with_keep_if_better`](crate::Training::with_keep_if_better) found the new model
+    /// worse. The [model](Self::model) is then the one that was resumed.
+    pub fn is_rejected(&self) -> bool {
+        self.rejected.is_some()
+    }
+
+    /// The model that this run trained, and that its figures are of, even if it was rejected.
+    pub fn trained(&self) -> &Model {
+        self.rejected.as_deref().unwrap_or(&self.model)
+    }
+
     /// The model, without the account.
     pub fn into_model(self) -> Model {
         self.model
@@ -56,6 +72,17 @@ impl Fit {
         self.best.as_ref().map(|(_, score)| score)
     }
 
+    /// The resumed model's score on the same rows, if the two were compared.
+    pub fn previous_validation(&self) -> Option<&Score> {
+        self.previous.as_ref()
+    }
+
+    /// The columns, and the label, in which this run's rows are far from those that the model had
+    /// learned before. Each is also a warning.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
     /// The pass, counted from 1, that was best on those rows. The model and the [score](Self::score)
     /// are as they were at its end.
     pub fn best_pass(&self) -> Option<u32> {
@@ -70,8 +97,8 @@ impl Fit {
     /// If the sums have overflowed.
     pub fn certificate(&self) -> Result<Option<f64>> {
         match &self.certifier {
-            Some(certifier) => certifier.value(&self.model.state).map(Some),
-            None => self.model.certificate(),
+            Some(certifier) => certifier.value(&self.trained().state).map(Some),
+            None => self.trained().certificate(),
         }
     }
 

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use regretless_data::{Example, Missing, Schema};
+use regretless_data::{Missing, Schema};
 use regretless_geometry::Row;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::example::features_of;
+use crate::example::Encoded;
 use crate::{Result, Settings};
 
 /// Every row up to this one counts in the means. Later, one in [`STRIDE`] is enough.
@@ -50,28 +50,28 @@ impl Imputer {
 
     /// Counts a row that has been learned. `schema` must have its features.
     #[inline]
-    pub(crate) fn observe(&mut self, example: &Example<'_>, schema: &Schema) {
+    pub(crate) fn observe(&mut self, row: Encoded<'_>, schema: &Schema) {
         if schema.has_columns() {
             self.rows = self.rows.saturating_add(1);
             // Multiples of the golden ratio fall in step with no period of the rows.
             let phase = self.rows.wrapping_mul(0x9e37_79b9_7f4a_7c15);
             if self.rows <= ALL_ROWS || phase < u64::MAX / STRIDE {
-                self.count(example, schema);
+                self.count(row, schema);
             }
         }
     }
 
-    fn count(&mut self, example: &Example<'_>, schema: &Schema) {
+    fn count(&mut self, row: Encoded<'_>, schema: &Schema) {
         if self.is_number.len() < schema.features() {
             self.is_number.extend(schema.numbers_from(self.is_number.len()));
         }
         let new = Mean { absent: self.counted, largest: [0.0; 3], sum: 0.0 };
-        for (&id, &value) in example.indices().iter().zip(example.values()) {
+        for (&id, &value) in row.indices.iter().zip(row.values) {
             if self.is_number[id as usize] {
                 self.means.entry(id).or_insert(new).add(value);
             }
         }
-        for id in example.missing() {
+        for id in row.missing {
             if let Some(mean) = self.means.get_mut(id) {
                 mean.absent = mean.absent.saturating_add(1);
             }
@@ -148,26 +148,27 @@ thread_local! {
 
 /// A row whose missing numbers are at their means.
 pub(crate) struct Filled<'a> {
-    example: Example<'a>,
-    /// Its features, if they differ from the example's.
+    given: Encoded<'a>,
+    /// Its features, if they differ from those given.
     own: Option<Features>,
 }
 
 /// Without an `imputer`, missing numbers stay 0.
 #[inline]
-pub(crate) fn fill<'a>(example: &Example<'a>, imputer: Option<&Imputer>) -> Filled<'a> {
-    let own = imputer.filter(|_| !example.missing().is_empty()).map(|imputer| {
+pub(crate) fn fill<'a>(row: impl Into<Encoded<'a>>, imputer: Option<&Imputer>) -> Filled<'a> {
+    let given = row.into();
+    let own = imputer.filter(|_| !given.missing.is_empty()).map(|imputer| {
         let (mut indices, mut values) = SPARE.take();
-        example.indices().clone_into(&mut indices);
-        example.values().clone_into(&mut values);
-        let means = example.missing().iter().map(|&id| (id, imputer.mean(id)));
+        given.indices.clone_into(&mut indices);
+        given.values.clone_into(&mut values);
+        let means = given.missing.iter().map(|&id| (id, imputer.mean(id)));
         for (id, mean) in means.filter(|&(_, mean)| mean != 0.0) {
             indices.push(id);
             values.push(mean.clamp(-Row::VALUE_LIMIT, Row::VALUE_LIMIT));
         }
         (indices, values)
     });
-    Filled { example: *example, own }
+    Filled { given, own }
 }
 
 impl Filled<'_> {
@@ -175,7 +176,7 @@ impl Filled<'_> {
     pub(crate) fn row(&self) -> Result<Row<'_>> {
         Ok(match &self.own {
             Some((indices, values)) => Row::from_distinct(indices, values),
-            None => features_of(&self.example),
+            None => Row::from_distinct(self.given.indices, self.given.values),
         }?)
     }
 }

@@ -23,16 +23,24 @@
 //! | learn and predict rows in memory | [`Model::learn_one`], [`Model::predict_one`] |
 //! | serve from many threads | [`Predictor`] |
 //! | shuffle, validate, certify, resume, or save along the way | [`Training`] |
+//! | allow for late labels, or predict a band | [`Settings::with_delay`], [`Settings::with_interval`] |
+//! | ask why a row got its prediction | [`Explainer`] |
+//! | see what a model has learned, and what has changed | [`Model::columns`], [`Change`], [`Difference`] |
+//! | retire a column, or change a step | [`Model::revise`] |
 //! | see regret beside its bound | [`Fit::regret`] |
 //! | run the untuned default on rows of your own | [`AutoLearner`] |
 
 mod certify;
 mod classes;
+mod difference;
 mod effects;
+mod emphasis;
 mod error;
 mod example;
+mod explain;
 mod file;
 mod fit;
+mod history;
 mod imputer;
 mod input;
 mod learner;
@@ -42,20 +50,28 @@ mod order;
 mod prediction;
 mod predictions;
 mod predictor;
+mod quantiles;
 mod regret;
+mod revision;
 mod rows;
 mod score;
 mod settings;
 mod softmax;
+mod spread;
 mod state;
+mod statistics;
+mod summary;
 mod trace;
 mod training;
 mod warnings;
 
 pub use certify::Certify;
+pub use difference::{ColumnDifference, Difference, WeightDifference};
 pub use error::{Error, ErrorKind, Result};
+pub use explain::{Explainer, Explanation, Explanations};
 pub use file::OutputFile;
 pub use fit::Fit;
+pub use history::RunRecord;
 pub use input::{Input, RowSource};
 pub use model::Model;
 pub use prediction::Prediction;
@@ -65,7 +81,9 @@ pub use regret::Regret;
 #[doc(no_inline)]
 pub use regretless_data::{Record, Records, Value};
 pub use regretless_untuned::AutoLearner;
-pub use score::{ClassScore, Score};
-pub use settings::{Constraint, Intercept, Method, Objective, Settings};
+pub use score::{CalibrationBin, ClassScore, Score};
+pub use settings::{ClassWeights, Constraint, Intercept, Method, Objective, Settings};
+pub use statistics::Change;
+pub use summary::{ColumnSummary, FeatureSummary};
 pub use trace::TracePoint;
 pub use training::{Training, fit};

@@ -4,12 +4,14 @@ use regretless_data::Example;
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Row;
 use regretless_numerics::{coordinate::clamp, table};
+use regretless_untuned::ClippedFeature;
 
-use crate::example::{finite, loss_of};
+use crate::example::{Encoded, finite, loss_of};
 use crate::imputer::{Imputer, fill};
 use crate::softmax::{self, Classes};
+use crate::spread::Calibration;
 use crate::state::State;
-use crate::{Objective, Result, Score};
+use crate::{AutoLearner, Objective, Result, Score};
 
 /// Fewer weights than this stay in the cache.
 const CACHED_WEIGHTS: usize = 1 << 15;
@@ -25,6 +27,11 @@ pub(crate) struct Linear {
     /// Each margin of a row with no features.
     constants: Vec<f64>,
     clips: Clips,
+    /// The factor of each class in the loss, unless all are 1.
+    emphases: Vec<f64>,
+    /// With a band or several quantiles: what predicts each quantile of the error, and corrects it.
+    errors: Vec<Self>,
+    pub(crate) calibration: Option<Calibration>,
 }
 
 /// The features that are cut off to bounds.
@@ -60,8 +67,8 @@ impl Clips {
 
 impl Linear {
     pub(crate) fn of(state: &State) -> Self {
-        let (core, mut clips) = (&state.learner.core, Clips::default());
-        let (weights, mut constants) = match core.as_softmax() {
+        let core = &state.learner.core;
+        let (weights, constants) = match core.as_softmax() {
             None => (core.weights(), vec![state.free_intercept().unwrap_or(0.0)]),
             Some(classifier) => {
                 let width = classifier.classes.names.len();
@@ -76,7 +83,29 @@ impl Linear {
                 (all, vec![0.0; width])
             }
         };
-        for feature in core.clipped_features() {
+        let classes = core.as_softmax().map(|classifier| classifier.classes.clone());
+        let names = classes.as_ref().map_or_else(|| vec![String::new(); 2], |it| it.names.clone());
+        let weighed = names.iter().enumerate().filter(|_| state.settings.class_weights.is_some());
+        let of_errors = |learner: &AutoLearner| {
+            Self::new(state, learner.weights(), vec![0.0], learner.outliers().clipped_features())
+        };
+        Self {
+            classes,
+            emphases: weighed.map(|(class, name)| state.emphasis_of(class, name)).collect(),
+            errors: state.spread.iter().flat_map(|it| &it.learners).map(of_errors).collect(),
+            calibration: state.spread.as_ref().map(|spread| spread.calibration.clone()),
+            ..Self::new(state, weights, constants, core.clipped_features())
+        }
+    }
+
+    fn new(
+        state: &State,
+        weights: Vec<f64>,
+        mut constants: Vec<f64>,
+        clipped: impl Iterator<Item = ClippedFeature>,
+    ) -> Self {
+        let mut clips = Clips::default();
+        for feature in clipped {
             let (id, Some((least, most))) = (feature.index() as usize, feature.bounds()) else {
                 continue;
             };
@@ -87,9 +116,30 @@ impl Linear {
                 .zip(own)
                 .for_each(|(sum, it)| *sum += it * 0f64.clamp(least, most));
         }
-        let classes = core.as_softmax().map(|classifier| classifier.classes.clone());
         let (objective, imputer) = (state.settings.objective(), state.imputer.clone());
-        Self { objective, classes, imputer, weights, constants, clips }
+        let (classes, emphases, errors, calibration) = Default::default();
+        Self {
+            objective,
+            classes,
+            imputer,
+            weights,
+            constants,
+            clips,
+            emphases,
+            errors,
+            calibration,
+        }
+    }
+
+    /// The same, but with the classes weighed as `other` weighs them, so that their losses compare.
+    pub(crate) fn weighed_as(self, other: &Self) -> Self {
+        Self { emphases: other.emphases.clone(), ..self }
+    }
+
+    /// A score of no rows.
+    pub(crate) fn new_score(&self) -> Score {
+        Score::new(self.objective)
+            .with_quantiles(self.calibration.as_ref().map(Calibration::listed))
     }
 
     pub(crate) fn class_names(&self) -> &[String] {
@@ -101,14 +151,39 @@ impl Linear {
     pub(crate) fn prefetch(&self, upcoming: &[u32]) {
         if self.weights.len() >= CACHED_WEIGHTS {
             for &id in upcoming {
-                table::prefetch(&self.weights, id as usize * self.width());
+                table::prefetch(&self.weights, id as usize * self.constants.len());
             }
         }
     }
 
-    /// The number of margins of a row.
+    /// The number of margins of a row, and of the quantiles that follow them.
     pub(crate) fn width(&self) -> usize {
-        self.constants.len()
+        self.constants.len() + self.calibration.as_ref().map_or(0, Calibration::outputs)
+    }
+
+    /// Each margin of a row with no features.
+    pub(crate) fn constants(&self) -> &[f64] {
+        &self.constants
+    }
+
+    /// A feature's weight in each margin. One that has never been learned has none.
+    pub(crate) fn weights_of(&self, id: u32) -> &[f64] {
+        let count = self.constants.len();
+        self.weights.get(id as usize * count..(id as usize + 1) * count).unwrap_or_default()
+    }
+
+    /// Shows `visit` each feature of a row, with what it adds to the margin of number `output`.
+    pub(crate) fn for_each_term(
+        &self,
+        row: Encoded<'_>,
+        output: usize,
+        mut visit: impl FnMut(u32, f64),
+    ) -> Result<()> {
+        for (id, value) in fill(row, self.imputer.as_ref()).row()?.entries() {
+            let weight = self.weights_of(id as u32).get(output).unwrap_or(&0.0);
+            visit(id as u32, weight * self.clips.apply(id, value));
+        }
+        Ok(())
     }
 
     /// The margin of a row without its offset, in a model that has only one.
@@ -129,16 +204,35 @@ impl Linear {
         })
     }
 
-    /// Appends each margin of a row, without its offset.
+    /// Appends each margin of a row, without its offset, and then any quantiles.
     #[inline]
     pub(crate) fn push_margins(&self, example: &Example<'_>, all: &mut Vec<f64>) -> Result<()> {
         if self.classes.is_none() {
-            return self.margin(example).map(|margin| all.push(margin));
+            let margin = self.margin(example)?;
+            all.push(margin);
+            return self
+                .calibration
+                .as_ref()
+                .map_or(Ok(()), |it| self.push_quantiles(it, example, margin, all));
         }
         let start = all.len();
         all.extend(&self.constants);
         self.add_features(fill(example, self.imputer.as_ref()).row()?, &mut all[start..]);
         all[start..].iter().try_for_each(|&margin| finite(margin).map(drop))
+    }
+
+    fn push_quantiles(
+        &self,
+        calibration: &Calibration,
+        example: &Example<'_>,
+        margin: f64,
+        all: &mut Vec<f64>,
+    ) -> Result<()> {
+        let (start, centre) =
+            (all.len(), self.objective.scalar()?.response(margin + example.offset()));
+        let errors = self.errors.iter().map(|it| it.margin(example).unwrap_or(f64::INFINITY));
+        calibration.push_quantiles(centre, errors, all);
+        all[start..].iter().try_for_each(|&quantile| finite(quantile).map(drop))
     }
 
     fn add_features(&self, row: Row<'_>, margins: &mut [f64]) {
@@ -157,15 +251,27 @@ impl Linear {
         margins: &[f64],
         score: &mut Score,
     ) -> Result<Option<f64>> {
+        let emphasis = |class: usize| self.emphases.get(class).copied().unwrap_or(1.0);
         Ok(match &self.classes {
-            None => {
-                loss_of(example, self.objective.scalar()?)?.map(|it| score.record(margins[0], &it))
-            }
+            None => loss_of(example, self.objective.scalar()?)?.map(|loss| match margins {
+                [margin] => score.record(*margin, &loss, emphasis((loss.label() > 0.0).into())),
+                _ => score.record_quantiles(margins[0], &margins[1..], &loss),
+            }),
             Some(classes) => example.class().map(|name| {
-                let predicted = softmax::likeliest(margins);
-                score.record_class(margins, classes.number(name), predicted, example.weight())
+                let (class, predicted) = (classes.number(name), softmax::likeliest(margins));
+                score.record_class(margins, class, predicted, (example.weight(), emphasis(class)))
             }),
         })
+    }
+
+    /// The number of a row's class, if it has a label and there are classes.
+    pub(crate) fn class_of(&self, example: &Example<'_>) -> Option<usize> {
+        match (&self.classes, self.objective) {
+            (None, Objective::Scalar(loss)) if loss.is_classification() => {
+                example.label().map(|it| (it > 0.0).into())
+            }
+            (classes, _) => Some(classes.as_ref()?.number(example.class()?)),
+        }
     }
 
     /// A number that says in which direction a row with these `margins` is wrong.

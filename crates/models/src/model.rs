@@ -5,7 +5,7 @@ use regretless_data::{Encoder, Schema};
 use crate::imputer::Imputer;
 use crate::learner::Plan;
 use crate::state::{State, constant};
-use crate::{Error, Input, Method, Result, Settings};
+use crate::{Input, Method, Result, RunRecord, Settings};
 
 /// A linear model with its settings, its features' names and all of its learner's state.
 ///
@@ -106,37 +106,8 @@ impl Model {
         self.state.certificate_value()
     }
 
-    /// Confirms that `settings` are the model's own, or differ only by spelling out a default.
-    ///
-    /// # Errors
-    ///
-    /// The first setting that disagrees.
-    pub fn require_settings(&self, settings: &Settings) -> Result<()> {
-        let (mut own, mut given) =
-            (self.settings().listed(), settings.clone().completed().listed());
-        if settings.missing().is_none() {
-            // The default has changed, and each model keeps the one that it was trained with.
-            own.retain(|it| it.mark != "missing");
-            given.retain(|it| it.mark != "missing");
-        }
-        let is_implied = |setting: &str, value: &str| match setting {
-            "label_column" => {
-                self.schema().label_column().is_some_and(|it| it.eq_ignore_ascii_case(value))
-            }
-            "bits" => self.schema().bits().is_some_and(|bits| bits.to_string() == value),
-            "missing" => value == "zero" && self.state.imputer.is_none(),
-            _ => false,
-        };
-        let extra = given.iter().find(|it| !own.contains(it) && !is_implied(it.mark, &it.value));
-        let missing = own.iter().find(|it| given.iter().all(|other| other.mark != it.mark));
-        let reason = match (extra, missing) {
-            (Some(extra), _) => match own.iter().find(|it| it.mark == extra.mark) {
-                Some(own) => format!("{extra} disagrees with its {own}"),
-                None => format!("it was trained without {extra}"),
-            },
-            (None, Some(missing)) => format!("it was trained with {missing}"),
-            (None, None) => return Ok(()),
-        };
-        Err(Error::setting(format!("a resumed model keeps its settings: {reason}")))
+    /// The last 512 runs that were [recorded](crate::Training::with_history), from the oldest on.
+    pub fn history(&self) -> &[RunRecord] {
+        self.state.history.runs()
     }
 }

@@ -18,7 +18,8 @@ pub struct Prediction<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Answer<'a> {
     None,
-    Margin(Loss, f64),
+    /// The margin, and the ends of the band or the quantiles.
+    Margin(Loss, f64, &'a [f64]),
     /// The likeliest class, and each class's margin if those were kept.
     Class(&'a str, &'a [f64]),
 }
@@ -27,7 +28,7 @@ impl<'a> Prediction<'a> {
     /// The loss's response to the margin, such as a probability. A skipped row has none, and neither
     /// has a row under softmax.
     pub fn value(&self) -> Option<f64> {
-        if let Answer::Margin(loss, margin) = self.answer {
+        if let Answer::Margin(loss, margin, _) = self.answer {
             Some(loss.response(margin))
         } else {
             None
@@ -36,7 +37,17 @@ impl<'a> Prediction<'a> {
 
     /// The linear model's value, with the row's offset and before the link.
     pub fn margin(&self) -> Option<f64> {
-        if let Answer::Margin(_, margin) = self.answer { Some(margin) } else { None }
+        if let Answer::Margin(_, margin, _) = self.answer { Some(margin) } else { None }
+    }
+
+    /// The model's [quantiles](crate::Settings::with_quantiles), or the ends of its band, if it has them.
+    pub fn quantiles(&self) -> &'a [f64] {
+        if let Answer::Margin(.., quantiles) = self.answer { quantiles } else { &[] }
+    }
+
+    /// The ends of the [band](crate::Settings::with_interval), or the outermost quantiles.
+    pub fn interval(&self) -> Option<(f64, f64)> {
+        Some((*self.quantiles().first()?, *self.quantiles().last()?))
     }
 
     /// Under softmax, the likeliest label.
@@ -64,6 +75,10 @@ impl<'a> Prediction<'a> {
     pub fn tag(&self) -> &'a str {
         self.tag
     }
+
+    pub(crate) fn with_tag(self, tag: &'a str) -> Self {
+        Self { tag, ..self }
+    }
 }
 
 /// The predictions for the rows of `batch` from `start` on, which have these `answers` without their
@@ -84,7 +99,7 @@ pub(crate) fn in_order<'a>(
         }
         let (position, mut answer) = rows.next()?;
         let row = batch.get(position);
-        if let Answer::Margin(_, margin) = &mut answer {
+        if let Answer::Margin(_, margin, _) = &mut answer {
             *margin += row.offset();
         }
         Some(Prediction { answer, line: row.line(), tag: row.tag() })

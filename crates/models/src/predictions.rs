@@ -1,13 +1,22 @@
 //! Streaming rows past a fixed model.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use regretless_data::{Batches, Message, Mode, Schema};
+use regretless_data::{Batch, Batches, Example, Message, Mode, Schema};
+use regretless_oracles::Loss;
 
 use crate::linear::Linear;
 use crate::prediction::{Answer, in_order};
+use crate::statistics::{Statistics, Watch};
 use crate::warnings::Warnings;
-use crate::{Input, Model, Objective, Prediction, Predictor, Result, Score, softmax};
+use crate::{
+    Change, Error, ErrorKind, Input, Model, Objective, Prediction, Predictor, Result, Score,
+    softmax,
+};
+
+/// A group's score takes about 100 kB.
+const MOST_GROUPS: usize = 1000;
 
 /// A model's predictions on an input, a batch at a time and in order.
 ///
@@ -32,6 +41,10 @@ pub struct Predictions<'a> {
     margins: Vec<f64>,
     values: Vec<f64>,
     score: Score,
+    /// The score of no rows that a group starts from, and that of each.
+    groups: Option<(Score, BTreeMap<String, Score>)>,
+    learned: &'a Statistics,
+    watch: Option<Watch>,
     rows_with_blanks: u64,
     warnings: Warnings,
 }
@@ -53,7 +66,8 @@ impl Model {
     ///
     /// If the input is missing, or not of the model's format.
     pub fn predictions(&self, input: &Input) -> Result<Predictions<'_>> {
-        Predictions::new(Cow::Owned(Linear::of(&self.state)), self.schema(), input)
+        let linear = Cow::Owned(Linear::of(&self.state));
+        Predictions::new(linear, &self.state.statistics, self.schema(), input)
     }
 }
 
@@ -73,14 +87,23 @@ impl Predictor {
     ///
     /// If the input is missing, or not of the model's format.
     pub fn predictions(&self, input: &Input) -> Result<Predictions<'_>> {
-        Predictions::new(Cow::Borrowed(&self.linear), self.schema(), input)
+        Predictions::new(Cow::Borrowed(&self.linear), &self.statistics, self.schema(), input)
     }
 }
 
 impl<'a> Predictions<'a> {
-    fn new(linear: Cow<'a, Linear>, schema: &Schema, input: &Input) -> Result<Self> {
+    fn new(
+        linear: Cow<'a, Linear>,
+        learned: &'a Statistics,
+        schema: &Schema,
+        input: &Input,
+    ) -> Result<Self> {
         Ok(Self {
-            score: Score::new(linear.objective),
+            score: linear.new_score(),
+            groups: None,
+            learned,
+            // Files to predict on often have made-up labels.
+            watch: Watch::new(learned, schema, input.is_scoring()),
             linear,
             name: input.name().into(),
             reader: input.open(schema.clone(), Mode::Predict, 0)?,
@@ -89,6 +112,46 @@ impl<'a> Predictions<'a> {
             values: Vec::new(),
             warnings: Warnings::default(),
         })
+    }
+
+    /// Has the [score](Self::score) call a row positive if its probability is above this, and not 0.5.
+    ///
+    /// ```
+    /// use regretless_models::{Input, Settings, fit};
+    ///
+    /// let input = Input::bytes("rows.svm", "1 1:1\n0 1:1\n0 1:1\n0 2:1\n".repeat(200));
+    /// let model = fit(Settings::new(), input.clone())?.into_model();
+    /// let mut predictions = model.predictions(&input)?.with_threshold(0.2)?;
+    /// while predictions.next_batch()?.is_some() {}
+    /// assert_eq!((predictions.score().precision(), predictions.score().recall()), (Some(1.0 / 3.0), Some(1.0)));
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless the loss is logistic, the threshold is between 0 and 1, and no row has been scored.
+    pub fn with_threshold(mut self, probability: f64) -> Result<Self> {
+        let reason = if self.linear.objective != Loss::LOGISTIC.into() {
+            "is a probability of one of two classes, and needs a model of ⟦loss logistic⟧".into()
+        } else if !(0.0..=1.0).contains(&probability) {
+            format!("must be between 0 and 1, but is {probability:?}")
+        } else if self.score.rows() > 0 {
+            "must be given before the first row".into()
+        } else {
+            let scores = self.groups.iter_mut().map(|it| &mut it.0).chain([&mut self.score]);
+            scores.for_each(|it| it.set_threshold((probability / (1.0 - probability)).ln()));
+            return Ok(self);
+        };
+        Err(Error::setting(format!("⟦threshold⟧ {reason}")))
+    }
+
+    /// Also scores the rows of each [tag](Prediction::tag) apart, for up to 1,000 tags. The input's
+    /// [options](regretless_data::Options::with_id_column) name the column that has them.
+    #[must_use]
+    pub fn with_groups(self) -> Self {
+        let unscored =
+            if self.score.rows() == 0 { self.score.clone() } else { self.linear.new_score() };
+        Self { groups: Some((unscored, BTreeMap::new())), ..self }
     }
 
     /// The next predictions, or `None` at the end. A batch is empty while a pipe is idle. A bad row
@@ -102,7 +165,7 @@ impl<'a> Predictions<'a> {
         if !self.advance()? {
             return Ok(None);
         }
-        let rows = self.reader.batch().iter().zip(&self.margins);
+        let rows = self.reader.batch().iter().zip(self.margins.iter().step_by(self.linear.width()));
         self.values.clear();
         self.values.extend(rows.map(|(row, margin)| loss.response(margin + row.offset())));
         Ok(Some(&self.values))
@@ -114,18 +177,27 @@ impl<'a> Predictions<'a> {
     ///
     /// On a bad row or a failed read.
     pub fn next_rows(&mut self) -> Result<Option<impl Iterator<Item = Prediction<'_>>>> {
-        let goes_on = self.advance()?;
+        Ok(self.advance()?.then(|| self.rows()))
+    }
+
+    /// The rows that were last scored.
+    pub(crate) fn batch(&self) -> &Batch {
+        self.reader.batch()
+    }
+
+    /// Their predictions.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Prediction<'_>> {
         let (linear, batch, margins) = (&*self.linear, self.reader.batch(), &self.margins);
         let answers = (0..batch.len()).map(move |row| {
             let margins = &margins[row * linear.width()..][..linear.width()];
             match linear.objective {
-                Objective::Scalar(loss) => Answer::Margin(loss, margins[0]),
+                Objective::Scalar(loss) => Answer::Margin(loss, margins[0], &margins[1..]),
                 Objective::Softmax => softmax::likeliest(margins).map_or(Answer::None, |class| {
                     Answer::Class(&linear.class_names()[class], margins)
                 }),
             }
         });
-        Ok(goes_on.then(|| in_order(batch, (0, true), answers)))
+        in_order(batch, (0, true), answers)
     }
 
     /// The score on the rows so far that have a label.
@@ -133,12 +205,24 @@ impl<'a> Predictions<'a> {
         &self.score
     }
 
+    /// The same for each of the [groups](Self::with_groups), in the order of their tags.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, &Score)> {
+        self.groups.iter().flat_map(|it| &it.1).map(|(tag, score)| (tag.as_str(), score))
+    }
+
+    /// The columns in which the rows so far are far from those that the model has learned, and the
+    /// label too if they are [scored](regretless_data::Options::with_scoring). At the end, each is a warning.
+    pub fn changes(&self) -> Vec<Change> {
+        let names = (self.reader.schema(), self.linear.class_names());
+        self.watch.as_ref().map(|watch| watch.changes(self.learned, names)).unwrap_or_default()
+    }
+
     /// The number of bad rows skipped so far.
     pub fn skipped(&self) -> u64 {
         self.reader.skipped()
     }
 
-    /// What the user should know about how the input was read.
+    /// What the user should know about the input.
     pub fn warnings(&self) -> &[String] {
         &self.warnings.texts
     }
@@ -149,21 +233,33 @@ impl<'a> Predictions<'a> {
     }
 
     /// Scores the next batch, if there is one.
-    fn advance(&mut self) -> Result<bool> {
+    pub(crate) fn advance(&mut self) -> Result<bool> {
         let goes_on = self.reader.next_batch()?.is_some();
         self.warnings = Warnings::of(&*self.reader);
         self.margins.clear();
+        let schema = self.reader.schema();
         for (position, example) in self.reader.batch().iter().enumerate() {
             self.linear.prefetch(self.reader.batch().upcoming(position));
             let start = self.margins.len();
             (self.linear.push_margins(&example, &mut self.margins))
                 .and_then(|()| {
-                    self.linear.record(&example, &self.margins[start..], &mut self.score)
+                    let margins = &self.margins[start..];
+                    if let Some(groups) = self.groups.as_mut().filter(|_| example.label().is_some())
+                    {
+                        self.linear.record(&example, margins, group_of(&example, groups)?)?;
+                    }
+                    self.linear.record(&example, margins, &mut self.score)
                 })
                 .map_err(|error| {
                     error.on_line(self.reader.part().unwrap_or(&self.name), example.line())
                 })?;
             self.rows_with_blanks += u64::from(!example.missing().is_empty());
+            if let Some(watch) = &mut self.watch {
+                watch.observe(&example, || self.linear.class_of(&example), schema);
+            }
+        }
+        if !goes_on {
+            self.warnings.of_changes(&self.changes());
         }
         self.warnings.of_unknown_classes(&self.score, self.linear.width());
         self.warnings.of_blanks(self.rows_with_blanks, self.reader.schema());
@@ -177,4 +273,17 @@ impl<'a> Predictions<'a> {
         }
         Ok(all)
     }
+}
+
+fn group_of<'a>(
+    example: &Example<'_>,
+    (unscored, groups): &'a mut (Score, BTreeMap<String, Score>),
+) -> Result<&'a mut Score> {
+    if groups.len() == MOST_GROUPS && !groups.contains_key(example.tag()) {
+        let reason = format!(
+            "there are more than {MOST_GROUPS} groups; group by a column with fewer values"
+        );
+        return Err(Error::new(ErrorKind::Limit, reason));
+    }
+    Ok(groups.entry(example.tag().to_owned()).or_insert_with(|| unscored.clone()))
 }

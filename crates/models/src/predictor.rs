@@ -5,6 +5,7 @@ use regretless_data::{Encoder, Record, Schema};
 use crate::example::with_buffer;
 use crate::linear::Linear;
 use crate::rows::for_each_numbered;
+use crate::statistics::Statistics;
 use crate::{Model, Objective, Result};
 
 /// A model's encoder and one weight for each feature, without its learner's state.
@@ -27,17 +28,23 @@ use crate::{Model, Objective, Result};
 pub struct Predictor {
     pub(crate) encoder: Encoder,
     pub(crate) linear: Linear,
+    pub(crate) statistics: Statistics,
 }
 
 impl Model {
     /// A frozen copy, for serving. It takes time in proportion to the number of features.
     pub fn predictor(&self) -> Predictor {
-        Predictor { encoder: self.encoder.clone(), linear: Linear::of(&self.state) }
+        let (linear, statistics) = (Linear::of(&self.state), self.state.statistics.clone());
+        Predictor { encoder: self.encoder.clone(), linear, statistics }
     }
 
     /// As [`Self::predictor`], and frees the learner's state.
     pub fn into_predictor(self) -> Predictor {
-        Predictor { linear: Linear::of(&self.state), encoder: self.encoder }
+        Predictor {
+            linear: Linear::of(&self.state),
+            encoder: self.encoder,
+            statistics: self.state.statistics,
+        }
     }
 }
 

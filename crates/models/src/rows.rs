@@ -9,7 +9,8 @@ impl Model {
     /// Learns from one row, and returns the prediction that it made before it saw the label. Under
     /// softmax, that is the probability that it gave the label.
     ///
-    /// It starts no thread, and allocates only when the model or this thread's buffer grows.
+    /// It starts no thread. Without a delay, a band or several quantiles, it allocates only when the
+    /// model or this thread's buffer grows.
     ///
     /// ```
     /// use regretless_models::{Model, Record, Settings};
@@ -38,13 +39,16 @@ impl Model {
                     name,
                     &[],
                     self.encoder.schema(),
-                    |_, round| (-softmax::loss(round.margins, round.class)).exp(),
+                    |_, round, _| (-softmax::loss(round.margins, round.class)).exp(),
                 );
                 return chance.inspect_err(|_| self.encoder.undo());
             }
             let margin = match loss_of(&example, loss) {
                 Ok(Some(loss)) if loss.weight() > 0.0 => {
-                    self.state.learn(&example, &loss, &[], self.encoder.schema(), |_, _| Ok(()))
+                    let schema = self.encoder.schema();
+                    self.state
+                        .learn(&example, &loss, &[], schema, |_, _, _| Ok(()))
+                        .map(|it| it.margin)
                 }
                 other => other.and_then(|_| self.state.margin(&example)),
             };

@@ -1,15 +1,23 @@
 //! A model without its encoder: what learning a row changes.
 
+mod delay;
+
 use regretless_analysis::Certificate;
 use regretless_data::{Example, Schema};
 use regretless_divergences::ScalarLoss;
 use regretless_geometry::Row;
 use regretless_oracles::Labelled;
+use regretless_untuned::Served;
 
-use crate::example::finite;
+pub(crate) use self::delay::{Forecast, Lag, Waiting};
+use crate::emphasis::Emphasis;
+use crate::example::{Encoded, finite};
+use crate::history::History;
 use crate::imputer::{Imputer, fill};
 use crate::learner::{Core, Learner, Plan, Race};
 use crate::softmax::{self, Round};
+use crate::spread::Spread;
+use crate::statistics::Statistics;
 use crate::{AutoLearner, Error, ErrorKind, Method, Result, Settings};
 
 #[derive(Clone, Debug)]
@@ -26,6 +34,23 @@ pub(crate) struct State {
     pub(crate) excess: f64,
     /// That total, if there is a certificate and the model has counted it from its first row.
     pub(crate) total_loss: Option<f64>,
+    pub(crate) spread: Option<Spread>,
+    /// Under a delay, from the first row on.
+    pub(crate) lag: Option<Box<Lag>>,
+    pub(crate) statistics: Statistics,
+    pub(crate) history: History,
+    pub(crate) emphasis: Emphasis,
+    /// Whether the rows have been learned before, and so are no news of what is to come.
+    pub(crate) is_repeating: bool,
+}
+
+/// What was predicted for a row, before its label was known.
+pub(crate) struct Played {
+    pub(crate) margin: f64,
+    /// The ends of the band, or the quantiles.
+    pub(crate) quantiles: Vec<f64>,
+    /// The factor of the row's class.
+    pub(crate) emphasis: f64,
 }
 
 /// The only feature of an intercept.
@@ -50,6 +75,12 @@ impl State {
             race: Race::start(&settings, &mut learner),
             excess: 0.0,
             total_loss: learner.certificate.as_ref().map(|_| 0.0),
+            spread: Spread::of(&settings)?,
+            lag: None,
+            statistics: Statistics::default(),
+            history: History::default(),
+            emphasis: Emphasis::of(&settings)?,
+            is_repeating: false,
             learner,
             settings,
         })
@@ -79,9 +110,9 @@ impl State {
         finite(self.learner.core.predict(filled.row()?) + self.free_intercept().unwrap_or(0.0))
     }
 
-    /// Learns from a row, and returns its [margin](Self::margin) before the step. Every row comes
-    /// through here, from a file or from memory. `upcoming` are the features of one that comes soon.
-    /// `watch` is shown the features that were learned, and the margin.
+    /// Learns from a row. Every row comes through here, from a file or from memory. `upcoming` are the
+    /// features of one that comes soon. `watch` is shown the features that were learned, the
+    /// [margin](Self::margin) that was played, and the loss with its class's weight.
     #[inline]
     pub(crate) fn learn(
         &mut self,
@@ -89,40 +120,140 @@ impl State {
         loss: &Labelled,
         upcoming: &[u32],
         schema: &Schema,
-        watch: impl FnOnce(Row<'_>, f64) -> Result<()>,
-    ) -> Result<f64> {
-        let filled = fill(example, self.imputer.as_ref());
-        let row = filled.row()?.with_upcoming(upcoming);
-        let margin = self.learn_row(row, loss)?;
-        if let Some(imputer) = &mut self.imputer {
-            imputer.observe(example, schema);
+        watch: impl FnOnce(Row<'_>, f64, &Labelled) -> Result<()>,
+    ) -> Result<Played> {
+        let class = loss.loss().is_classification().then(|| usize::from(loss.label() > 0.0));
+        let emphasis = class.map_or(1.0, |class| self.emphasis_of(class, ""));
+        let loss = &loss.weighted(emphasis);
+        let (margin, quantiles) = if self.is_delayed() || self.spread.is_some() {
+            self.start_lag();
+            let forecast = self.serving().forecast(example)?;
+            let (margin, quantiles) = (forecast.margin, forecast.quantiles().into());
+            self.step_served(example.into(), loss, &forecast, schema, |row| {
+                watch(row, margin, loss)
+            })?;
+            self.postpone(example, emphasis, forecast, schema)?;
+            (margin, quantiles)
+        } else {
+            let filled = fill(example, self.imputer.as_ref());
+            let row = filled.row()?.with_upcoming(upcoming);
+            let margin = self.learn_row(row, loss, None)?;
+            if let Some(imputer) = &mut self.imputer {
+                imputer.observe(example.into(), schema);
+            }
+            watch(row, margin, loss)?;
+            (margin, Vec::new())
+        };
+        // To a named method, two passes are the file twice.
+        if !self.is_repeating || !self.settings.is_untuned() {
+            self.statistics.observe(example, class, schema);
         }
-        watch(row, margin)?;
-        Ok(margin)
+        Ok(Played { margin, quantiles, emphasis })
     }
 
-    /// As [`Self::learn`], for a row of many classes, whose label is `name`.
+    /// Steps on a row for which `forecast` was served.
+    fn step_served(
+        &mut self,
+        features: Encoded<'_>,
+        loss: &Labelled,
+        forecast: &Forecast,
+        schema: &Schema,
+        watch: impl FnOnce(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let filled = fill(features, self.imputer.as_ref());
+        let row = filled.row()?;
+        let prompt = self.learn_row(row, loss, forecast.members.as_ref())?;
+        if self.learner.certificate.is_some() {
+            // A certificate must bound the regret of what was served.
+            let cost = loss.value(forecast.margin) - loss.value(prompt);
+            self.excess += cost;
+            self.total_loss = self.total_loss.map(|total| total + cost);
+        }
+        if let (Some(spread), Some(served), false) =
+            (&mut self.spread, &forecast.spread, self.is_repeating)
+        {
+            spread.learn(row, (loss.label(), loss.weight()), served)?;
+        }
+        if let Some(imputer) = &mut self.imputer {
+            imputer.observe(features, schema);
+        }
+        watch(row)
+    }
+
+    /// As [`Self::learn`], for a row of many classes, whose label is `name`. `watch` is also given the
+    /// factor of that class.
     pub(crate) fn learn_class<T>(
         &mut self,
         example: &Example<'_>,
         name: &str,
         upcoming: &[u32],
         schema: &Schema,
+        watch: impl FnOnce(Row<'_>, &Round<'_>, f64) -> T,
+    ) -> Result<T> {
+        let class = self.learner.core.as_softmax().map_or(0, |it| it.classes.number(name));
+        let (emphasis, counts) = (self.emphasis_of(class, name), example.weight() > 0.0);
+        let (features, label) = (example.into(), (name, example.weight() * emphasis));
+        let seen = if self.is_delayed() && counts {
+            self.start_lag();
+            let (forecast, mut margins) = self.serving().forecast_classes(example)?;
+            let predicted = softmax::likeliest(&margins);
+            let seen =
+                self.step_class(features, label, &[], &forecast, schema, |row, prompt| {
+                    delay::pad(&mut margins, class, prompt.margins.len());
+                    watch(row, &Round { class, margins: &margins, predicted }, emphasis)
+                })?;
+            self.postpone(example, emphasis, forecast, schema)?;
+            seen
+        } else {
+            let watch = |row: Row<'_>, round: &Round<'_>| watch(row, round, emphasis);
+            self.step_class(features, label, upcoming, &Forecast::default(), schema, watch)?
+        };
+        if counts && !self.is_repeating {
+            self.statistics.observe(example, Some(class), schema);
+        }
+        Ok(seen)
+    }
+
+    fn step_class<T>(
+        &mut self,
+        features: Encoded<'_>,
+        (name, weight): (&str, f64),
+        upcoming: &[u32],
+        forecast: &Forecast,
+        schema: &Schema,
         watch: impl FnOnce(Row<'_>, &Round<'_>) -> T,
     ) -> Result<T> {
         let Core::Softmax(classifier) = &mut self.learner.core else {
             return Err(Error::setting("only ⟦loss softmax⟧ takes labels that are any text"));
         };
-        let filled = fill(example, self.imputer.as_ref());
+        let filled = fill(features, self.imputer.as_ref());
         let row = filled.row()?.with_upcoming(upcoming);
-        let seen = watch(row, &classifier.learn(row, name, example.weight())?);
-        if example.weight() > 0.0 {
+        let seen = watch(row, &classifier.learn(row, name, weight, forecast.members.as_ref())?);
+        if weight > 0.0 {
             self.rows = self.rows.saturating_add(1);
             if let Some(imputer) = &mut self.imputer {
-                imputer.observe(example, schema);
+                imputer.observe(features, schema);
             }
         }
         Ok(seen)
+    }
+
+    /// Under softmax, the labels that have occurred.
+    pub(crate) fn class_names(&self) -> &[String] {
+        self.learner.core.as_softmax().map_or(&[], |it| &it.classes.names)
+    }
+
+    /// The factor of the class with this number and, under softmax, this name.
+    #[inline]
+    pub(crate) fn emphasis_of(&self, class: usize, name: &str) -> f64 {
+        self.emphasis.factor(class, name, self.statistics.class_counts())
+    }
+
+    /// As [`AutoLearner::set_repeats`]. No label is late in a later pass.
+    pub(crate) fn set_repeats(&mut self, times: u32) {
+        self.learner.core.set_repeats(times);
+        self.is_repeating = times > 0;
+        self.lag.take_if(|_| times > 0);
     }
 
     /// Under softmax, the number of the likeliest class for a row.
@@ -135,16 +266,26 @@ impl State {
 
     /// As [`Self::learn`], for a row that has no missing number.
     #[inline]
-    pub(crate) fn learn_row(&mut self, row: Row<'_>, loss: &Labelled) -> Result<f64> {
+    pub(crate) fn learn_row(
+        &mut self,
+        row: Row<'_>,
+        loss: &Labelled,
+        served: Option<&Served>,
+    ) -> Result<f64> {
         let planned = self.learner.plan.dimension;
         if planned.is_some_and(|it| row.dimension() > it) && row.dimension() > self.capacity() {
             return Err(self.lack_of_room());
         }
-        self.step(row, loss).map_err(|error| self.failed_step(error))
+        self.step(row, loss, served).map_err(|error| self.failed_step(error))
     }
 
     #[inline]
-    fn step(&mut self, row: Row<'_>, loss: &Labelled) -> regretless_geometry::Result<f64> {
+    fn step(
+        &mut self,
+        row: Row<'_>,
+        loss: &Labelled,
+        served: Option<&Served>,
+    ) -> regretless_geometry::Result<f64> {
         let intercept = self.free_intercept();
         if intercept.is_some() {
             // The intercept's learner refuses a huge offset, and must do so before the weights move.
@@ -152,7 +293,10 @@ impl State {
         }
         let (intercept, implicit) = (intercept.unwrap_or(0.0), self.settings.implicit);
         let shifted = loss.shifted(intercept);
-        let margin = self.learner.learn(row, &shifted, implicit)?;
+        let margin = match (served, &mut self.learner.core) {
+            (Some(served), Core::Auto(learner)) => learner.learn_served(row, &shifted, served)?,
+            _ => self.learner.learn(row, &shifted, implicit)?,
+        };
         if let Some(learner) = &mut self.free_intercept {
             learner.learn(constant()?, &loss.shifted(margin))?;
         }

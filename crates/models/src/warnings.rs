@@ -2,7 +2,11 @@
 
 use regretless_data::{Batches, Message, Schema};
 
-use crate::Score;
+use crate::{Change, Score};
+
+/// So many changes are told in full, and so many more are named.
+const TOLD_CHANGES: usize = 5;
+const NAMED_CHANGES: usize = 20;
 
 /// Warnings, with their settings marked and also in the library's words.
 #[derive(Debug, Default)]
@@ -50,6 +54,25 @@ impl Warnings {
                 "rows whose label the model has never met, which count as wrong: {weight}"
             ));
         }
+    }
+
+    pub(crate) fn of_changes(&mut self, changes: &[Change]) {
+        let (told, others) = changes.split_at(changes.len().min(TOLD_CHANGES));
+        for change in told {
+            self.push(change.message().marked());
+        }
+        if !others.is_empty() {
+            let name = |it: &Change| format!("`{}`", Message::escape(it.column().escape_debug()));
+            let names: Vec<_> = others.iter().take(NAMED_CHANGES).map(name).collect();
+            let more = if others.len() > NAMED_CHANGES { " and others" } else { "" };
+            self.push(format!("{} more have changed: {}{more}", others.len(), names.join(", ")));
+        }
+    }
+
+    /// Rewrites the warnings from the one at `first` on.
+    pub(crate) fn reword_from(&mut self, first: usize, reword: impl Fn(&Message) -> String) {
+        self.texts.truncate(first);
+        self.messages.split_off(first).iter().for_each(|message| self.push(reword(message)));
     }
 
     pub(crate) fn push(&mut self, marked: impl Into<String>) {

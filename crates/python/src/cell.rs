@@ -60,3 +60,13 @@ pub(crate) fn class_name(label: &str) -> Result<Option<String>> {
         Ok(row.class().map(str::to_owned))
     })
 }
+
+/// Whether a model of two classes reads `label` as its `positive` one, which is 1 by default.
+#[pyfunction]
+pub(crate) fn is_positive(label: &str, positive: Option<String>) -> Result<bool> {
+    guarded(|| {
+        let layout = Layout::new().with_labels(positive.map_or(Labels::Binary, Labels::Positive));
+        let (encoder, mut buffer) = (Encoder::new(Schema::new(layout)), RowBuffer::new());
+        Ok(encoder.encode(Record::named(&[]).with_label(label), &mut buffer)?.label() > Some(0.0))
+    })
+}

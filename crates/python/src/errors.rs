@@ -89,6 +89,7 @@ pub(crate) fn spelled(message: &Message) -> String {
 /// Most arguments have their setting's name. The others are listed.
 fn argument(setting: &str) -> &str {
     match setting {
+        "class_weights" => "class_weight",
         "column_crosses" => "cross_columns",
         "curves" => "curve",
         "dates" => "date",

@@ -10,9 +10,11 @@ mod arrays;
 mod cell;
 mod errors;
 mod forecasts;
+mod insight;
 mod learner;
 mod minimize;
 mod model;
+mod plain;
 mod settings;
 mod space;
 mod summary;
@@ -32,6 +34,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<table::Table>()?;
     module.add_function(wrap_pyfunction!(advice::project, module)?)?;
     module.add_function(wrap_pyfunction!(cell::class_name, module)?)?;
+    module.add_function(wrap_pyfunction!(cell::is_positive, module)?)?;
+    module.add_function(wrap_pyfunction!(insight::diff, module)?)?;
+    module.add_function(wrap_pyfunction!(insight::evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(insight::explain, module)?)?;
+    module.add_function(wrap_pyfunction!(insight::memory, module)?)?;
     module.add_function(wrap_pyfunction!(minimize::minimize, module)?)?;
     module.add_function(wrap_pyfunction!(training::train, module)?)
 }

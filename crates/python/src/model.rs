@@ -70,7 +70,12 @@ impl Model {
         Ok(chances)
     }
 
-    /// Each row's prediction or margin, or one for each class, and the warnings.
+    fn quantiles_one(this: &Bound<'_, Self>, row: &Bound<'_, PyDict>) -> Result<Vec<f64>> {
+        let (row, model) = (Row::of(row)?, &this.borrow().0);
+        row.with_record(has_indices(model.schema()), |record| model.quantiles_one(record))
+    }
+
+    /// Each row's margin, or its prediction and any quantiles, or one for each class; and the warnings.
     fn predict<'py>(
         this: &Bound<'py, Self>,
         table: &Table,
@@ -85,7 +90,7 @@ impl Model {
                         (Objective::Softmax, true) => values.extend(row.class_margins()),
                         (Objective::Softmax, false) => values.extend(row.probabilities()),
                         (_, true) => values.extend(row.margin()),
-                        (_, false) => values.extend(row.value()),
+                        (_, false) => values.extend(row.value().iter().chain(row.quantiles())),
                     }
                 }
             }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use regretless::data::{Labels, Layout, Missing};
-use regretless::models::{Intercept, Settings};
+use regretless::models::{ClassWeights, Intercept, Settings};
 
 use crate::errors::{Failure, Result};
 
@@ -25,6 +25,9 @@ pub(crate) struct Arguments {
     implicit: bool,
     optimistic: bool,
     drift: bool,
+    delay: usize,
+    interval: Option<f64>,
+    class_weight: Option<Weights>,
     intercept: String,
     label: Option<String>,
     positive: Option<String>,
@@ -41,6 +44,47 @@ pub(crate) struct Arguments {
     day_first: Option<bool>,
     curve: Vec<String>,
     cross_columns: Vec<Vec<String>>,
+}
+
+/// `"balanced"`, or labels with their weights.
+#[derive(FromPyObject)]
+enum Weights {
+    Named(String),
+    Given(Vec<(String, f64)>),
+}
+
+impl Weights {
+    fn checked(&self) -> Result<ClassWeights> {
+        match self {
+            Self::Named(name) if name == "balanced" => Ok(ClassWeights::Balanced),
+            Self::Named(other) => Err(refusal("class_weight", r#""balanced" or a dict"#, other)),
+            Self::Given(weights) => Ok(ClassWeights::Given(weights.clone())),
+        }
+    }
+}
+
+/// `settings`, with each of the arguments that have `changed` since their model was trained.
+pub(crate) fn revised(settings: &Settings, changed: &Bound<'_, PyDict>) -> Result<Settings> {
+    let (mut it, mut layout) = (settings.clone(), settings.layout());
+    for (name, value) in changed {
+        let names = || value.extract::<Vec<String>>();
+        match &*name.extract::<String>()? {
+            "ignore" => layout = layout.with_ignored(names()?),
+            "categorical" => layout = layout.with_categorical(names()?),
+            "text" => layout = layout.with_texts(names()?),
+            "day_first" => layout = set(layout, value.extract()?, Layout::with_day_first),
+            "step" => it = set(it, value.extract()?, Settings::with_step),
+            "delay" => it = it.with_delay(value.extract()?),
+            "class_weight" => {
+                let weights = value.extract::<Option<Weights>>()?;
+                it = it.with_class_weights(weights.as_ref().map(Weights::checked).transpose()?);
+            }
+            other => {
+                return Err(Failure::value(format!("a trained model cannot change `{other}`")));
+            }
+        }
+    }
+    Ok(it.with_layout(layout))
 }
 
 /// Calls a builder's method if its argument was given.
@@ -60,7 +104,7 @@ impl Arguments {
             other => return Err(refusal("intercept", r#"True, False or "free""#, other)),
         };
         let mut it = Settings::new()
-            .with_objective(self.loss.parse()?)
+            .with_loss_name(&self.loss)?
             .with_method(self.method.parse()?)
             .with_l1(self.l1)
             .with_l2(self.l2)
@@ -68,11 +112,14 @@ impl Arguments {
             .with_implicit(self.implicit)
             .with_optimistic(self.optimistic)
             .with_drift(self.drift)
+            .with_delay(self.delay)
+            .with_class_weights(self.class_weight.as_ref().map(Weights::checked).transpose()?)
             .with_intercept(intercept)
             .with_layout(self.layout()?);
         it = set(it, self.step, Settings::with_step);
         it = set(it, self.offset, Settings::with_offset);
         it = set(it, self.exponent, Settings::with_exponent);
+        it = set(it, self.interval, Settings::with_interval);
         it = set(it, self.dim, Settings::with_dimension);
         Ok(set(it, self.set.as_deref().map(str::parse).transpose()?, Settings::with_set))
     }
@@ -116,8 +163,8 @@ pub(crate) fn arguments<'py>(py: Python<'py>, settings: &Settings) -> PyResult<B
             ("no_intercept", _) => all.set_item("intercept", false),
             ("free_intercept", _) => all.set_item("intercept", "free"),
             ("month_first", _) => all.set_item("day_first", false),
-            ("bits" | "dim" | "ngrams", Ok(count)) => all.set_item(name, count as u64),
-            ("step" | "offset" | "exponent" | "l1" | "l2", Ok(number)) => {
+            ("bits" | "delay" | "dim" | "ngrams", Ok(count)) => all.set_item(name, count as u64),
+            ("step" | "offset" | "exponent" | "l1" | "l2" | "interval", Ok(number)) => {
                 all.set_item(name, number)
             }
             _ if value.is_empty() => all.set_item(name, true),
@@ -136,6 +183,9 @@ pub(crate) fn arguments<'py>(py: Python<'py>, settings: &Settings) -> PyResult<B
         all.set_item(name, (!list.is_empty()).then_some(list))?;
     }
     all.set_item("cross_columns", Some(layout.column_crosses()).filter(|it| !it.is_empty()))?;
+    if let Some(ClassWeights::Given(weights)) = settings.class_weights() {
+        all.set_item("class_weight", weights)?;
+    }
     all.set_item("missing_values", layout.missing_values())?;
     all.set_item("negative", layout.negative())?;
     Ok(all)

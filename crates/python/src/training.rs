@@ -6,9 +6,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use regretless::models::{self, Fit, Regret, Training};
 
-use crate::errors::{Result, guarded};
+use crate::errors::{Result, guarded, spelled};
 use crate::model::Model;
-use crate::settings::Arguments;
+use crate::settings::{Arguments, revised};
 use crate::summary::summary;
 use crate::table::Table;
 
@@ -17,10 +17,10 @@ const STRIDE: usize = 16;
 /// Taking the GIL can mean waiting for another thread, so it is done this rarely.
 const PERIOD: Duration = Duration::from_millis(50);
 
-/// A model to go on with, or the settings of a new one.
+/// A model to go on with and the arguments that have changed, or the settings of a new one.
 #[derive(FromPyObject)]
 pub(crate) enum Start<'py> {
-    Resumed(Bound<'py, Model>),
+    Resumed(Bound<'py, Model>, Bound<'py, PyDict>),
     New(Bound<'py, PyDict>),
 }
 
@@ -34,6 +34,8 @@ pub(crate) struct Run {
     validate: Option<Py<Table>>,
     certify: Option<String>,
     regret: bool,
+    keep_if_better: bool,
+    history: bool,
     /// Takes the share that is done, the rows and the loss.
     progress: Option<Py<PyAny>>,
 }
@@ -46,9 +48,13 @@ pub(crate) fn train<'py>(
     table: &Table,
     run: Run,
 ) -> Result<(Model, Bound<'py, PyDict>)> {
+    let mut warnings = Vec::new();
     let outcome = guarded(|| match start {
-        Start::Resumed(model) => {
-            let model = model.borrow().0.clone();
+        Start::Resumed(model, changed) => {
+            let mut model = model.borrow().0.clone();
+            if !changed.is_empty() {
+                warnings = model.revise(&revised(model.settings(), &changed)?)?;
+            }
             py.detach(|| run.complete(Training::resume(model, table.input())?, table))
         }
         Start::New(arguments) => {
@@ -62,6 +68,8 @@ pub(crate) fn train<'py>(
     run.check(table)?;
     let (fit, regret) = outcome?;
     let summary = summary(py, &fit, regret.as_ref())?;
+    warnings.extend_from_slice(fit.warning_messages());
+    summary.set_item("warnings", warnings.iter().map(spelled).collect::<Vec<_>>())?;
     Ok((Model(fit.into_model()), summary))
 }
 
@@ -82,6 +90,12 @@ impl Run {
         }
         if let Some(table) = &self.validate {
             training = training.with_validation(table.get().input())?;
+        }
+        if self.keep_if_better {
+            training = training.with_keep_if_better()?;
+        }
+        if self.history {
+            training = training.with_history();
         }
         if let Some(against) = self.certify()? {
             training = training.with_certify(against)?;

@@ -5,6 +5,7 @@ mod bundle;
 mod form;
 mod hints;
 mod implicit;
+mod rescale;
 mod resize;
 mod rows;
 mod saved;

@@ -10,6 +10,8 @@ use crate::saved::{check_rounds, require};
 
 /// The window is long enough to expect this many scores on the rarer side of the radius.
 const RARE_SCORES: f64 = 20.0;
+/// Inertia lengthens the window up to this.
+const LONG_WINDOW: f64 = 2048.0;
 /// The largest score: a difference of two numbers within the size limit.
 const SCORE_LIMIT: f64 = 2.0 * check::SIZE_LIMIT;
 
@@ -63,11 +65,17 @@ struct State {
     /// `B`.
     highest_level: f64,
     latest: VecDeque<f64>,
+    #[serde(default = "no_inertia")]
+    inertia: f64,
+}
+
+fn no_inertia() -> f64 {
+    1.0
 }
 
 impl State {
     fn step(&self) -> f64 {
-        0.25 * self.aim * (1.0 - self.aim)
+        0.25 * self.aim * (1.0 - self.aim) / self.inertia
     }
 
     /// The steps are equal, so the counts give their sum.
@@ -77,7 +85,8 @@ impl State {
     }
 
     fn window(&self) -> usize {
-        (RARE_SCORES / self.aim.min(1.0 - self.aim)).round() as usize
+        let least = RARE_SCORES / self.aim.min(1.0 - self.aim);
+        (least * self.inertia).min(LONG_WINDOW).max(least).round() as usize
     }
 }
 
@@ -88,8 +97,19 @@ impl ConformalInterval {
     ///
     /// Unless `coverage` is between 0.0001 and 0.9999.
     pub fn new(coverage: f64) -> Result<Self> {
-        let latest = VecDeque::new();
-        State { aim: coverage, rounds: 0, misses: 0, spared: 0, highest_level: 1.0, latest }
+        Self::with_inertia(coverage, no_inertia())
+    }
+
+    /// As [`Self::new`], with a step that is `inertia` times shorter, and a window that is as many
+    /// times longer, up to 2,048 scores. Its radius is steadier, and slower to follow a change.
+    /// Outcomes that come `n` rounds late need an inertia of `n + 1`, or the level overshoots.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::new`], or unless `inertia` is between 1 and 10⁹.
+    pub fn with_inertia(coverage: f64, inertia: f64) -> Result<Self> {
+        let (aim, latest) = (coverage, VecDeque::new());
+        State { aim, rounds: 0, misses: 0, spared: 0, highest_level: 1.0, latest, inertia }
             .try_into()
     }
 
@@ -143,6 +163,24 @@ impl ConformalInterval {
         Ok(self.observe((lower - outcome).max(outcome - upper)))
     }
 
+    /// Ends a round whose interval was not made from today's radius, as when its outcome comes late.
+    /// `score` is the least radius that would have covered the outcome, and `is_covered` tells
+    /// whether the interval that was given did. The promise is then about those intervals.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::update`].
+    pub fn update_served(&mut self, score: f64, is_covered: bool) -> Result<()> {
+        check::number("the score", check::MODERATE, score, score.abs() <= check::SIZE_LIMIT)?;
+        self.count(score, is_covered);
+        Ok(())
+    }
+
+    /// The scores in the window, from the oldest on.
+    pub fn scores(&self) -> impl DoubleEndedIterator<Item = f64> + ExactSizeIterator {
+        self.state.latest.iter().copied()
+    }
+
     /// The number of rounds so far.
     pub fn rounds(&self) -> u64 {
         self.state.rounds
@@ -161,7 +199,13 @@ impl ConformalInterval {
     }
 
     fn observe(&mut self, score: f64) -> bool {
-        let (is_covered, level) = (score <= self.radius(), self.state.level());
+        let is_covered = score <= self.radius();
+        self.count(score, is_covered);
+        is_covered
+    }
+
+    fn count(&mut self, score: f64, is_covered: bool) {
+        let level = self.state.level();
         let (state, sorted) = (&mut self.state, &mut self.sorted);
         state.rounds += 1;
         if !is_covered {
@@ -180,7 +224,6 @@ impl ConformalInterval {
         {
             sorted.remove(place(sorted, oldest));
         }
-        is_covered
     }
 }
 
@@ -196,6 +239,8 @@ impl TryFrom<State> for ConformalInterval {
     fn try_from(state: State) -> Result<Self> {
         let is_share = (1e-4..=0.9999).contains(&state.aim);
         check::number("the coverage", "between 0.0001 and 0.9999", state.aim, is_share)?;
+        let is_moderate = (1.0..=1e9).contains(&state.inertia);
+        check::number("the inertia", "between 1 and 1e9", state.inertia, is_moderate)?;
         check_rounds(state.rounds)?;
         let holds = state.misses.saturating_add(state.spared) <= state.rounds
             && state.latest.len() as u64 == state.rounds.min(state.window() as u64)

@@ -102,6 +102,11 @@ impl Schedule for DiagonalSchedule {
         self.offset == 0.0
     }
 
+    fn scale_step(&mut self, factor: f64) -> Result<()> {
+        self.step = checked_scale("the step size", self.step * factor)?;
+        Ok(())
+    }
+
     #[inline]
     fn is_exact(&self) -> bool {
         true

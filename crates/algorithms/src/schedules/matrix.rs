@@ -58,6 +58,10 @@ impl Schedule for MatrixSchedule {
         self.step.get().recip()
     }
 
+    fn scale_step(&mut self, factor: f64) -> Result<()> {
+        Scale::new("the step size", self.step.get() * factor).map(|step| self.step = step)
+    }
+
     fn observe(&mut self, round: &Round<'_, FullMatrix>) -> Result<()> {
         if round.gradient().length() > 0.0 {
             self.outer_products.add_outer_product(1.0, round.gradient())?;

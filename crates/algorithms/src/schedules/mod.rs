@@ -19,7 +19,7 @@ pub use matrix::MatrixSchedule;
 pub use newton::NewtonSchedule;
 pub use rate::Rate;
 use regretless_divergences::{CoordinateStep, Regularizer};
-use regretless_geometry::Result;
+use regretless_geometry::{Error, Result};
 pub use scalar::ScalarSchedule;
 
 use crate::Feedback;
@@ -84,6 +84,15 @@ pub trait Schedule: Clone {
     /// An engine keeps a copy of its state through each step unless it does.
     fn is_exact(&self) -> bool {
         false
+    }
+
+    /// Divides `weight·h`, and all later increments, by `factor`. See [`Engine::scale_step`](crate::Engine::scale_step).
+    ///
+    /// # Errors
+    ///
+    /// If the schedule has no step, as by default, or it would be out of range. Nothing changes then.
+    fn scale_step(&mut self, _factor: f64) -> Result<()> {
+        Err(Error::Incompatible("this schedule has no step to change"))
     }
 
     /// Observes a checked gradient and takes `step` in one sweep over memory, or does nothing and

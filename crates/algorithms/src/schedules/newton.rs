@@ -56,6 +56,14 @@ impl Schedule for NewtonSchedule {
         self.matrix.metric_mut().add_outer_product(weight, vector)
     }
 
+    fn scale_step(&mut self, factor: f64) -> Result<()> {
+        let gain = self.gain.ok_or(Error::Incompatible("the losses' own curvature has no step"))?;
+        let gain = Scale::new("the gain", gain.get() / factor)?;
+        let matrix = self.matrix.metric().affine(factor.recip(), 0.0)?;
+        *self = Self { gain: Some(gain), matrix: FullMatrix::new(matrix) };
+        Ok(())
+    }
+
     fn is_exact(&self) -> bool {
         true
     }

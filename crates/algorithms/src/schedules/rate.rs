@@ -117,6 +117,11 @@ impl Rate {
         Self(Fields { in_stairs: true, ..self.0 })
     }
 
+    /// The same law, with steps that are `factor` times as long.
+    pub(crate) fn scaled(self, factor: f64) -> Result<Self> {
+        Fields { base: self.0.base / factor, scale: self.0.scale / factor, ..self.0 }.try_into()
+    }
+
     /// `1/η_t`.
     #[inline(always)]
     pub(crate) fn weight(&self) -> f64 {

@@ -51,6 +51,10 @@ impl<R: Regularizer> Schedule for ScalarSchedule<R> {
             .advance(round.number(), round.delay(), || self.regularizer.dual_norm(round.gradient()))
     }
 
+    fn scale_step(&mut self, factor: f64) -> Result<()> {
+        self.rate.scaled(factor).map(|rate| self.rate = rate)
+    }
+
     #[inline]
     fn is_exact(&self) -> bool {
         true

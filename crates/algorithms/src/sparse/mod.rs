@@ -88,6 +88,18 @@ impl SparseLearner {
         Ok(Self { storage: plan::storage(engine)?, hint })
     }
 
+    /// As [`Engine::scale_step`].
+    ///
+    /// # Errors
+    ///
+    /// If the step would be out of range. Nothing changes then.
+    pub fn scale_step(&mut self, factor: f64) -> Result<()> {
+        match &mut self.storage {
+            Storage::Separable(storage) => storage.scale_step(factor),
+            Storage::Normalized(storage) => storage.scale_step(factor),
+        }
+    }
+
     /// Whether [`RowLearner::learn_implicit`] works.
     pub fn has_implicit_step(&self) -> bool {
         self.hint.is_none() && matches!(self.storage, Storage::Separable(_))

@@ -65,6 +65,12 @@ where
         let mut dense = engine.clone().with_form(form)?.with_hints(hints)?;
         let (mut sparse, context) = (SparseLearner::new(&dense)?, format!("{dense:?}"));
         assert_same_run(&mut dense, &mut sparse, rounds, &context)?;
+
+        let (before, context) = (sparse.weights(), format!("with a new step: {context}"));
+        dense.scale_step(0.3)?;
+        sparse.scale_step(0.3)?;
+        assert_near(&sparse.weights(), &before, 1e-10, &context);
+        assert_same_run(&mut dense, &mut sparse, 30, &context)?;
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ pub(super) fn plot(name: &str, model: &Model, points: &[TracePoint]) -> chart::R
     let mut charts = vec![Chart {
         title: "Loss before each update".into(),
         x: Axis::logarithmic("round"),
-        y: Axis::linear(&format!("mean {} loss", model.settings().objective())),
+        y: Axis::linear(&format!("mean {} loss", model.settings().loss_name())),
         lines: vec![Line::solid("", 0, losses)],
     }];
 

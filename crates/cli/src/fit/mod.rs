@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use regretless::data::{Message, Options};
-use regretless::models::{Certify, Model, Regret, Settings, Training};
+use regretless::models::{Certify, Fit, Model, Regret, Settings, Training};
 
 use self::outputs::Outputs;
 use self::predictions::PredictionFile;
@@ -23,10 +23,13 @@ use self::settings::SettingFlags;
 use self::signals::Signals;
 use self::summary::summary;
 use crate::failure::{Failure, Result, warn, warn_of};
+use crate::lines::Style;
+use crate::report::rounded;
 use crate::source::{Source, is_standard};
 
 #[derive(Debug, clap::Args)]
 #[command(allow_negative_numbers = true)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     settings: SettingFlags,
@@ -63,9 +66,16 @@ pub(crate) struct Arguments {
     /// Also write it after every so many rows
     #[arg(long, value_name = "ROWS", requires = "save", help_heading = "The run")]
     save_every: Option<NonZero<u64>>,
-    /// Go on training this model, with its settings, on all of FILE
+    /// Go on training this model, with its settings, on all of FILE. --ignore then retires a column,
+    /// --categorical or --text retypes one, and --step, --delay and --class-weight may change
     #[arg(long, value_name = "MODEL", help_heading = "The run")]
     resume: Option<PathBuf>,
+    /// If the new model is worse on --validate than the resumed one, save nothing, and exit with status 3
+    #[arg(long, requires_all = ["resume", "validate"], conflicts_with = "save_every", help_heading = "The run")]
+    keep_if_better: bool,
+    /// Have the model keep a history of its runs, from this one on; --keep-if-better implies it
+    #[arg(long, help_heading = "The run")]
+    history: bool,
     /// Write each prediction, made before its row's update; with -, the summary goes to stderr
     #[arg(long, value_name = "FILE", help_heading = "The run")]
     predictions: Option<PathBuf>,
@@ -84,12 +94,16 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     let started = Instant::now();
     let outputs = Outputs::new(arguments)?;
     let progress = Progress::new();
-    let mut training = arranged(start(arguments)?, arguments)?;
+    let (training, style) = start(arguments)?;
+    let mut training = arranged(training, arguments)?;
     if outputs.need_trace() {
         training = training.with_trace();
     }
-    let mut predictions =
-        arguments.predictions.as_deref().map(PredictionFile::create).transpose()?;
+    let mut predictions = arguments
+        .predictions
+        .as_deref()
+        .map(|path| PredictionFile::create(path, style))
+        .transpose()?;
     if predictions.is_some() {
         training = training.with_predictions();
     }
@@ -106,7 +120,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     let fit = training.finish()?;
     let signal = signals.received();
     // An interrupt before the first row must not replace a good model with an empty one.
-    if signal.is_none() || fit.score().rows() > 0 {
+    if !fit.is_rejected() && (signal.is_none() || fit.score().rows() > 0) {
         outputs.save(fit.model())?;
     }
     signals.release();
@@ -114,7 +128,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     warnings.retain(|warning| !ending.told.contains(warning));
     progress.pause(|| warn_of(&warnings));
     if let Some(limit) = ending.limit {
-        if arguments.save.is_some() {
+        if arguments.save.is_some() && !fit.is_rejected() {
             warn(format!("saved the model as it was after {} rows", fit.score().rows()));
         }
         return Err(limit);
@@ -131,27 +145,43 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
     } else {
         summary.print(json)?;
     }
-    signal.map_or(Ok(()), |signal| {
+    if let Some(signal) = signal {
         warn(format!("interrupted after {} rows", fit.score().rows()));
-        Err(Failure::Interrupted(signal))
+        return Err(Failure::Interrupted(signal));
+    }
+    if fit.is_rejected() { Err(rejection(&fit)) } else { Ok(()) }
+}
+
+fn rejection(fit: &Fit) -> Failure {
+    let losses = [fit.validation(), fit.previous_validation()].map(|it| it?.loss().map(rounded));
+    Failure::Rejected(match losses {
+        [Some(new), Some(old)] => {
+            format!(
+                "the new model is worse on --validate, with a loss of {new} against {old}, so nothing was saved"
+            )
+        }
+        _ => "--validate has no label to compare the models on, so nothing was saved".into(),
     })
 }
 
-fn start(arguments: &Arguments) -> Result<Training> {
+/// The run, and how its predictions are written.
+fn start(arguments: &Arguments) -> Result<(Training, Style)> {
     let options = Options::new()
         .with_skip_bad_rows(arguments.skip_bad_rows)
         .with_threads(arguments.threads.map_or(0, NonZero::get));
     let input = arguments.source.input()?.with_options(options);
     if let Some(path) = &arguments.resume {
-        let model = Model::load(path)?;
-        model.require_settings(&arguments.settings.applied_to(model.settings().clone())?)?;
-        return Ok(Training::resume(model, input)?);
+        let mut model = Model::load(path)?;
+        warn_of(&model.revise(&arguments.settings.added_to(model.settings())?)?);
+        let style = Style::of(model.settings());
+        return Ok((Training::resume(model, input)?, style));
     }
     let settings = arguments.settings.applied_to(Settings::new())?;
     if arguments.regret {
         Regret::check_certified(&settings, arguments.certify.as_ref(), &input)?;
     }
-    Ok(Training::new(settings, input)?)
+    let style = Style::of(&settings);
+    Ok((Training::new(settings, input)?, style))
 }
 
 /// Applies the flags that belong to this run, and not to its model.
@@ -170,6 +200,12 @@ fn arranged(training: Training, arguments: &Arguments) -> Result<Training> {
         let options = Options::new().with_skip_bad_rows(arguments.skip_bad_rows).with_scoring(true);
         training =
             training.with_validation(arguments.source.input_like(path).with_options(options))?;
+    }
+    if arguments.keep_if_better {
+        training = training.with_keep_if_better()?;
+    }
+    if arguments.history || arguments.keep_if_better {
+        training = training.with_history();
     }
     if let Some(against) = &arguments.certify {
         training = training.with_certify(against.clone())?;

@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::{Arguments, course};
 use crate::failure::{Failure, Result};
-use crate::source::is_standard;
+use crate::source::{is_standard, resolved};
 
 pub(super) struct Outputs {
     model: Option<OutputFile>,
@@ -141,17 +141,5 @@ fn write(file: &OutputFile, text: &str) -> Result {
         } else {
             Err(error.into())
         }
-    })
-}
-
-/// One name for a file however it is spelled, whether or not it exists yet. For `-`, it is the file
-/// that standard input comes from.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    if is_standard(path) {
-        return Path::new("/dev/stdin").canonicalize().ok().filter(|it| it.is_file());
-    }
-    path.canonicalize().ok().or_else(|| {
-        let absolute = std::path::absolute(path).ok()?;
-        Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?))
     })
 }

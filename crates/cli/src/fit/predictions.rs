@@ -16,13 +16,13 @@ pub(super) struct PredictionFile {
 }
 
 impl PredictionFile {
-    pub(super) fn create(path: &Path) -> Result<Self> {
+    pub(super) fn create(path: &Path, style: Style) -> Result<Self> {
         let (name, output): (_, Box<dyn Write>) = if is_standard(path) {
             ("standard output".to_owned(), Box::new(io::stdout()))
         } else {
             (path.display().to_string(), OutputFile::new(path)?.create()?)
         };
-        Ok(Self { name, lines: Some(Lines::start(output, Style::default(), &[])?) })
+        Ok(Self { name, lines: Some(Lines::start(output, style, &[])?) })
     }
 
     /// Writes those of the last advance. A closed pipe does not end the run, or its model would be

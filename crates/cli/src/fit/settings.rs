@@ -1,7 +1,7 @@
 //! The flags that a model remembers.
 
 use regretless::data::{Labels, Layout, Missing};
-use regretless::models::{Constraint, Intercept, Method, Objective, Settings};
+use regretless::models::{self, ClassWeights, Constraint, Intercept, Method, Settings};
 
 use crate::dialect::{DialectFlags, items};
 use crate::failure::Result;
@@ -20,9 +20,10 @@ pub(super) struct SettingFlags {
 #[command(next_help_heading = "Learning")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a switch")]
 struct Learning {
-    /// logistic, squared, hinge, absolute, huber:δ, quantile:τ, poisson or softmax [default: logistic]
-    #[arg(long)]
-    loss: Option<Objective>,
+    /// logistic, squared, hinge, absolute, huber:δ, quantile:τ, poisson or softmax; several quantiles
+    /// as in quantile:0.05,0.5,0.95 [default: logistic]
+    #[arg(long, value_parser = loss)]
+    loss: Option<String>,
     #[arg(long, help = method_help())]
     method: Option<Method>,
     /// The step η of a named method [default: the method's own, or tuned to --set]
@@ -58,6 +59,15 @@ struct Learning {
     /// The best weights move over time; find how fast to forget
     #[arg(long)]
     drift: bool,
+    /// Labels come N rows late: score each row with a model that has not learned the N before it
+    #[arg(long, value_name = "N")]
+    delay: Option<usize>,
+    /// In regression, also learn a band that covers this share of the labels, such as 0.9
+    #[arg(long, value_name = "COVERAGE")]
+    interval: Option<f64>,
+    /// Weigh the classes in the loss, so that they count alike or as given
+    #[arg(long, value_name = "balanced|LABEL:W,…", allow_hyphen_values = true)]
+    class_weight: Option<ClassWeights>,
     /// Have no constant term
     #[arg(long, conflicts_with = "free_intercept")]
     no_intercept: bool,
@@ -136,6 +146,10 @@ fn method_help() -> String {
     format!("{} [default: auto]", names.join(", "))
 }
 
+fn loss(text: &str) -> models::Result<String> {
+    Settings::new().with_loss_name(text).map(|_| text.into())
+}
+
 fn missing(text: &str) -> Result<Missing, &'static str> {
     let is_named = |it: &Missing| it.to_string().eq_ignore_ascii_case(text);
     [Missing::Mean, Missing::Zero].into_iter().find(is_named).ok_or("it must be mean or zero")
@@ -153,13 +167,35 @@ impl SettingFlags {
     /// `base`, with each flag that was given in place of its setting.
     pub(super) fn applied_to(&self, base: Settings) -> Result<Settings> {
         let layout = self.features.applied_to(self.reading.applied_to(base.layout())?)?;
-        Ok(self.learning.applied_to(base).with_layout(layout))
+        Ok(self.learning.applied_to(base)?.with_layout(layout))
+    }
+
+    /// The same for a model that is resumed. Its lists of columns grow, and are not replaced, so that a
+    /// day's command need not repeat every column that was ever retired.
+    pub(super) fn added_to(&self, base: &Settings) -> Result<Settings> {
+        let given = [&self.reading.ignore, &self.reading.categorical, &self.features.text];
+        let [ignored, categorical, texts] = given.map(|lists| items(lists).unwrap_or_default());
+        let grown = |own: &[String], given: &[String], retyped: &[&Vec<String>]| {
+            let is_retyped = |name: &String| {
+                retyped.iter().copied().flatten().any(|it| it.to_lowercase() == name.to_lowercase())
+            };
+            let kept = own.iter().filter(|name| given.contains(name) || !is_retyped(name));
+            kept.chain(given.iter().filter(|name| !own.contains(name))).cloned().collect::<Vec<_>>()
+        };
+        let (own, settings) = (base.layout(), self.applied_to(base.clone())?);
+        let layout = (settings.layout())
+            .with_ignored(grown(own.ignored(), &ignored, &[&categorical, &texts]))
+            .with_texts(grown(own.texts(), &texts, &[&categorical]))
+            .with_categorical(grown(own.categorical(), &categorical, &[]));
+        Ok(settings.with_layout(layout))
     }
 }
 
 impl Learning {
-    fn applied_to(&self, mut it: Settings) -> Settings {
-        it = set(it, self.loss, Settings::with_objective);
+    fn applied_to(&self, mut it: Settings) -> Result<Settings> {
+        if let Some(name) = &self.loss {
+            it = it.with_loss_name(name)?;
+        }
         it = set(it, self.method, Settings::with_method);
         it = set(it, self.step, Settings::with_step);
         it = set(it, self.offset, Settings::with_offset);
@@ -172,8 +208,11 @@ impl Learning {
         it = set(it, self.implicit.then_some(true), Settings::with_implicit);
         it = set(it, self.optimistic.then_some(true), Settings::with_optimistic);
         it = set(it, self.drift.then_some(true), Settings::with_drift);
+        it = set(it, self.delay, Settings::with_delay);
+        it = set(it, self.interval, Settings::with_interval);
+        it = set(it, self.class_weight.clone(), Settings::with_class_weights);
         it = set(it, self.no_intercept.then_some(Intercept::None), Settings::with_intercept);
-        set(it, self.free_intercept.then_some(Intercept::Free), Settings::with_intercept)
+        Ok(set(it, self.free_intercept.then_some(Intercept::Free), Settings::with_intercept))
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) fn summary(
     arguments: &Arguments,
     started: Instant,
 ) -> Result<Report> {
-    let (model, score) = (fit.model(), fit.score());
+    let (model, score) = (fit.trained(), fit.score());
     let mut report = Report::default();
     report
         .add("rows", score.rows())
@@ -30,7 +30,14 @@ pub(super) fn summary(
         report
             .add("validation_rows", fit.validation().map_or(0, Score::rows))
             .add("validation_loss", fit.validation().and_then(Score::loss))
+            .add_any("validation_coverage", fit.validation().and_then(Score::coverage))
             .add("best_pass", fit.best_pass());
+    }
+    if let Some(previous) = fit.previous_validation() {
+        report.add("previous_validation_loss", previous.loss()).add("rejected", fit.is_rejected());
+    }
+    if arguments.resume.is_some() {
+        report.add_changes(fit.changes());
     }
     if let Some(regret) = regret {
         report

@@ -14,4 +14,5 @@ mod memory;
 #[cfg(unix)]
 mod outputs;
 mod reading;
+mod service;
 mod support;

@@ -40,6 +40,11 @@ impl Role {
         }
     }
 
+    /// Whether a table must have the column, and its cells are looked at.
+    pub(crate) fn is_read(&self) -> bool {
+        self.is_target() || self.kind().and_then(AnyKind::current).is_some()
+    }
+
     /// Whether the column is the label or the weight, which prediction can do without.
     pub(crate) fn is_target(&self) -> bool {
         matches!(self, Self::Label | Self::Weight)

@@ -11,6 +11,7 @@ mod column;
 mod cross;
 mod dictionary;
 mod features;
+mod kept;
 pub(crate) mod kinds;
 mod plan;
 pub(crate) mod shown;

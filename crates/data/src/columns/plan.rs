@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, ColumnKind, Cross, Features, Fields, Rules, built::Position};
+use super::{Column, ColumnKind, Cross, Features, Fields, Rules, built::Position, kept};
 use crate::{effects::Profile, fault::Fault, limits, parse::Parsed, trees::Forest};
 
 /// Each column's own plan is in its kind.
@@ -13,6 +13,9 @@ pub(crate) struct Plan {
     pub(crate) forest: Option<Forest>,
     /// One for each column that the sample had.
     pub(crate) profiles: Vec<Profile>,
+    /// Whether each row's tag also holds its cells.
+    #[serde(skip)]
+    pub(crate) keeps_cells: bool,
 }
 
 /// No valid plan holds a NaN.
@@ -27,6 +30,9 @@ impl Plan {
         row: &impl Fields,
         rows: &mut Parsed,
     ) -> Result<(), Fault> {
+        if self.keeps_cells {
+            kept::write(columns, rules, row, &mut rows.tags)?;
+        }
         for (number, cross) in self.crosses.iter().enumerate() {
             let mut features = Features::of_built(Position::Cross(number), rules, rows);
             cross.encode(columns, row, &mut features)?;

@@ -42,7 +42,7 @@ pub(super) fn bin(
                     add(Bins::Cycle(cycle));
                 }
             }
-            Some(AnyKind::Text(_)) | None => {}
+            Some(AnyKind::Text(_) | AnyKind::Revised(_)) | None => {}
         }
     }
     let mut varying = Vec::new();

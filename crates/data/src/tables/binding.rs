@@ -60,7 +60,8 @@ impl Binding {
             id: job.options.id_column.as_ref().map(|name| locate_id(name, names)).transpose()?,
             demand: job.demand(),
             labels: job.layout.labels().clone(),
-            is_label_named: job.layout.label_column().is_some(),
+            is_label_named: job.layout.label_column().is_some()
+                || Role::Label.position_in(&job.columns).is_some(),
             rules: job.rules.clone(),
             columns,
             positions,
@@ -161,7 +162,7 @@ fn locate_by_name(
     let exact: HashSet<&str> = columns.iter().map(|column| column.name.as_str()).collect();
     let mut taken = vec![false; names.len()];
     let locate = |column: &Column| {
-        if column.role == Role::Ignored {
+        if !column.role.is_read() {
             return Ok(None);
         }
         // With columns `X` and `x`, neither may stand in for the other.
@@ -172,10 +173,10 @@ fn locate_by_name(
         });
         let is_optional = mode == Mode::Predict && column.role.is_target();
         if found.is_none() && !is_optional {
-            return Err(Fault::MissingColumn {
-                name: Excerpt::of(&column.name),
-                columns: index.listed(),
-            });
+            let lack =
+                Fault::MissingColumn { name: Excerpt::of(&column.name), columns: index.listed() };
+            let can_retire = mode == Mode::Train && !column.role.is_target();
+            return Err(if can_retire { Fault::Retirable(Box::new(lack)) } else { lack });
         }
         Ok(found)
     };
@@ -196,7 +197,7 @@ fn locate_in_order(
     let mut positions = 0..;
     let located = columns.iter().map(|column| {
         let position = if absent.contains(&column.role) { None } else { positions.next() };
-        position.filter(|_| column.role != Role::Ignored)
+        position.filter(|_| column.role.is_read())
     });
     let located = located.collect();
     if positions.start == found { Ok(located) } else { Err(Fault::Width { found, expected }) }

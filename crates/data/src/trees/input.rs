@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::tree::BinSet;
 use crate::{
     columns::{
-        Column, Dictionary, Fields, Role, Spelling, calendar,
-        kinds::{AnyKind, categorical::spelled, date::Cycle},
+        Column, Dictionary, Fields, Spelling, calendar,
+        kinds::{AnyKind, categorical::spelled, date::Cycle, revised::Held},
         shown,
     },
     fault::Fault,
@@ -56,8 +56,19 @@ impl Input {
 
     #[inline]
     pub(crate) fn bin(&self, columns: &[Column], row: &impl Fields) -> Result<u8, Fault> {
-        let moment = || match &columns[self.column].role {
-            Role::Feature(AnyKind::Date(date)) => date.read(self.column, row),
+        match columns[self.column].role.kind() {
+            Some(AnyKind::Revised(revised)) => {
+                let (kind, value) = &revised.former[0];
+                self.bin_as(Some(kind), &Held(value))
+            }
+            kind => self.bin_as(kind, row),
+        }
+    }
+
+    #[inline]
+    fn bin_as(&self, kind: Option<&AnyKind>, row: &impl Fields) -> Result<u8, Fault> {
+        let moment = || match kind {
+            Some(AnyKind::Date(date)) => date.read(self.column, row),
             _ => Ok(None),
         };
         let among = |edges: &[f64], number: f64| 1 + edges.partition_point(|&edge| edge < number);

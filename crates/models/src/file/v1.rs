@@ -66,6 +66,10 @@ impl From<Body> for v2::Body<'_> {
             race: None,
             excess: 0.0,
             total_loss: None,
+            spread: None,
+            lag: None,
+            statistics: Cow::default(),
+            history: Cow::default(),
         }
     }
 }

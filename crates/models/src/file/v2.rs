@@ -3,16 +3,21 @@
 //! A new field takes `#[serde(default)]`, with a default that keeps older models as they were.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use regretless_algorithms::SparseLearner;
 use regretless_analysis::Certificate;
 use regretless_data::{Encoder, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::emphasis::Emphasis;
+use crate::history::History;
 use crate::imputer::Imputer;
 use crate::learner::{self, Dense, Plan, Standing};
 use crate::softmax::Classifier;
-use crate::state::State;
+use crate::spread::Spread;
+use crate::state::{self, State, Waiting};
+use crate::statistics::Statistics;
 use crate::{AutoLearner, Method, Model, Settings};
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +32,27 @@ pub(super) struct Body<'a> {
     pub(super) race: Option<Race<'a>>,
     pub(super) excess: f64,
     pub(super) total_loss: Option<f64>,
+    #[serde(default)]
+    pub(super) spread: Option<Cow<'a, Spread>>,
+    #[serde(default)]
+    pub(super) lag: Option<Lag<'a>>,
+    #[serde(default)]
+    pub(super) statistics: Cow<'a, Statistics>,
+    #[serde(default)]
+    pub(super) history: Cow<'a, History>,
+}
+
+/// Under a delay, the parts that predict as they were some rows ago, and those rows.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lag<'a> {
+    rows: u64,
+    learner: Learner<'a>,
+    free_intercept: Option<Cow<'a, AutoLearner>>,
+    imputer: Option<Cow<'a, Imputer>>,
+    race: Option<Race<'a>>,
+    spread: Option<Cow<'a, Spread>>,
+    waiting: Cow<'a, VecDeque<Waiting>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,8 +87,22 @@ pub(super) struct Race<'a> {
 
 impl<'a> From<&'a Model> for Body<'a> {
     fn from(model: &'a Model) -> Self {
-        let State { settings, rows, learner, free_intercept, imputer, race, excess, total_loss } =
-            &model.state;
+        let State {
+            settings,
+            rows,
+            learner,
+            free_intercept,
+            imputer,
+            race,
+            excess,
+            total_loss,
+            spread,
+            lag,
+            statistics,
+            history,
+            emphasis: _,
+            is_repeating: _,
+        } = &model.state;
         Self {
             settings: Cow::Borrowed(settings),
             schema: Cow::Borrowed(model.schema()),
@@ -73,6 +113,10 @@ impl<'a> From<&'a Model> for Body<'a> {
             race: race.as_ref().map(Race::from),
             excess: *excess,
             total_loss: *total_loss,
+            spread: spread.as_ref().map(Cow::Borrowed),
+            lag: lag.as_deref().map(Lag::from),
+            statistics: Cow::Borrowed(statistics),
+            history: Cow::Borrowed(history),
         }
     }
 }
@@ -86,22 +130,11 @@ impl Body<'_> {
             // In format 1, a penalty gave `auto` a separate intercept too.
             layout = layout.with_intercept(false);
         }
-        let fits_its_loss = match &self.learner.core {
-            Core::Softmax(classifier) => self.settings.softmax && classifier.is_valid(),
-            _ => !self.settings.softmax,
-        };
-        if !fits_its_loss {
-            return Err("its learner does not fit its loss or its classes".into());
-        }
         if layout != *self.schema.layout() {
             return Err("its settings and its schema disagree".into());
         }
-        let has_valid_means = self.imputer.as_ref().is_none_or(|imputer| imputer.is_valid());
-        if !has_valid_means || !self.excess.is_finite() || self.total_loss.is_some_and(f64::is_nan)
-        {
-            return Err("its means or its totals are not valid".into());
-        }
-        let state = State {
+        let mut state = State {
+            emphasis: Emphasis::of(&self.settings).map_err(|error| error.to_string())?,
             settings: self.settings.into_owned(),
             rows: self.rows,
             learner: self.learner.into(),
@@ -110,8 +143,76 @@ impl Body<'_> {
             race: self.race.map(Race::into),
             excess: self.excess,
             total_loss: self.total_loss,
+            spread: self.spread.map(Cow::into_owned),
+            lag: None,
+            statistics: self.statistics.into_owned(),
+            history: self.history.into_owned(),
+            is_repeating: false,
         };
+        check(&state)?;
+        if let Some(lag) = self.lag.map(|lag| lag.behind(&state)) {
+            check(&lag.state)?;
+            let suits = |row: &Waiting| row.suits(&state, self.schema.features());
+            if state.settings.delay == 0 || !lag.waiting.iter().all(suits) {
+                return Err("the rows that wait for their labels are not valid".into());
+            }
+            state.lag = Some(Box::new(lag));
+        }
         Ok(Model { state, encoder: Encoder::new(self.schema.into_owned()) })
+    }
+}
+
+/// Why the parts of a state do not go together.
+fn check(state: &State) -> Result<(), &'static str> {
+    let State { settings, imputer, spread, .. } = state;
+    let fits_its_loss = match state.learner.core.as_softmax() {
+        Some(classifier) => settings.softmax && classifier.is_valid(),
+        None => !settings.softmax,
+    };
+    let needs_no_spread = settings.interval.is_none() && settings.quantiles.is_empty();
+    if !fits_its_loss || !spread.as_ref().map_or(needs_no_spread, |it| it.suits(settings)) {
+        return Err("its learner does not fit its loss or its classes");
+    }
+    let has_valid_means = imputer.as_ref().is_none_or(Imputer::is_valid);
+    if !has_valid_means || !state.excess.is_finite() || state.total_loss.is_some_and(f64::is_nan) {
+        return Err("its means or its totals are not valid");
+    }
+    if state.statistics.is_valid() { Ok(()) } else { Err("its statistics are not valid") }
+}
+
+impl<'a> From<&'a state::Lag> for Lag<'a> {
+    fn from(state::Lag { state, waiting }: &'a state::Lag) -> Self {
+        Self {
+            rows: state.rows,
+            learner: (&state.learner).into(),
+            free_intercept: state.free_intercept.as_ref().map(Cow::Borrowed),
+            imputer: state.imputer.as_ref().map(Cow::Borrowed),
+            race: state.race.as_ref().map(Race::from),
+            spread: state.spread.as_ref().map(Cow::Borrowed),
+            waiting: Cow::Borrowed(waiting),
+        }
+    }
+}
+
+impl Lag<'_> {
+    fn behind(self, leading: &State) -> state::Lag {
+        let state = State {
+            settings: leading.settings.clone(),
+            rows: self.rows,
+            learner: self.learner.into(),
+            free_intercept: self.free_intercept.map(Cow::into_owned),
+            imputer: self.imputer.map(Cow::into_owned),
+            race: self.race.map(Race::into),
+            excess: 0.0,
+            total_loss: None,
+            spread: self.spread.map(Cow::into_owned),
+            lag: None,
+            statistics: Statistics::default(),
+            history: History::default(),
+            emphasis: Emphasis::None,
+            is_repeating: false,
+        };
+        state::Lag { state, waiting: self.waiting.into_owned() }
     }
 }
 

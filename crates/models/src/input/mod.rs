@@ -121,6 +121,10 @@ impl Input {
         matches!(self.origin, Origin::Source(_))
     }
 
+    pub(crate) fn is_scoring(&self) -> bool {
+        self.options.is_scoring()
+    }
+
     pub(crate) fn require_repeatable(&self, purpose: &str) -> Result<()> {
         let name = Message::escape(&self.name);
         let reason = || format!("{purpose} needs a file: {name} can be read only once");

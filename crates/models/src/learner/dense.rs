@@ -156,6 +156,10 @@ impl Dense {
         }
     }
 
+    pub(super) fn scale_step(&mut self, factor: f64) -> Result<()> {
+        with_engine!(self, engine => engine.scale_step(factor))
+    }
+
     pub(super) fn as_learner(&self) -> &dyn RowLearner {
         with_engine!(self, engine => engine)
     }

@@ -119,6 +119,17 @@ impl Core {
         }
     }
 
+    /// Makes a named method's later steps `factor` times as long, and keeps its weights.
+    pub(crate) fn scale_step(&mut self, factor: f64) -> Result<()> {
+        match self {
+            Self::Sparse(learner) => learner.scale_step(factor),
+            Self::Dense(dense) => dense.scale_step(factor),
+            Self::Auto(_) | Self::Softmax(_) => {
+                Err(Error::Incompatible("this learner has no step"))
+            }
+        }
+    }
+
     /// Those of the only margin. Many classes have none.
     pub(crate) fn weights(&self) -> Vec<f64> {
         match self {

@@ -72,6 +72,22 @@ impl Regret {
             }
             _ => {}
         }
+        let obstacle = if !settings.quantiles.is_empty() {
+            Some("⟦regret⟧ is measured for one margin, and several quantiles have more")
+        } else if settings.class_weights.is_some() {
+            Some(
+                "⟦regret⟧ takes no ⟦class_weights⟧: give the rows their weights with ⟦weight_column⟧",
+            )
+        } else if settings.delay > 0 && settings.set.is_some() {
+            Some(
+                "the bounds of ⟦regret⟧ on a ⟦set⟧ hold without ⟦delay⟧; the certificate holds with it",
+            )
+        } else {
+            None
+        };
+        if let Some(reason) = obstacle {
+            return Err(Error::setting(reason));
+        }
         if settings.has_separate_intercept() {
             return Err(Error::setting(
                 "⟦regret⟧ needs a bounded intercept: drop ⟦intercept free⟧",

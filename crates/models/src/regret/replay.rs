@@ -60,7 +60,7 @@ where
             if implicit { engine.learn_implicit(row, loss) } else { engine.learn(row, loss) }?;
         certificate.record_row(row, outcome)?;
         let played =
-            race.as_mut().map_or(Ok(outcome.prediction()), |it| it.learn_row(row, loss))?;
+            race.as_mut().map_or(Ok(outcome.prediction()), |it| it.learn_row(row, loss, None))?;
         total_loss += loss.value(played);
         excess += loss.value(played) - loss.value(outcome.prediction());
         total_weight += loss.weight();

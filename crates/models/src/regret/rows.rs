@@ -103,7 +103,7 @@ fn as_learned(
             visit(fill(example, imputer.as_ref()).row()?, &loss.weighted(repeats))?;
         }
         if let Some(imputer) = &mut imputer {
-            imputer.observe(example, model.schema());
+            imputer.observe(example.into(), model.schema());
         }
         Ok(())
     }

@@ -65,8 +65,12 @@ impl Baseline {
         if self.loss == Loss::POISSON {
             return (self.entropy - self.weight * times_logarithm(self.mean)).max(0.0);
         }
-        let losses =
-            || self.labels.iter().map(|&(label, weight)| self.loss.at(label).weighted(weight));
+        self.total_loss_under(self.loss)
+    }
+
+    /// The same under any loss, if its own is one that keeps labels.
+    pub(super) fn total_loss_under(&self, loss: Loss) -> f64 {
+        let losses = || self.labels.iter().map(|&(label, weight)| loss.at(label).weighted(weight));
         let falls = |at: f64| losses().map(|loss| loss.slope(at)).sum::<f64>() < 0.0;
         let mut labels: Vec<f64> = self.labels.iter().map(|&(label, _)| label).collect();
         labels.sort_unstable_by(f64::total_cmp);

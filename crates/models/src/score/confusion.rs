@@ -8,6 +8,8 @@ pub struct ClassScore {
     actual: f64,
     predicted: f64,
     right: f64,
+    /// The weight that it has in the loss.
+    emphasized: f64,
 }
 
 impl ClassScore {
@@ -31,22 +33,30 @@ impl ClassScore {
 pub(super) struct Confusion(pub(super) Vec<ClassScore>);
 
 impl Confusion {
-    pub(super) fn record(&mut self, class: usize, predicted: Option<usize>, weight: f64) {
+    pub(super) fn record(
+        &mut self,
+        class: usize,
+        predicted: Option<usize>,
+        weight: f64,
+        emphasis: f64,
+    ) {
         let count = class.max(predicted.unwrap_or(0)) + 1;
         self.0.resize(count.max(self.0.len()), ClassScore::default());
         self.0[class].actual += weight;
+        self.0[class].emphasized += weight * emphasis;
         if let Some(predicted) = predicted {
             self.0[predicted].predicted += weight;
             self.0[predicted].right += if predicted == class { weight } else { 0.0 };
         }
     }
 
-    pub(super) fn right(&self) -> f64 {
-        self.0.iter().map(|class| class.right).sum()
+    /// The weight of the rows whose class was right, and of all.
+    pub(super) fn right(&self) -> (f64, f64) {
+        self.0.iter().fold((0.0, 0.0), |sum, class| (sum.0 + class.right, sum.1 + class.actual))
     }
 
     /// The entropy of the classes, whose weights come to `total`.
     pub(super) fn entropy(&self, total: f64) -> f64 {
-        self.0.iter().map(|class| times_logarithm(class.actual / total)).sum::<f64>().abs()
+        self.0.iter().map(|class| times_logarithm(class.emphasized / total)).sum::<f64>().abs()
     }
 }

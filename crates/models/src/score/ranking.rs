@@ -27,10 +27,23 @@ impl Ranking {
         octave[bin % BINS_PER_OCTAVE][usize::from(is_positive)] += weight;
     }
 
-    /// The weight of the rows whose class was right. A margin of 0 predicts negative.
-    pub(super) fn right(&self) -> f64 {
-        let (low, high) = self.0.split_at(OCTAVES / 2);
-        totals(low)[0] + totals(high)[1]
+    /// The weight of each class where the margin is at most 0, and where it is above.
+    pub(super) fn by_sign(&self) -> [[f64; 2]; 2] {
+        <[_; 2]>::from(self.0.split_at(OCTAVES / 2)).map(totals)
+    }
+
+    /// The middle of each bin that has rows, from the lowest on, and the weight of each class there.
+    pub(super) fn levels(&self) -> impl DoubleEndedIterator<Item = (f64, [f64; 2])> {
+        let octaves = self.0.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_deref()?)));
+        let all = octaves.flat_map(|(octave, bins)| {
+            bins.iter().enumerate().map(move |(at, &it)| (octave * BINS_PER_OCTAVE + at, it))
+        });
+        all.filter(|(_, weights)| *weights != [0.0; 2]).map(|(bin, weights)| {
+            let middle = OCTAVES / 2 * BINS_PER_OCTAVE;
+            let (sign, size) =
+                bin.checked_sub(middle).map_or_else(|| (-1.0, middle - 1 - bin), |it| (1.0, it));
+            (sign * f64::from_bits((2 * size as u64 + 1) << (51 - FRACTION_BITS)), weights)
+        })
     }
 
     /// The weight of each class.

@@ -54,7 +54,7 @@ impl Settings {
             _ => None,
         };
         [
-            ("loss", "--loss", shown(Some(self.objective()))),
+            ("loss", "--loss", Some(self.loss_name())),
             ("method", "--method", shown(Some(self.method))),
             ("step", "--step", shown(self.step)),
             ("offset", "--offset", shown(self.offset)),
@@ -67,6 +67,9 @@ impl Settings {
             ("implicit", "--implicit", switch(self.implicit)),
             ("optimistic", "--optimistic", switch(self.optimistic)),
             ("drift", "--drift", switch(self.drift)),
+            ("delay", "--delay", shown((self.delay > 0).then_some(self.delay))),
+            ("interval", "--interval", shown(self.interval)),
+            ("class_weights", "--class-weight", shown(self.class_weights.as_ref())),
             ("intercept none", "--no-intercept", switch(self.intercept == Intercept::None)),
             ("intercept free", "--free-intercept", switch(self.intercept == Intercept::Free)),
             ("positive", "--positive", shown(positive)),

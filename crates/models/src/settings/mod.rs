@@ -1,17 +1,21 @@
 //! Everything that a user decides about a model.
 
+mod class_weights;
 mod constraint;
 mod listing;
 mod method;
 mod objective;
 mod rules;
 
+pub use class_weights::ClassWeights;
 pub use constraint::Constraint;
 pub use method::Method;
 pub use objective::Objective;
 use regretless_data::{Labels, Layout, Missing};
 use regretless_oracles::Loss;
 use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
 
 /// How a model's constant term is treated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -61,6 +65,14 @@ pub struct Settings {
     pub(crate) drift: bool,
     #[serde(default)]
     pub(crate) softmax: bool,
+    #[serde(default)]
+    pub(crate) quantiles: Vec<f64>,
+    #[serde(default)]
+    pub(crate) interval: Option<f64>,
+    #[serde(default)]
+    pub(crate) delay: usize,
+    #[serde(default)]
+    pub(crate) class_weights: Option<ClassWeights>,
 }
 
 impl Default for Settings {
@@ -82,6 +94,10 @@ impl Default for Settings {
             layout: Layout::new(),
             drift: false,
             softmax: false,
+            quantiles: Vec::new(),
+            interval: None,
+            delay: 0,
+            class_weights: None,
         }
     }
 }
@@ -101,10 +117,93 @@ impl Settings {
     /// Sets the loss, which may be softmax.
     #[must_use]
     pub fn with_objective(self, objective: Objective) -> Self {
-        match objective {
-            Objective::Scalar(loss) => Self { loss, softmax: false, ..self },
-            Objective::Softmax => Self { loss: Loss::LOGISTIC, softmax: true, ..self },
-        }
+        let (loss, softmax) = match objective {
+            Objective::Scalar(loss) => (loss, false),
+            Objective::Softmax => (Loss::LOGISTIC, true),
+        };
+        Self { loss, softmax, quantiles: Vec::new(), ..self }
+    }
+
+    /// Sets the loss by its [name](Self::loss_name).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such loss.
+    pub fn with_loss_name(self, name: &str) -> Result<Self> {
+        let lower = name.trim().to_lowercase();
+        let Some(levels) = lower.strip_prefix("quantile:").filter(|it| it.contains(',')) else {
+            return Ok(self.with_objective(name.parse()?));
+        };
+        let levels = levels.split(',').map(|level| level.trim().parse());
+        self.with_quantiles(&levels.collect::<Result<Vec<f64>, _>>().map_err(|error| {
+            Error::setting("write several quantiles as in quantile:0.05,0.5,0.95").caused_by(error)
+        })?)
+    }
+
+    /// Learns the quantiles at these levels in one model, where they never cross. Of several, the
+    /// margin is the median. The others are learned from its errors, and corrected as an
+    /// [interval](Self::with_interval) is. The loss is the mean of their pinball losses.
+    ///
+    /// ```
+    /// use regretless_models::{Model, Record, Settings};
+    ///
+    /// let mut model = Model::new(Settings::new().with_quantiles(&[0.1, 0.5, 0.9])?)?;
+    /// for row in 0..5000 {
+    ///     model.learn_one(Record::dense(&[1.0]).with_label(row * 61 % 100))?;
+    /// }
+    /// let quantiles = model.quantiles_one(Record::dense(&[1.0]))?;
+    /// assert!(quantiles.iter().zip([10.0, 50.0, 90.0]).all(|(it, truth)| (it - truth).abs() < 4.0));
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless there are from 1 to 99 levels, which ascend and are between 0.0001 and 0.9999.
+    pub fn with_quantiles(self, levels: &[f64]) -> Result<Self> {
+        rules::check_levels(levels)?;
+        Ok(match *levels {
+            [only] => self.with_loss(Loss::quantile(only)?),
+            _ => Self { quantiles: levels.into(), ..self.with_loss(Loss::quantile(0.5)?) },
+        })
+    }
+
+    /// In regression, also learns a band that covers this share of the labels in the long run, on
+    /// every sequence. Its ends are two quantiles of the prediction's error, so its width depends on
+    /// the row, and a [`ConformalInterval`](regretless_algorithms::ConformalInterval) moves them.
+    ///
+    /// ```
+    /// use regretless_models::{Input, Record, Settings, fit};
+    /// use regretless_oracles::Loss;
+    ///
+    /// let row = |at: i32| format!("calm,{}\nwild,{}\n", at * 7 % 11, at * 7 % 11 * 10);
+    /// let rows = "sea,wave\n".to_owned() + &(0..2000).map(row).collect::<String>();
+    /// let settings = Settings::new().with_loss(Loss::SQUARED).with_interval(0.8);
+    /// let run = fit(settings, Input::bytes("waves.csv", rows))?;
+    /// assert!((run.score().coverage().unwrap() - 0.8).abs() < 0.02);
+    ///
+    /// let band = |sea: &str| run.model().interval_one(Record::named(&[("sea", sea.into())]));
+    /// let (calm, wild) = (band("calm")?, band("wild")?);
+    /// assert!(wild.1 - wild.0 > 5.0 * (calm.1 - calm.0));
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_interval(self, coverage: f64) -> Self {
+        Self { interval: Some(coverage), ..self }
+    }
+
+    /// Scores each row with a model that has not yet learned the `rows` labelled rows before it, as
+    /// when labels come late. [Drift](Self::with_drift), quantiles and intervals go by those
+    /// predictions. The model still learns every row, and keeps its older self and the rows between
+    /// them, so it takes twice the time and memory, and a resumed run goes on as an unbroken one.
+    #[must_use]
+    pub fn with_delay(self, rows: usize) -> Self {
+        Self { delay: rows, ..self }
+    }
+
+    /// Weighs each class in the loss. Accuracy, precision and their like still count rows.
+    #[must_use]
+    pub fn with_class_weights(self, weights: impl Into<Option<ClassWeights>>) -> Self {
+        Self { class_weights: weights.into(), ..self }
     }
 
     /// Sets the method.
@@ -202,6 +301,35 @@ impl Settings {
     /// The loss of a margin. Under softmax it is the logistic loss, which each class's log odds have.
     pub fn loss(&self) -> Loss {
         self.loss
+    }
+
+    /// The name of the [objective](Self::objective), or one such as `quantile:0.05,0.5,0.95`.
+    pub fn loss_name(&self) -> String {
+        if self.quantiles.is_empty() {
+            return self.objective().to_string();
+        }
+        let levels: Vec<_> = self.quantiles.iter().map(f64::to_string).collect();
+        format!("quantile:{}", levels.join(","))
+    }
+
+    /// The levels of the quantiles, if there are several.
+    pub fn quantiles(&self) -> &[f64] {
+        &self.quantiles
+    }
+
+    /// The coverage of the band, if there is one.
+    pub fn interval(&self) -> Option<f64> {
+        self.interval
+    }
+
+    /// The number of rows by which labels come late.
+    pub fn delay(&self) -> usize {
+        self.delay
+    }
+
+    /// How classes are weighed, if they are.
+    pub fn class_weights(&self) -> Option<&ClassWeights> {
+        self.class_weights.as_ref()
     }
 
     /// The set, if there is one.

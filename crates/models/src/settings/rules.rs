@@ -1,11 +1,29 @@
 //! Which settings go together, and what is left to the defaults.
 
 use regretless_data::{Labels, Missing, limits};
+use regretless_oracles::Loss;
 
-use super::{Constraint, Method, Settings};
+use super::{ClassWeights, Constraint, Method, Settings};
 use crate::{Error, Result};
 
 const STEPS: std::ops::RangeInclusive<f64> = 1e-50..=1e50;
+const SHARES: std::ops::RangeInclusive<f64> = 1e-4..=0.9999;
+const MOST_QUANTILES: usize = 99;
+/// The rows that wait for their labels are kept in memory, and saved.
+const LONGEST_DELAY: f64 = 1e7;
+
+pub(super) fn check_levels(levels: &[f64]) -> Result<()> {
+    let rule = if !(1..=MOST_QUANTILES).contains(&levels.len()) {
+        "be at most 99, and at least one"
+    } else if !levels.iter().all(|level| SHARES.contains(level)) {
+        "be between 0.0001 and 0.9999"
+    } else if !levels.is_sorted_by(|low, high| low < high) {
+        "ascend, as in quantile:0.05,0.5,0.95"
+    } else {
+        return Ok(());
+    };
+    Err(Error::setting(format!("the quantiles must {rule}")))
+}
 
 impl Settings {
     /// These settings with the method's defaults written out, so that equal runs save equal bytes.
@@ -26,7 +44,8 @@ impl Settings {
     /// Refuses a value out of its range, and settings that contradict each other.
     pub(crate) fn check(&self) -> Result<()> {
         self.check_ranges()?;
-        self.conflict().map_or(Ok(()), |reason| Err(Error::setting(reason)))
+        let conflict = self.conflict().or_else(|| self.conflict_with_loss().map(Into::into));
+        conflict.map_or(Ok(()), |reason| Err(Error::setting(reason)))
     }
 
     fn check_ranges(&self) -> Result<()> {
@@ -43,9 +62,44 @@ impl Settings {
         }
         require("step", self.step, "between 1e-50 and 1e50", |step| STEPS.contains(&step))?;
         require("exponent", self.exponent, "above 1 and at most 2", |a| a > 1.0 && a <= 2.0)?;
+        let coverage = "a share between 0.0001 and 0.9999, as 0.9 is";
+        require("interval", self.interval, coverage, |share| SHARES.contains(&share))?;
+        require("delay", Some(self.delay as f64), "at most 1e7", |rows| rows <= LONGEST_DELAY)?;
+        if let Some(ClassWeights::Given(weights)) = &self.class_weights {
+            for &(_, weight) in weights {
+                let holds = |weight| (1e-12..=1e12).contains(&weight);
+                require("class_weights", Some(weight), "between 1e-12 and 1e12", holds)?;
+            }
+        }
+        if !self.quantiles.is_empty() {
+            check_levels(&self.quantiles)?;
+        }
         let features = self.features.map(|count| count as f64);
         require("dimension", features, "at least 1 and below 2^28", |count| {
             (1.0..limits::FEATURES as f64).contains(&count)
+        })
+    }
+
+    fn conflict_with_loss(&self) -> Option<&'static str> {
+        let (has_classes, has_quantiles) =
+            (self.loss.is_classification(), !self.quantiles.is_empty());
+        Some(match (self.interval, &self.class_weights) {
+            (Some(_), _) if has_classes => {
+                "⟦interval⟧ is a band around a number: name a loss for one, such as ⟦loss squared⟧"
+            }
+            (Some(_), _) if has_quantiles => {
+                "several quantiles make a band already: leave out ⟦interval⟧, or name one loss"
+            }
+            (_, Some(_)) if !has_classes => {
+                "⟦class_weights⟧ needs classes; to weigh the rows of a regression, use ⟦weight_column⟧"
+            }
+            _ if has_quantiles && Loss::quantile(0.5).ok() != Some(self.loss) => {
+                "the margin of several quantiles must be their median"
+            }
+            _ if has_quantiles && self.set.is_some() => {
+                "⟦set⟧ holds the weights of one margin, and several quantiles have more"
+            }
+            _ => return None,
         })
     }
 

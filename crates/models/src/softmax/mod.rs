@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use regretless_data::Message;
 use regretless_geometry::Row;
-use regretless_untuned::SoftmaxLearner;
+use regretless_untuned::{Served, SoftmaxLearner};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::floor::SoftmaxFloor;
@@ -73,10 +73,19 @@ pub(crate) struct Round<'a> {
 }
 
 impl Classifier {
-    pub(crate) fn learn(&mut self, row: Row<'_>, name: &str, weight: f64) -> Result<Round<'_>> {
+    pub(crate) fn learn(
+        &mut self,
+        row: Row<'_>,
+        name: &str,
+        weight: f64,
+        served: Option<&Served>,
+    ) -> Result<Round<'_>> {
         let (class, known) = (self.classes.number(name), self.classes.names.len());
         check_size(known.max(class + 1), row.dimension().max(self.learner.dimension()), name)?;
-        let margins = self.learner.learn(row, class, weight)?;
+        let margins = match served {
+            Some(served) => self.learner.learn_served(row, class, weight, served)?,
+            None => self.learner.learn(row, class, weight)?,
+        };
         if class == known {
             self.classes.push(name.into());
         }

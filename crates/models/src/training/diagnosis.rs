@@ -1,6 +1,6 @@
 //! Warnings that a run's model is probably bad, or its figures too good.
 
-use regretless_data::Schema;
+use regretless_data::{Message, Schema};
 
 use super::Run;
 use crate::linear::Linear;
@@ -14,6 +14,8 @@ const ENOUGH_ROWS: u64 = 50;
 const HOPELESS: f64 = 100.0;
 /// A loss is clearly below another at this share of it.
 const CLEARLY_LESS: f64 = 0.9;
+/// Errors come in runs if the signs of neighbours have this correlation, and five standard errors more.
+const PERSISTENT: f64 = 0.1;
 
 impl Run {
     /// `validation` is the final model's score on rows that it did not learn from.
@@ -37,6 +39,11 @@ impl Run {
             )),
             _ => {}
         }
+        self.warn_of_timing(order, warnings);
+        for label in self.state.emphasis.idle(self.state.class_names()) {
+            let label = Message::escape(format_args!("{label:?}"));
+            warnings.push(format!("⟦class_weights⟧ names {label}, which no row has had"));
+        }
         warnings.of_blanks(self.rows_with_blanks, schema);
         let learner = self.state.learner.core.outliers();
         if let Some(learner) = learner {
@@ -48,12 +55,14 @@ impl Run {
         }
         if order.shuffle.is_none()
             && !self.state.settings.drift
+            && self.state.settings.delay == 0
             && let Some(ratio) = self.sample.flattery(&Linear::of(&self.state))?
         {
             warnings.push(format!(
                 "the order of the rows flatters these figures: on a sample of the same rows, the \
                      final model has {ratio:.1} times the loss; add ⟦shuffle⟧, unless the rows are \
-                     in time order and the model is for those that come next"
+                     in time order and the model is for those that come next; ⟦delay⟧ then gives the \
+                     figures that late labels allow"
             ));
         }
         if validation.is_none() && self.later_passes_flatter() {
@@ -63,6 +72,23 @@ impl Run {
             );
         }
         Ok(())
+    }
+
+    fn warn_of_timing(&self, order: &Order, warnings: &mut Warnings) {
+        let (delay, score) =
+            (self.state.settings.delay, self.first_pass.as_ref().unwrap_or(&self.score));
+        if delay > 0 && order.shuffle.is_some() {
+            warnings.push(
+                "⟦delay⟧ counts rows in the order of learning, which ⟦shuffle⟧ has made random",
+            );
+        }
+        if delay == 0 && score.persistence() > Some(PERSISTENT + 5.0 / (score.rows() as f64).sqrt())
+        {
+            warnings.push(
+                "errors come in runs, so these quantiles hold only if each label is learned before the \
+                 next row is predicted; say how late labels come with ⟦delay⟧, or add ⟦shuffle⟧",
+            );
+        }
     }
 
     fn later_passes_flatter(&self) -> bool {

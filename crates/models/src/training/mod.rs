@@ -1,6 +1,7 @@
 //! Streaming rows through a model.
 
 mod diagnosis;
+mod ending;
 mod options;
 mod outliers;
 mod passes;
@@ -14,10 +15,10 @@ use regretless_data::{Batches, Encoder, Message, Recording};
 use self::planning::Sampling;
 use self::run::{Predicted, Run};
 use self::validation::{Rows, Validation};
-use crate::fit::Replay;
 use crate::order::Order;
 use crate::prediction::{Answer, in_order};
-use crate::warnings::Warnings;
+use crate::revision::within_reach;
+use crate::statistics::Statistics;
 use crate::{Error, ErrorKind, Fit, Input, Method, Model, Prediction, Result, Score, Settings};
 
 /// The state of fewer features than this stays in the cache, and needs no prefetching.
@@ -68,6 +69,9 @@ pub struct Training {
     /// While there is one, the reader is the sample's.
     sampling: Option<Sampling>,
     sample_warnings: Vec<Message>,
+    /// What the model knew of its rows before this run, if it had learned any.
+    learned: Option<Statistics>,
+    is_recorded: bool,
     run: Run,
 }
 
@@ -93,7 +97,9 @@ impl Training {
         let recording = Recording::new();
         let reader = if sampling.is_some() { reader } else { recording.record(reader) };
         let advised = state.race.as_ref().map(|race| race.advised);
-        let (position, is_new_batch, run) = (0, false, Run::new(state));
+        let is_recorded = !state.history.runs().is_empty();
+        let learned = (state.rows > 0).then(|| state.statistics.clone());
+        let (position, is_new_batch, run) = (0, false, Run::new(state, reader.schema()));
         Ok(Self {
             input,
             reader,
@@ -109,6 +115,8 @@ impl Training {
             advised,
             sampling,
             sample_warnings: Vec::new(),
+            learned,
+            is_recorded,
             run,
         })
     }
@@ -121,10 +129,17 @@ impl Training {
     ///
     /// On a bad row, a failed read, or a step that overflows. The run should then be dropped.
     pub fn advance(&mut self, limit: usize) -> Result<bool> {
+        let is_resumed = self.learned.is_some();
+        self.learn_ready(limit)
+            .map_err(|error| if is_resumed { error.reworded(within_reach) } else { error })
+    }
+
+    fn learn_ready(&mut self, limit: usize) -> Result<bool> {
         if self.sampling.is_some() {
             return self.take_sample().map(|()| true);
         }
         self.run.predicted.iter_mut().for_each(Vec::clear);
+        self.run.quantiles.clear();
         self.is_new_batch = self.position == self.reader.batch().len() && !self.is_over;
         if self.is_new_batch {
             self.rows_before += std::mem::take(&mut self.position) as u64;
@@ -188,10 +203,15 @@ impl Training {
     /// unless [`Self::with_predictions`] asked for them.
     pub fn predictions(&self) -> impl Iterator<Item = Prediction<'_>> {
         let state = &self.run.state;
-        let names = state.learner.core.as_softmax().map_or(&[][..], |it| &it.classes.names);
+        let names = state.class_names();
         self.run.predicted.iter().flat_map(move |all| {
-            let answers = all.iter().map(move |predicted| match *predicted {
-                Predicted::Margin(margin) => Answer::Margin(state.settings.loss, margin),
+            let count = self.run.quantiles.len() / all.len().max(1);
+            let answers = all.iter().enumerate().map(move |(row, predicted)| match *predicted {
+                Predicted::Margin(margin) => Answer::Margin(
+                    state.settings.loss,
+                    margin,
+                    &self.run.quantiles[row * count..][..count],
+                ),
                 Predicted::Class(class) => {
                     class.map_or(Answer::None, |it| Answer::Class(&names[it], &[]))
                 }
@@ -236,7 +256,7 @@ impl Training {
     pub fn checkpoint(&self) -> Model {
         let encoder = Encoder::new(self.schema_so_far());
         let mut state = self.run.state.clone();
-        state.learner.core.set_repeats(0);
+        state.set_repeats(0);
         Model { state, encoder }
     }
 
@@ -248,47 +268,5 @@ impl Training {
     pub fn run(mut self) -> Result<Fit> {
         while self.advance(usize::MAX)? {}
         self.finish()
-    }
-
-    /// Ends the run where it is or, with rows to validate on, where it was best.
-    ///
-    /// # Errors
-    ///
-    /// If a certificate or a prediction has overflowed.
-    pub fn finish(self) -> Result<Fit> {
-        let schema = self.schema_so_far();
-        let Self { input, reader, mut run, order, validation, .. } = self;
-        let mut warnings = Warnings::of(&*reader);
-        for message in &self.sample_warnings {
-            if !warnings.messages.contains(message) {
-                warnings.push(message.marked());
-            }
-        }
-        let mut whole_passes = self.is_over.then_some(self.pass);
-        let mut best = None;
-        if let Some(validation) = validation {
-            best = validation.conclude(&mut run, self.is_over, &mut warnings);
-            whole_passes = best.as_ref().map(|&(pass, _)| pass).or(whole_passes);
-        }
-        run.mark(true)?;
-        run.state.learner.core.set_repeats(0);
-        run.diagnose(&schema, &order, best.as_ref().map(|(_, score)| score), &mut warnings)?;
-        let Run { state, score, certifier, trace, rows_with_blanks, .. } = run;
-        Ok(Fit {
-            replay: Replay {
-                input,
-                order,
-                whole_passes,
-                advised: self.advised,
-                fills_blanks: rows_with_blanks > 0 && state.imputer.is_some(),
-            },
-            model: Model { state, encoder: Encoder::new(schema) },
-            score,
-            best,
-            certifier,
-            skipped: reader.skipped(),
-            warnings,
-            trace: trace.unwrap_or_default(),
-        })
     }
 }

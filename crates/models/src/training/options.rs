@@ -18,6 +18,12 @@ impl Training {
         match passes {
             0 => return Err(Error::setting("⟦passes⟧ must be at least 1")),
             1 => {}
+            _ if self.run.state.spread.is_some() && !self.run.state.settings.is_untuned() => {
+                return Err(Error::setting(
+                    "quantiles and ⟦interval⟧ are learned from the errors of the first pass, and \
+                     further ⟦passes⟧ change those of a named method too much",
+                ));
+            }
             _ => self.input.require_repeatable("⟦passes⟧")?,
         }
         if passes > 1 && !self.input.may_vary_by_pass() {
@@ -93,6 +99,47 @@ impl Training {
             input.open(self.reader.schema().clone(), Mode::Predict, 0)?;
         }
         self.validating(Rows::Input(Box::new(input)))
+    }
+
+    /// Ends with the model that was resumed, unless the new one is at least as good on the rows that
+    /// were given for [validation](Self::with_validation). [`Fit::is_rejected`](crate::Fit::is_rejected) tells which.
+    ///
+    /// ```
+    /// use regretless_models::{Input, Settings, Training, fit};
+    ///
+    /// let good = Input::bytes("good.svm", "1 1:1\n0 2:1\n".repeat(100));
+    /// let spoiled = Input::bytes("spoiled.svm", "0 1:1\n0 2:1\n".repeat(100));
+    /// let model = fit(Settings::new(), good.clone())?.into_model();
+    /// let run = Training::resume(model, spoiled)?.with_validation(good)?.with_keep_if_better()?.run()?;
+    /// assert!(run.is_rejected() && run.model().rows() == 200);
+    /// # Ok::<(), regretless_models::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Unless the run is new, resumes a trained model, and validates on rows that can be read again.
+    pub fn with_keep_if_better(mut self) -> Result<Self> {
+        self.require_new("⟦keep_if_better⟧", true)?;
+        let incumbent = self.checkpoint();
+        match &mut self.validation {
+            Some(Validation { rows: Rows::Input(input), incumbent: held, .. })
+                if incumbent.rows() > 0 =>
+            {
+                input.require_repeatable("⟦keep_if_better⟧")?;
+                *held = Some(Box::new(incumbent));
+                Ok(self)
+            }
+            _ => Err(Error::setting(
+                "⟦keep_if_better⟧ needs a trained model to resume, and ⟦validation⟧",
+            )),
+        }
+    }
+
+    /// Starts the model's [history](crate::Model::history) with this run. Every later run is then
+    /// added too, so a run that is split in two no longer gives the bytes of an unbroken one.
+    #[must_use]
+    pub fn with_history(self) -> Self {
+        Self { is_recorded: true, ..self }
     }
 
     /// Gives the run a [certificate](crate::Fit::certificate) against fixed weights, and changes

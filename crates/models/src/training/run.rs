@@ -8,7 +8,8 @@ use super::outliers::OutlierLog;
 use super::sample::Sample;
 use crate::certify::Certifier;
 use crate::example::loss_of;
-use crate::state::State;
+use crate::state::{Played, State};
+use crate::statistics::Watch;
 use crate::{Certify, Result, Score, TracePoint, trace};
 
 /// What each row changes.
@@ -19,7 +20,7 @@ pub(crate) struct Run {
     /// The score as the first pass ended, once a second has begun.
     pub(super) first_pass: Option<Score>,
     /// Predictions wait here, so that scoring one does not hold up the next step.
-    unscored: Vec<(f64, Labelled)>,
+    unscored: Vec<(f64, Labelled, f64)>,
     pub(super) unlabelled: u64,
     pub(crate) rows_with_blanks: u64,
     pub(super) sample: Sample,
@@ -28,6 +29,10 @@ pub(crate) struct Run {
     pub(crate) trace: Option<Vec<TracePoint>>,
     /// The prediction for each of the latest rows, if they are wanted.
     pub(super) predicted: Option<Vec<Predicted>>,
+    /// Their quantiles, end to end.
+    pub(super) quantiles: Vec<f64>,
+    /// The first pass's rows, if the model had learned others before.
+    pub(super) watch: Option<Watch>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,9 +43,12 @@ pub(super) enum Predicted {
 }
 
 impl Run {
-    pub(super) fn new(state: State) -> Self {
+    pub(super) fn new(state: State, schema: &Schema) -> Self {
+        let levels = state.spread.as_ref().map(|spread| spread.calibration.listed());
         Self {
-            score: Score::new(state.settings.objective()),
+            score: Score::new(state.settings.objective()).with_quantiles(levels),
+            quantiles: Vec::new(),
+            watch: Watch::new(&state.statistics, schema, true),
             first_pass: None,
             unscored: Vec::new(),
             unlabelled: 0,
@@ -62,33 +70,45 @@ impl Run {
         schema: &Schema,
     ) -> Result<()> {
         let is_first_pass = self.first_pass.is_none();
-        let predicted = if let Some(name) = example.class() {
-            let weight = example.weight();
-            self.state.learn_class(example, name, upcoming, schema, |row, round| {
+        let (predicted, class) = if let Some(name) = example.class() {
+            self.state.learn_class(example, name, upcoming, schema, |row, round, emphasis| {
+                let weight = (example.weight(), emphasis);
                 let loss =
                     self.score.record_class(round.margins, round.class, round.predicted, weight);
                 if let Some(certifier) = &mut self.certifier {
-                    certifier.record_class(row, round, weight);
+                    certifier.record_class(row, round, weight.0 * emphasis);
                 }
                 if is_first_pass {
                     self.sample.offer(example, || loss);
                 }
-                Predicted::Class(round.predicted)
+                (Predicted::Class(round.predicted), Some(round.class))
             })?
         } else if let Some(loss) = loss_of(example, self.state.settings.loss)? {
-            let margin = self.state.learn(example, &loss, upcoming, schema, |row, margin| {
-                self.certifier.as_mut().map_or(Ok(()), |it| it.record(row, margin, &loss))
-            })?;
-            self.unscored.push((margin, loss));
+            let Played { margin, quantiles, emphasis } =
+                self.state.learn(example, &loss, upcoming, schema, |row, margin, loss| {
+                    self.certifier.as_mut().map_or(Ok(()), |it| it.record(row, margin, loss))
+                })?;
+            let value = if quantiles.is_empty() {
+                self.unscored.push((margin, loss, emphasis));
+                None
+            } else {
+                self.quantiles.extend(quantiles.iter().filter(|_| self.predicted.is_some()));
+                Some(self.score.record_quantiles(margin, &quantiles, &loss))
+            };
             if is_first_pass {
-                self.sample.offer(example, || loss.value(margin));
+                self.sample
+                    .offer(example, || value.unwrap_or_else(|| emphasis * loss.value(margin)));
             }
-            Predicted::Margin(margin)
+            let class = loss.loss().is_classification().then(|| (loss.label() > 0.0).into());
+            (Predicted::Margin(margin), class)
         } else {
             self.unlabelled += 1;
             return self.pass_over(example);
         };
         self.rows_with_blanks += u64::from(is_first_pass && !example.missing().is_empty());
+        if let Some(watch) = self.watch.as_mut().filter(|_| is_first_pass) {
+            watch.observe(example, || class, schema);
+        }
         if let Some(learner) = self.state.learner.core.outliers() {
             self.outliers.note(learner, example.line());
         }
@@ -105,9 +125,13 @@ impl Run {
     pub(super) fn pass_over(&mut self, example: &Example<'_>) -> Result<()> {
         match &mut self.predicted {
             Some(all) if self.state.settings.softmax => {
-                all.push(Predicted::Class(self.state.likeliest(example)?))
+                all.push(Predicted::Class(self.state.serving().likeliest(example)?))
             }
-            Some(all) => all.push(Predicted::Margin(self.state.margin(example)?)),
+            Some(all) => {
+                let forecast = self.state.serving().forecast(example)?;
+                all.push(Predicted::Margin(forecast.margin));
+                self.quantiles.extend(forecast.quantiles());
+            }
             None => {}
         }
         Ok(())
@@ -116,12 +140,12 @@ impl Run {
     /// Starts a pass over rows that have been learned `times` times.
     pub(super) fn repeat(&mut self, times: u32) {
         self.first_pass.get_or_insert_with(|| self.score.clone());
-        self.state.learner.core.set_repeats(times);
+        self.state.set_repeats(times);
     }
 
     pub(super) fn settle_score(&mut self) {
-        for (prediction, loss) in self.unscored.drain(..) {
-            self.score.record(prediction, &loss);
+        for (prediction, loss, emphasis) in self.unscored.drain(..) {
+            self.score.record(prediction, &loss, emphasis);
         }
     }
 

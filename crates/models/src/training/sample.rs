@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use regretless_data::{Batch, Example};
 
+use crate::Result;
 use crate::linear::Linear;
-use crate::{Result, Score};
 
 /// The sample is halved when it has this many rows, or this many features.
 const MOST_ROWS: usize = 4096;
@@ -71,7 +71,7 @@ impl Sample {
     /// How many times the reported loss the final model has, if the order of the rows is to blame.
     pub(crate) fn flattery(&self, model: &Linear) -> Result<Option<f64>> {
         let (mut losses, mut errors, mut margins) = (Vec::new(), Vec::new(), Vec::new());
-        let mut score = Score::new(model.objective);
+        let mut score = model.new_score();
         for example in self.rows.iter() {
             margins.clear();
             model.push_margins(&example, &mut margins)?;

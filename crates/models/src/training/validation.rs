@@ -5,7 +5,7 @@ use regretless_data::{Example, Mode, RowStore, Schema};
 use super::Run;
 use crate::linear::Linear;
 use crate::warnings::Warnings;
-use crate::{Input, Result, Score};
+use crate::{Input, Model, Result, Score};
 
 /// Training stops after this many passes that were no better.
 const PATIENCE: u32 = 2;
@@ -23,6 +23,8 @@ pub(crate) struct Validation {
     pub(crate) rows: Rows,
     best: Option<Best>,
     warnings: Warnings,
+    /// The model that was resumed, if it is to stay unless the run does as well.
+    pub(super) incumbent: Option<Box<Model>>,
 }
 
 #[derive(Debug)]
@@ -38,7 +40,7 @@ struct Best {
 
 impl Validation {
     pub(crate) fn new(rows: Rows) -> Self {
-        Self { rows, best: None, warnings: Warnings::default() }
+        Self { rows, best: None, warnings: Warnings::default(), incumbent: None }
     }
 
     /// Scores the model after `pass` of `passes`, and tells whether another is worth trying.
@@ -67,9 +69,22 @@ impl Validation {
         }
     }
 
+    /// The scores of the `incumbent` and of the run's model, on the same terms.
+    pub(super) fn compare(
+        &mut self,
+        incumbent: &Model,
+        run: &Run,
+        schema: &Schema,
+    ) -> Result<[Score; 2]> {
+        // A run on spoiled labels also spoils balanced weights, so those are the incumbent's.
+        let old = Linear::of(&incumbent.state);
+        let new = Linear::of(&run.state).weighed_as(&old);
+        Ok([self.score(&old, incumbent.schema())?.0, self.score(&new, schema)?.0])
+    }
+
     /// Puts `run` back to the best pass, and gives that pass and its score.
     pub(super) fn conclude(
-        self,
+        &mut self,
         run: &mut Run,
         is_over: bool,
         warnings: &mut Warnings,
@@ -81,7 +96,7 @@ impl Validation {
                 Rows::Input(_) => "no row of ⟦validation⟧ has a label",
             });
         }
-        let best = self.best?;
+        let best = self.best.take()?;
         if let Some(then) = best.run {
             *run = then;
         }
@@ -89,8 +104,7 @@ impl Validation {
     }
 
     fn score(&mut self, linear: &Linear, schema: &Schema) -> Result<(Score, Vec<f64>)> {
-        let (mut score, mut losses, mut margins) =
-            (Score::new(linear.objective), Vec::new(), Vec::new());
+        let (mut score, mut losses, mut margins) = (linear.new_score(), Vec::new(), Vec::new());
         let mut record = |example: &Example<'_>| -> Result<()> {
             margins.clear();
             linear.push_margins(example, &mut margins)?;

@@ -10,6 +10,7 @@ mod regret;
 mod rows;
 mod saved;
 mod scores;
+mod service;
 mod sets;
 mod settings;
 mod softmax;

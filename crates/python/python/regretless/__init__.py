@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._advice import Advice, advise, project
 from ._classifier import Classifier
+from ._comparing import diff
 from ._errors import RegretlessWarning
 from ._forecasts import Experts, Interval
 from ._learner import Learner
@@ -31,6 +32,7 @@ __all__ = [
     "Solution",
     "__version__",
     "advise",
+    "diff",
     "load",
     "minimize",
     "project",

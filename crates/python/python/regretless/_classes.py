@@ -40,6 +40,10 @@ class TwoClasses:
             return self.positive if is_positive else self.negative
         return self.negative if self.name is None and label == -1 else label
 
+    def named(self, name: str) -> Any:
+        """The class of a label as a file spells it."""
+        return self.positive if _native.is_positive(name, self.name) else self.negative
+
     def code(self, label: Any) -> object:
         """What the model is given for `label`."""
         if type(label) not in (bool, int, str) and is_null(label):
@@ -68,6 +72,10 @@ class ManyClasses:
     def class_of(self, label: Any) -> Any:
         """The class that `label` counts as."""
         return label if label in self.names else self.by_name.get(str(label), label)
+
+    def named(self, name: str) -> Any:
+        """The class of a label as a file spells it."""
+        return self.by_name.get(_native.class_name(name) or name, name)
 
     def code(self, label: Any) -> str | None:
         """What the model is given for `label`."""

@@ -2,8 +2,9 @@
 
 import copy
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,24 +35,36 @@ class Classifier(Estimator):
 
     `loss` is "logistic", "hinge" or "softmax". By default it is logistic for two classes, and softmax for more or
     while their number is unknown. With `positive`, that label is one class and all others are the other.
+    `class_weight` weighs the classes in the loss: "balanced", or a dict by label. With two classes, `predict` and
+    `evaluate` take the second where its probability is above `threshold`, which needs no new fit.
     """
 
     loss: str | None = None
     positive: Any = None
+    class_weight: Literal["balanced"] | Mapping[Any, float] | None = None
+    threshold: float | None = None
 
     def partial_fit(
-        self, X: Any, y: ArrayLike, classes: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+        self,
+        X: Any,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        validate: tuple[Any, Any] | None = None,
+        keep_if_better: bool = False,
     ) -> Self:
         """Learns from more rows, once each and in their order. An error or Ctrl-C changes nothing.
 
         The first call may list all `classes`. Without them, first rows that show two classes start a model of two.
+        With `keep_if_better`, the model stays as it was if it would be worse on `validate=(X, y)`.
         """
         new = copy.copy(self)
         if self.__sklearn_is_fitted__():
             new._classes = copy.copy(self._classes)
         elif classes is not None:
             vars(new)["_announced"] = np.asarray(classes)
-        return self._become(new._partial_fit(X, y, sample_weight))
+        return self._partial_fit(new, (X, y, sample_weight), validate, keep_if_better)
 
     def learn_one(self, x: Row, y: Any, w: float = 1.0) -> None:
         """Learns from one row, a dict of values by name, with the weight `w`. A refused row changes nothing.
@@ -70,6 +83,8 @@ class Classifier(Estimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class of each row."""
+        if (threshold := self._threshold()) is not None:
+            return self.classes_[(self.predict_proba(X)[:, 1] > threshold).astype(np.intp)]
         margins = self.decision_function(X)
         positions: NDArray[np.intp] = margins.argmax(axis=1) if margins.ndim == 2 else (margins > 0).astype(np.intp)
         return self.classes_[positions]
@@ -95,6 +110,9 @@ class Classifier(Estimator):
         if getattr(self, "_loss", None) == "hinge":
             return self._classes.labels()[self._model.predict_one(dict(x)) > 0]
         chances = self.predict_proba_one(x)
+        if chances and (threshold := self._threshold()) is not None:
+            negative, positive = chances
+            return positive if chances[positive] > threshold else negative
         return max(chances, key=chances.__getitem__, default=None)
 
     def predict_proba_one(self, x: Row) -> dict[Any, float]:
@@ -108,6 +126,13 @@ class Classifier(Estimator):
             return {classes.negative: 1 - chance, classes.positive: chance}
         seen = dict(zip(self._model.classes(), self._model.probabilities_one(row), strict=True))
         return {label: seen.get(name, 0.0) for label, name in classes.names.items()}
+
+    def explain(self, X: Any, top: int | None = None) -> list[dict[str, Any]]:
+        rows = super().explain(X, top)
+        if isinstance(self._classes, ManyClasses):
+            for row in rows:
+                row["prediction"] = self._classes.by_name[row["prediction"]]
+        return rows
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of rows whose class is predicted rightly."""
@@ -149,6 +174,27 @@ class Classifier(Estimator):
         if getattr(self, "_loss", None) == "hinge":
             raise AttributeError('loss="hinge" gives no probabilities: use decision_function')
 
+    def _threshold(self) -> float | None:
+        if self.threshold is None:
+            return None
+        if not 0 <= (threshold := _checks.number("threshold", self.threshold)) <= 1:
+            raise ValueError(f"`threshold` must be between 0 and 1, but is {threshold}")
+        if getattr(self, "_loss", "logistic") != "logistic":
+            raise ValueError(f"`threshold` needs two classes and the logistic loss, but the loss is {self._loss}")
+        return threshold
+
+    def _revisable(self) -> dict[str, Any]:
+        return super()._revisable() | {"class_weight": self._class_weights()}
+
+    def _class_weights(self) -> str | list[tuple[str, float]] | None:
+        """`class_weight`, with its labels as the model is given them."""
+        weights = self.class_weight
+        if weights is None or isinstance(weights, str):
+            return weights
+        if not isinstance(weights, Mapping):
+            raise TypeError(f'`class_weight` must be "balanced" or a dict, but is {weights!r}')
+        return [(str(self._classes.code(it)), _checks.number("class_weight", weights[it])) for it in weights]
+
     def _gains_from_second_pass(self, rows: int) -> bool:
         return rows < 10_000
 
@@ -171,12 +217,12 @@ class Classifier(Estimator):
             self._loss = "softmax"
             for label in known:
                 self._classes.add(label)
-            return {"loss": self._loss}
+            return {"loss": self._loss, "class_weight": self._class_weights()}
         self._loss, two = loss or "logistic", self._classes
         if is_whole and two.positive not in map(two.class_of, known):
             raise ValueError(f"no label in y is `positive`, {self.positive!r}")
         negative = None if two.takes_any or two.name is None else str(two.negative)
-        return {"loss": self._loss, "positive": two.name, "negative": negative}
+        return {"loss": self._loss, "positive": two.name, "negative": negative, "class_weight": self._class_weights()}
 
     def _chosen_classes(self, known: list[Any], loss: str | None) -> TwoClasses | ManyClasses:
         if self.positive is not None:

@@ -3,24 +3,28 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _checks, _native
 from ._cells import is_date, is_null
 from ._checks import Floats
+from ._classes import distinct
 from ._columns import Column
 from ._errors import not_fitted, warn
 from ._frame import Frame, frame_of
-from ._parameters import COLUMN_LISTS, Parameters
+from ._parameters import COLUMN_LISTS, REVISABLE, Parameters
 from ._progress import progress_line
 from ._table import Table
 from ._targets import labels_of, weights_of
 
 Row = Mapping[Any, Any]
+# A model to go on with and the arguments that have changed, or the settings of a new one.
+_Start = tuple[_native.Model, dict[str, Any]] | dict[str, Any]
 
 # With rows to validate on, a run stops when two passes in a row bring nothing.
 _MOST_PASSES = 20
@@ -32,6 +36,8 @@ class Estimator(Parameters, ABC):
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
     _model: _native.Model
+    # The arguments that a trained model can change, as it last heard of them.
+    _heeded: dict[str, Any]
 
     @abstractmethod
     def _begin(self, labels: NDArray[Any], *, is_whole: bool) -> dict[str, Any]:
@@ -40,6 +46,11 @@ class Estimator(Parameters, ABC):
     @abstractmethod
     def _encoded(self, labels: NDArray[Any], *, learns: bool) -> Column:
         """The labels as the model reads them."""
+
+    def _revisable(self) -> dict[str, Any]:
+        """The arguments that a trained model can change, as the compiled module takes them."""
+        arguments = self._checked()
+        return {name: arguments[name] for name in REVISABLE}
 
     def _gains_from_second_pass(self, rows: int) -> bool:
         """Whether the default learner does, on held-out rows. In regression it has not been seen to."""
@@ -58,7 +69,7 @@ class Estimator(Parameters, ABC):
             vars(new).pop(name, None)
         arguments = self._checked()
         start, table = new._prepare(X, y, sample_weight, arguments, is_whole=True)
-        if not self.drift if self.shuffle is None else self.shuffle:
+        if not (self.drift or self.delay) if self.shuffle is None else self.shuffle:
             table.order = np.random.default_rng(self.seed).permutation(table.size)
         run = arguments | {"validate": None if validate is None else new._validation(validate, table)}
         if self.passes is not None:
@@ -66,17 +77,29 @@ class Estimator(Parameters, ABC):
         if validate is not None or self.holdout is not None:
             return self._become(new._train(start, table, run | {"passes": _MOST_PASSES}))
         first = new._train(start, table, run | {"passes": 1}).summary_
-        if self._gains_from_second_pass(table.size) and first["method"] == "auto" and not (self.drift or self.certify):
+        is_plain = first["method"] == "auto" and not (self.drift or self.delay or self.certify)
+        if self._gains_from_second_pass(table.size) and is_plain:
             # A second pass scores rows that the model knows, so only the first one's figures are reported.
             new._train(start, table, run | {"passes": 2})
             new.summary_ = first | {"total_rows": new.summary_["total_rows"]}
         return self._become(new)
 
-    def _partial_fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> Self:
-        """Learns in place, so callers use a copy."""
-        arguments = self._checked()
-        start, table = self._prepare(X, y, sample_weight, arguments, is_whole=False)
-        return self._train(start, table, arguments | {"passes": 1, "holdout": None, "validate": None, "regret": False})
+    def _partial_fit(
+        self,
+        new: Self,
+        rows: tuple[Any, ArrayLike, ArrayLike | None],
+        validate: tuple[Any, Any] | None,
+        keep_if_better: bool,
+    ) -> Self:
+        """Trains `new`, which is a copy, and becomes it unless it is rejected."""
+        arguments = self._checked() | {"keep_if_better": _checks.switch("keep_if_better", keep_if_better)}
+        start, table = new._prepare(*rows, arguments, is_whole=False)
+        validation = None if validate is None else new._validation(validate, table)
+        new._train(start, table, arguments | {"passes": 1, "holdout": None, "validate": validation, "regret": False})
+        if new.summary_.get("rejected"):
+            new.summary_["warnings"].append("the new model is worse on `validate`, so the old one is kept")
+            vars(new).update(vars(self) | {"summary_": new.summary_})
+        return self._become(new)
 
     def _become(self, new: Self) -> Self:
         self.__dict__ = vars(new)
@@ -84,25 +107,27 @@ class Estimator(Parameters, ABC):
             warn(message)
         return self
 
-    def _train(self, start: _native.Model | dict[str, Any], table: Table, run: dict[str, Any]) -> Self:
+    def _train(self, start: _Start, table: Table, run: dict[str, Any]) -> Self:
         with table.locating_errors(), progress_line(self.progress) as progress:
             rows = table.native(skip_bad_rows=run["skip_bad_rows"])
             self._model, self.summary_ = _native.train(start, rows, run | {"progress": progress})
+        self._heeded = self._revisable()
         self.summary_["warnings"] = [table.located(it) for it in self.summary_["warnings"]]
         return self
 
     def _prepare(
         self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None, arguments: dict[str, Any], *, is_whole: bool
-    ) -> tuple[_native.Model | dict[str, Any], Table]:
+    ) -> tuple[_Start, Table]:
         """The model to go on with or the settings of a new one, and the rows to learn from."""
         frame = frame_of(X)
         if frame.size == 0 or frame.width == 0:
             lack, shape = "feature(s)" if frame.size else "sample(s)", (frame.size, frame.width)
             raise ValueError(f"X has 0 {lack} (shape={shape}) while a minimum of 1 is required.")
         labels, weights = labels_of(y, frame.size), weights_of(sample_weight, frame.size)
-        start: _native.Model | dict[str, Any]
+        start: _Start
         if self.__sklearn_is_fitted__():
-            start, table = self._model, self._matched(frame, learns=True)
+            changed = {name: it for name, it in self._revisable().items() if it != self._heeded[name]}
+            start, table = (self._model, changed), self._matched(frame, changed.get("ignore"), learns=True)
         else:
             table = self._first_table(frame, arguments)
             _warn_of_identifiers(table, arguments)
@@ -123,8 +148,9 @@ class Estimator(Parameters, ABC):
                     raise ValueError(f"`{argument}` names {name!r}, but the columns of X are {_some(frame.names)}")
         return Table("X", frame.size, frame.columns(set(frame.names), arguments["ignore"]))
 
-    def _matched(self, frame: Frame, *, learns: bool) -> Table:
-        ignored = self._fitted.arguments()["ignore"] or ()
+    def _matched(self, frame: Frame, ignored: list[str] | None = None, *, learns: bool) -> Table:
+        if ignored is None:
+            ignored = self._fitted.arguments()["ignore"] or []
         return self._laid_out("X", frame, self._fitted.columns(), ignored, learns=learns)
 
     def _laid_out(self, name: str, frame: Frame, known: list[str] | None, ignored: Any, *, learns: bool) -> Table:
@@ -143,7 +169,8 @@ class Estimator(Parameters, ABC):
         given, wanted = {it.lower() for it in (*frame.names, *ignored)}, {it.lower() for it in known}
         lacking = [it for it in known if it.lower() not in given]
         if lacking and (not frame.has_gaps or len(lacking) == len(known)):
-            raise ValueError(f"{name} lacks columns that the model was trained on: {_some(lacking)}")
+            advice = "; to go on without them, add them to `ignore`" if learns else ""
+            raise ValueError(f"{name} lacks columns that the model was trained on: {_some(lacking)}{advice}")
         read = {it for it in frame.names if learns or it.lower() in wanted}
         return Table(name, frame.size, frame.columns(read, ignored))
 
@@ -160,6 +187,7 @@ class Estimator(Parameters, ABC):
         new, labels = copy.copy(self), np.empty(1, dtype=object)
         labels[0] = y
         new._model = _native.Model.untrained(self._checked() | new._begin(labels, is_whole=False))
+        new._heeded = new._revisable()
         new.learn_one(x, y, w)
         self.__dict__ = vars(new)
         for name, value in dict(x).items():
@@ -178,6 +206,63 @@ class Estimator(Parameters, ABC):
         for message in messages:
             warn(table.located(message))
         return np.frombuffer(values)
+
+    def explain(self, X: Any, top: int | None = None) -> list[dict[str, Any]]:
+        """Why each row got its prediction, with the fields of `regretless predict --explain`.
+
+        `contributions` has the `top` columns, or all, that move the row's `margin` most from `base`, a typical row's.
+        With `rest`, they add up to the difference.
+        """
+        most = 2**31 if top is None else _checks.count("top", top)
+        table = self._matched(frame_of(X), learns=False)
+        with table.locating_errors():
+            rows, messages = _native.explain(self._fitted, table.native(), most)
+        for message in messages:
+            warn(table.located(message))
+        return rows
+
+    def evaluate(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, *, by: str | ArrayLike | None = None
+    ) -> dict[str, Any]:
+        """The figures of `regretless predict --score` on these rows.
+
+        With `by`, a column's name or a value for each row, `groups` has the figures for each value.
+        """
+        table = self._matched(frame_of(X), learns=False)
+        table.labels = self._encoded(labels_of(y, table.size), learns=False)
+        table.weights = weights_of(sample_weight, table.size)
+        figures = self._figures(table)
+        for message in figures["warnings"]:
+            warn(message)
+        if by is not None:
+            values, codes = distinct(_values_of(by, X, table.size))
+            groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+            tables = (replace(table, size=len(rows), order=rows) for rows in groups)
+            figures["groups"] = dict(zip(values, map(self._figures, tables), strict=False))
+        return figures
+
+    def _figures(self, table: Table) -> dict[str, Any]:
+        with table.locating_errors():
+            return _native.evaluate(self._fitted, table.native(), self._threshold())
+
+    def _threshold(self) -> float | None:
+        """The probability above which a row is called positive, if one was given."""
+        return None
+
+    @property
+    def columns_(self) -> dict[str, dict[str, Any]]:
+        """Each column's `type`, statistics and `effect`: how far it moves the margin, whatever its unit."""
+        return {column.pop("name"): column for column in _native.memory(self._fitted)[0]}
+
+    @property
+    def label_statistics_(self) -> dict[str, Any] | None:
+        """The same statistics for the label."""
+        return _native.memory(self._fitted)[1]  # type: ignore[no-any-return]
+
+    @property
+    def history_(self) -> list[dict[str, Any]]:
+        """The rows, the loss and the changed columns of each of the last 512 runs."""
+        return list(_native.memory(self._fitted)[2])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the model in the command line's format, which `regretless.load` reads."""
@@ -204,6 +289,19 @@ class Estimator(Parameters, ABC):
 
         takes = InputTags(sparse=True, allow_nan=True)
         return Tags(estimator_type=None, target_tags=TargetTags(required=True), input_tags=takes)
+
+
+def _values_of(by: str | ArrayLike, X: Any, size: int) -> NDArray[Any]:
+    """The value that puts each row in its group. All missing ones are None."""
+    if isinstance(by, str):
+        try:
+            by = [row.get(by) for row in X] if isinstance(X, list) else X[by]
+        except Exception as error:  # Each library has an error of its own for this.
+            raise ValueError(f"`by` names {by!r}, which is not a column of X") from error
+    values = np.asarray(by, dtype=object)
+    if values.shape != (size,):
+        raise ValueError(f"`by` must have a value for each of the {size} rows, but has shape {values.shape}")
+    return np.fromiter((None if is_null(it) else it for it in values), dtype=object, count=size)
 
 
 def _undeclared(table: Table, arguments: dict[str, Any]) -> dict[str, Column]:

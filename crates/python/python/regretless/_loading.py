@@ -36,4 +36,7 @@ def load(path: str | PathLike[str]) -> Classifier | Regressor:
             model._classes = TwoClasses.against_rest(model.positive)
         else:
             model._classes = TwoClasses(*parsed([negative, positive]))
+        if isinstance(weights := saved.get("class_weight"), list):
+            model.class_weight = {model._classes.named(name): weight for name, weight in weights}
+    model._heeded = model._revisable()
     return model

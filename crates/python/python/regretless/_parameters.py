@@ -11,10 +11,14 @@ Names = str | int | Sequence[str | int] | None
 _CHECKS: dict[Callable[[str, Any], Any], str] = {
     _checks.text: "method set missing certify",
     _checks.number: "step offset exponent l1 l2 holdout",
-    _checks.count: "dim bits ngrams passes seed",
-    _checks.switch: "per_row implicit optimistic drift expand trees day_first shuffle regret skip_bad_rows progress",
+    _checks.count: "dim bits ngrams passes seed delay",
+    _checks.switch: (
+        "per_row implicit optimistic drift expand trees day_first shuffle regret history skip_bad_rows progress"
+    ),
 }
 COLUMN_LISTS = ("ignore", "categorical", "text", "date", "curve")
+# What a trained model can change.
+REVISABLE = ("ignore", "categorical", "text", "day_first", "step", "delay", "class_weight")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -36,6 +40,9 @@ class Parameters:
         Step on the loss itself rather than its tangent, or as if the last gradient came again.
     drift : bool
         The best weights move over time. `fit` then keeps the order of the rows.
+    delay : int
+        Labels come this many rows late. Figures, drift and quantiles then go by what could have been served, and `fit`
+        keeps the order of the rows.
     intercept : bool or "free"
         Whether there is a constant term. "free" leaves it out of the set and the penalty.
     ignore, categorical : name or list of names, optional
@@ -57,7 +64,7 @@ class Parameters:
     passes : int, optional
         How often `fit` reads the rows. By default once, or twice for a default classifier on under 10,000 rows.
     shuffle : bool, optional
-        Whether `fit` learns in a random order, as it does by default unless `drift` is set.
+        Whether `fit` learns in a random order, as it does by default unless `drift` or `delay` is set.
     seed : int
         Decides that order, and the rows of `holdout`.
     holdout : float, optional
@@ -66,6 +73,8 @@ class Parameters:
         Report a certificate against this set, or "auto", and change nothing that is learned.
     regret : bool
         `fit` also finds the best fixed weights in `set` or `certify`, and reports regret and its bound.
+    history : bool
+        Start `history_`, to which each `partial_fit` is then added.
     skip_bad_rows : bool
         In `fit` and `partial_fit`, count bad rows and go on.
     progress : bool
@@ -84,6 +93,7 @@ class Parameters:
     implicit: bool = False
     optimistic: bool = False
     drift: bool = False
+    delay: int = 0
     intercept: bool | Literal["free"] = True
     ignore: Names = None
     categorical: Names = None
@@ -103,6 +113,7 @@ class Parameters:
     holdout: float | None = None
     certify: str | None = None
     regret: bool = False
+    history: bool = True
     skip_bad_rows: bool = False
     progress: bool = False
 
@@ -111,7 +122,11 @@ class Parameters:
         return {it.name: getattr(self, it.name) for it in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
-        """Changes arguments. Those that a model remembers take effect at the next `fit`."""
+        """Changes arguments. Those that a model remembers take effect at the next `fit`.
+
+        The next `partial_fit` heeds `step`, `delay`, `class_weight` and `day_first`. It retires a column that is added
+        to `ignore`, and retypes one that is added to `categorical` or `text`. The other weights stay.
+        """
         if unknown := params.keys() - self.get_params().keys():
             raise ValueError(f"Invalid parameter {min(unknown)!r} for {type(self).__name__}")
         for name, value in params.items():
@@ -136,4 +151,5 @@ class Parameters:
         if not isinstance(groups, Sequence) or any(isinstance(group, str | int) for group in groups):
             raise TypeError(f"`cross_columns` must be a list of lists of names, but is {groups!r}")
         given["cross_columns"] = [_checks.names("cross_columns", group) for group in groups]
-        return given | {"intercept": str(self.intercept), "label": None, "positive": None, "negative": None}
+        unset = dict.fromkeys(("label", "positive", "negative", "interval", "class_weight"))
+        return given | unset | {"intercept": str(self.intercept), "keep_if_better": False}

@@ -26,14 +26,27 @@ class Regressor(Estimator):
     >>> round(model.predict_one({"size": 100})), round(model.weights_["size"], 1)
     (340, 3.0)
 
-    `loss` is "squared", "absolute", "huber:δ", "quantile:τ" or "poisson".
+    `loss` is "squared", "absolute", "huber:δ", "quantile:τ" or "poisson", or several quantiles that never cross, as in
+    "quantile:0.05,0.5,0.95". With `interval`, a share such as 0.9, it also learns a band for `predict_interval`.
     """
 
     loss: str = "squared"
+    interval: float | None = None
 
-    def partial_fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Learns from more rows, once each and in their order. An error or Ctrl-C changes nothing."""
-        return self._become(copy.copy(self)._partial_fit(X, y, sample_weight))
+    def partial_fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        validate: tuple[Any, Any] | None = None,
+        keep_if_better: bool = False,
+    ) -> Self:
+        """Learns from more rows, once each and in their order. An error or Ctrl-C changes nothing.
+
+        With `keep_if_better`, the model stays as it was if it would be worse on `validate=(X, y)`.
+        """
+        return self._partial_fit(copy.copy(self), (X, y, sample_weight), validate, keep_if_better)
 
     def learn_one(self, x: Row, y: Any, w: float = 1.0) -> None:
         """Learns from one row, a dict of values by name, with the weight `w`. A refused row changes nothing."""
@@ -44,16 +57,38 @@ class Regressor(Estimator):
         return model.learn_one(x if type(x) is dict else dict(x), y, w)
 
     def predict(self, X: Any) -> Floats:
-        """The prediction for each row."""
-        return self._predicted(X, margins=False)
+        """The prediction for each row or, under several quantiles, a column for each."""
+        centres, quantiles = self._with_quantiles(X)
+        return quantiles if self._levels() else centres
+
+    def predict_interval(self, X: Any) -> Floats:
+        """The lower and upper ends of each row's band, or its outermost quantiles, as two columns."""
+        quantiles = self._with_quantiles(X)[1]
+        if not quantiles.shape[1]:
+            raise ValueError("the model was trained without `interval`, and without several quantiles")
+        return quantiles[:, [0, -1]]
+
+    def predict_quantiles_one(self, x: Row) -> list[float]:
+        """The quantiles of one row, or the ends of its band."""
+        return self._fitted.quantiles_one(x if type(x) is dict else dict(x))
+
+    def _levels(self) -> int:
+        """The number of quantiles, if there are several."""
+        commas: int = self._fitted.arguments()["loss"].count(",")
+        return commas and commas + 1
+
+    def _with_quantiles(self, X: Any) -> tuple[Floats, Floats]:
+        count = 2 if "interval" in self._fitted.arguments() else self._levels()
+        values = self._predicted(X, margins=False).reshape(-1, 1 + count)
+        return values[:, 0], values[:, 1:]
 
     def predict_one(self, x: Row) -> float:
-        """The prediction for one row, which is 0 before the model has learned."""
+        """The prediction for one row, which is 0 before the model has learned. Of quantiles, it is the median."""
         return self._model.predict_one(x if type(x) is dict else dict(x)) if hasattr(self, "_model") else 0.0
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """R²: one less the squared error over that of the labels' mean."""
-        predicted = self.predict(X)
+        predicted = self._with_quantiles(X)[0]
         labels, weights = _checks.vector("y", labels_of(y, len(predicted))), weights_of(sample_weight, len(predicted))
         error = np.average((labels - predicted) ** 2, weights=weights)
         spread = np.average((labels - np.average(labels, weights=weights)) ** 2, weights=weights)
@@ -72,7 +107,8 @@ class Regressor(Estimator):
     def _begin(self, labels: NDArray[Any], *, is_whole: bool) -> dict[str, Any]:
         if _checks.text("loss", self.loss).strip().lower() in LOSSES:
             raise ValueError(f"loss={self.loss!r} is for classes: use Classifier")
-        return {"loss": self.loss}
+        interval = None if self.interval is None else _checks.number("interval", self.interval)
+        return {"loss": self.loss, "interval": interval}
 
     def _encoded(self, labels: NDArray[Any], *, learns: bool) -> Column:
         return column_of("y", labels)

@@ -141,6 +141,23 @@ fn coverage_meets_its_aim_on_heavy_tails_with_a_jump_in_any_unit() -> Outcome {
     Ok(())
 }
 
+#[test]
+fn the_bound_on_coverage_holds_for_radii_that_were_served_earlier() -> Outcome {
+    let (mut dice, mut interval) = (Dice::new(1), ConformalInterval::with_inertia(0.9, 25.0)?);
+    let (mut waiting, mut covered) = (std::collections::VecDeque::new(), 0.0);
+    for round in 0..200_024 {
+        let score = wild_error(&mut dice, round % 3000, 100.0).abs();
+        waiting.push_back((score, score <= interval.radius()));
+        if let Some((score, is_covered)) = (round >= 24).then(|| waiting.pop_front()).flatten() {
+            interval.update_served(score, is_covered)?;
+            covered += f64::from(is_covered);
+        }
+    }
+    assert!((covered / 2e5 - 0.9).abs() <= interval.coverage_bound());
+    assert!(interval.coverage_bound() < 0.01);
+    Ok(())
+}
+
 /// Covering by turns with huge and empty intervals would meet the aim too.
 #[test]
 fn the_radius_stays_near_the_true_quantile() -> Outcome {

@@ -138,6 +138,24 @@ impl Normalized {
         Ok(())
     }
 
+    pub(super) fn scale_step(&mut self, factor: f64) -> Result<()> {
+        let Header { form, charge, map, rounds, rate, .. } = self.header;
+        self.header.rate = rate.scaled(factor)?;
+        let l2 = match map {
+            Map::Power { penalty, .. } => penalty.l2() * form.penalty_weight(charge, rounds),
+            _ => 0.0,
+        };
+        let growth = (self.header.rate.weight() + l2) / (rate.weight() + l2);
+        // FTRL's image is its sum over the curvature, so the two must grow alike.
+        if form != Form::MirrorDescent && growth.is_finite() {
+            self.slots.iter_mut().for_each(|slot| slot.value *= growth);
+            self.header.scale /= growth;
+            self.move_pivot();
+            self.factor = self.header.normalize(self.sum.value());
+        }
+        Ok(())
+    }
+
     /// Sets the slots at `indices` to `values`, and keeps the sum.
     fn store(&mut self, indices: impl Iterator<Item = usize>, values: &[f64]) {
         let (mut shapes, mut terms) = (Scratch::copy_of(values), Scratch::copy_of(values));

@@ -80,5 +80,6 @@ kinds! {
     curve::Curve,
     date::Date,
     numeric::Numeric,
+    revised::Revised,
     text::Text,
 }

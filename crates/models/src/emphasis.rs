@@ -1,0 +1,70 @@
+//! The factor by which a row's class multiplies its weight.
+
+use std::collections::BTreeMap;
+
+use regretless_data::{Encoder, Layout, Message, Record, RowBuffer, Schema};
+
+use crate::{ClassWeights, Error, Result, Settings};
+
+/// [`ClassWeights`], with their labels read as a row's are.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Emphasis {
+    #[default]
+    None,
+    Balanced,
+    /// Of the negative class and the positive one.
+    Two([f64; 2]),
+    Named(BTreeMap<String, f64>),
+}
+
+impl Emphasis {
+    pub(crate) fn of(settings: &Settings) -> Result<Self> {
+        let given = match &settings.class_weights {
+            None => return Ok(Self::None),
+            Some(ClassWeights::Balanced) => return Ok(Self::Balanced),
+            Some(ClassWeights::Given(given)) => given,
+        };
+        let layout = Layout::new().with_labels(settings.layout().labels().clone());
+        let (encoder, mut buffer) = (Encoder::new(Schema::new(layout)), RowBuffer::new());
+        let (mut two, mut named) = ([None; 2], BTreeMap::new());
+        for (label, weight) in given {
+            let row = encoder.encode(Record::named(&[]).with_label(label), &mut buffer)?;
+            let refusal = |reason: &str| {
+                let label = Message::escape(format_args!("{label:?}"));
+                Error::setting(format!("⟦class_weights⟧ names {label}, {reason}"))
+            };
+            let earlier = match (row.class(), row.label()) {
+                (Some(class), _) => named.insert(class.to_owned(), *weight),
+                (None, Some(sign)) => two[usize::from(sign > 0.0)].replace(*weight),
+                (None, None) => return Err(refusal("which is not the label of a class")),
+            };
+            if earlier.is_some() {
+                return Err(refusal("and another label of the same class"));
+            }
+        }
+        let two = two.map(|weight| weight.unwrap_or(1.0));
+        Ok(if settings.softmax { Self::Named(named) } else { Self::Two(two) })
+    }
+
+    /// The factor of the class with this number and, under softmax, this name. `counts` are those of
+    /// each class's earlier rows.
+    #[inline]
+    pub(crate) fn factor(&self, class: usize, name: &str, counts: &[u64]) -> f64 {
+        match self {
+            Self::None => 1.0,
+            Self::Two(factors) => factors.get(class).copied().unwrap_or(1.0),
+            Self::Named(factors) => factors.get(name).copied().unwrap_or(1.0),
+            Self::Balanced => {
+                let all = counts.iter().map(|&count| count as f64).sum::<f64>() + 1.0;
+                let own = counts.get(class).map_or(0.0, |&count| count as f64) + 1.0;
+                all / (counts.len().max(class + 1).max(2) as f64 * own)
+            }
+        }
+    }
+
+    /// The labels that have a weight, and are none of `classes`.
+    pub(crate) fn idle<'a>(&'a self, classes: &[String]) -> Vec<&'a str> {
+        let Self::Named(factors) = self else { return Vec::new() };
+        factors.keys().filter(|name| !classes.contains(name)).map(String::as_str).collect()
+    }
+}
