@@ -52,6 +52,7 @@ mod limits;
 pub mod methods;
 mod parameter_free;
 mod portfolios;
+mod portion;
 mod saved;
 mod schedules;
 mod scorer;
@@ -60,13 +61,14 @@ mod tracking;
 mod wrappers;
 
 pub use anytime::Anytime;
-pub use engine::{Charge, Engine, Form, Hints};
+pub use engine::{Charge, Engine, Form, Hints, Mergeable};
 pub use feedback::Feedback;
 pub use forecasts::{Aggregation, ConformalInterval, Experts};
 pub use learner::{Learner, Outcome, RowLearner};
 pub use methods::step_size::{StepSize, Tuned};
 pub use parameter_free::{Constrained, FreeGrad, Kt, LengthDirection, ParameterFree};
 pub use portfolios::{Fees, SoftBayes};
+pub use portion::Portion;
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};
 pub use schedules::{

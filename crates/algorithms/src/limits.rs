@@ -4,6 +4,8 @@ use regretless_geometry::{Error, Result, Vector};
 use regretless_numerics::check;
 use serde::{Deserialize, Serialize};
 
+pub(crate) const MAX_SPARSE_DIMENSION: usize = 1 << 28;
+
 /// Checks a step size or a like constant. The range keeps every product in a step finite.
 pub(crate) fn checked_scale(name: &'static str, value: f64) -> Result<f64> {
     Ok(check::number(name, "between 1e-100 and 1e100", value, (1e-100..=1e100).contains(&value))?)

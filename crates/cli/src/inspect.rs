@@ -82,7 +82,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
         .add_choices(&model)
         .add("nonzero_weights", features.iter().map(Vec::len).sum::<usize>())
         .add("intercept", model.intercept())
-        .add_any("certificate", model.certificate()?);
+        .add_any("certificate", model.certificate()?)
+        .add_any("pooled_certificate", model.pooled_certificate()?);
     let top = arguments.top.unwrap_or(if json { usize::MAX } else { SHOWN });
     for features in &mut features {
         features.truncate(top);

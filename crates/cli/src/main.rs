@@ -10,6 +10,7 @@ mod fit;
 mod flags;
 mod inspect;
 mod lines;
+mod merge;
 mod predict;
 mod report;
 mod source;
@@ -45,6 +46,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Show what changed between two models
     Diff(diff::Arguments),
+    /// Join models that were trained on parts of the data
+    Merge(merge::Arguments),
     /// Mix a table of forecasts, and report the regret against each
     Combine(Box<combine::Arguments>),
     /// Name the minimax-optimal method for a set and a bound on the gradients
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Predict(arguments) => predict::run(&arguments, json),
         Command::Inspect(arguments) => inspect::run(&arguments, json),
         Command::Diff(arguments) => diff::run(&arguments, json),
+        Command::Merge(arguments) => merge::run(&arguments, json),
         Command::Combine(arguments) => combine::run(&arguments, json),
         Command::Advise(arguments) => advise::run(&arguments, json),
     };

@@ -19,6 +19,8 @@ pub struct RunRecord {
     pub(crate) coverage: Option<f64>,
     pub(crate) validation_loss: Option<f64>,
     pub(crate) changed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shards: Option<u64>,
 }
 
 impl RunRecord {
@@ -56,6 +58,11 @@ impl RunRecord {
     pub fn changed(&self) -> &[String] {
         &self.changed
     }
+
+    /// If it stands for a [merge](crate::merge), the number of shards. The rows and the loss are theirs.
+    pub fn shards(&self) -> Option<u64> {
+        self.shards
+    }
 }
 
 /// The latest runs, from the oldest on.
@@ -75,10 +82,31 @@ impl History {
         self.0.drain(..self.0.len().saturating_sub(KEPT_RUNS));
     }
 
-    /// Adds the runs of a model that is merged into this one, but for a past that the two share.
-    #[allow(dead_code, reason = "merging is its only caller")]
-    pub(crate) fn join(&mut self, other: &Self) {
-        let shared = self.0.iter().zip(&other.0).take_while(|(own, other)| own == other).count();
-        other.0[shared..].iter().for_each(|record| self.push(record.clone()));
+    pub(crate) fn rows(&self) -> u64 {
+        self.0.iter().map(RunRecord::rows).fold(0, u64::saturating_add)
+    }
+
+    pub(crate) fn has_merge(&self) -> bool {
+        self.0.iter().any(|run| run.shards.is_some())
+    }
+
+    fn numbered(&self, number: u64) -> Option<&RunRecord> {
+        self.0.get(usize::try_from(number.checked_sub(self.0.first()?.run)?).ok()?)
+    }
+
+    /// Whether it goes on from `earlier`, as far as it remembers.
+    pub(crate) fn follows(&self, earlier: &Self) -> bool {
+        let is_forgotten =
+            |run: &RunRecord| self.0.first().is_some_and(|first| first.run > run.run);
+        earlier
+            .0
+            .last()
+            .is_none_or(|last| is_forgotten(last) || self.numbered(last.run) == Some(last))
+    }
+
+    /// The runs that all of these remember.
+    pub(crate) fn shared(all: &[&Self]) -> Self {
+        let is_shared = |run: &&RunRecord| all.iter().all(|it| it.numbered(run.run) == Some(run));
+        Self(all.iter().take(1).flat_map(|first| &first.0).filter(is_shared).cloned().collect())
     }
 }

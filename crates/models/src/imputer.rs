@@ -1,5 +1,7 @@
 //! Filling in missing numbers with their columns' means.
 
+mod merge;
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
 

@@ -27,6 +27,7 @@
 //! | ask why a row got its prediction | [`Explainer`] |
 //! | see what a model has learned, and what has changed | [`Model::columns`], [`Change`], [`Difference`] |
 //! | retire a column, or change a step | [`Model::revise`] |
+//! | join models that were trained apart | [`merge`], [`Merging`] |
 //! | see regret beside its bound | [`Fit::regret`] |
 //! | run the untuned default on rows of your own | [`AutoLearner`] |
 
@@ -45,6 +46,7 @@ mod imputer;
 mod input;
 mod learner;
 mod linear;
+mod merge;
 mod model;
 mod order;
 mod prediction;
@@ -73,6 +75,7 @@ pub use file::OutputFile;
 pub use fit::Fit;
 pub use history::RunRecord;
 pub use input::{Input, RowSource};
+pub use merge::{Merged, Merging, merge};
 pub use model::Model;
 pub use prediction::Prediction;
 pub use predictions::Predictions;

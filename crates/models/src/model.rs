@@ -97,7 +97,8 @@ impl Model {
     }
 
     /// A bound on the total regret of all rows so far against any fixed weights in the set. It
-    /// leaves out any penalty. There is none without a set, or with a free intercept.
+    /// leaves out any penalty. There is none without a set, with a free intercept, or after a
+    /// [merge](Self::pooled_certificate).
     ///
     /// # Errors
     ///

@@ -312,8 +312,13 @@ impl State {
         Ok(margin + intercept)
     }
 
-    /// No loss is negative, so regret is also at most the total loss.
+    /// Merged weights were played on none of the shards' rows, so they claim no certificate.
     pub(crate) fn certificate_value(&self) -> Result<Option<f64>> {
+        if self.history.has_merge() { Ok(None) } else { self.regret_bound() }
+    }
+
+    /// No loss is negative, so regret is also at most the total loss.
+    pub(crate) fn regret_bound(&self) -> Result<Option<f64>> {
         let Some((certificate, set)) = self.learner.certificate.as_ref().zip(self.settings.set())
         else {
             return Ok(None);

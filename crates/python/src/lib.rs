@@ -12,6 +12,7 @@ mod errors;
 mod forecasts;
 mod insight;
 mod learner;
+mod merge;
 mod minimize;
 mod model;
 mod plain;
@@ -39,6 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(insight::evaluate, module)?)?;
     module.add_function(wrap_pyfunction!(insight::explain, module)?)?;
     module.add_function(wrap_pyfunction!(insight::memory, module)?)?;
+    module.add_function(wrap_pyfunction!(merge::merge, module)?)?;
     module.add_function(wrap_pyfunction!(minimize::minimize, module)?)?;
     module.add_function(wrap_pyfunction!(training::train, module)?)
 }

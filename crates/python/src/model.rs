@@ -128,6 +128,10 @@ impl Model {
     fn certificate(&self) -> Result<Option<f64>> {
         guarded(|| Ok(self.0.certificate()?))
     }
+
+    fn pooled_certificate(&self) -> Result<Option<f64>> {
+        guarded(|| Ok(self.0.pooled_certificate()?))
+    }
 }
 
 type Weights = (f64, Vec<(String, f64)>);

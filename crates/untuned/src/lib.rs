@@ -34,6 +34,7 @@ mod labels;
 mod lanes;
 mod learner;
 mod members;
+mod merge;
 mod outliers;
 mod retirement;
 mod saved;
@@ -43,6 +44,7 @@ mod softmax;
 mod warm_up;
 
 pub use learner::AutoLearner;
+pub use merge::{Merge, Shard};
 pub use outliers::{ClippedFeature, Outliers, WildRows};
 #[doc(no_inline)]
 pub use regretless_geometry::{Error, Result};

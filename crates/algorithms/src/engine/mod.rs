@@ -5,6 +5,7 @@ mod bundle;
 mod form;
 mod hints;
 mod implicit;
+mod merge;
 mod rescale;
 mod resize;
 mod rows;
@@ -18,6 +19,7 @@ use std::borrow::Borrow;
 
 pub use form::{Charge, Form};
 pub use hints::Hints;
+pub use merge::Mergeable;
 use regretless_divergences::NoPenalty;
 use regretless_geometry::{Vector, Whole};
 

@@ -38,8 +38,13 @@ impl DiagonalSchedule {
         self.offset
     }
 
-    fn roots(&self) -> &[f64] {
+    pub(crate) fn roots(&self) -> &[f64] {
         if self.offset == 0.0 { self.curvatures.curvatures() } else { &self.roots }
+    }
+
+    /// The same schedule, after gradients whose sums of squares have these roots.
+    pub(crate) fn with_roots(&self, roots: Vec<f64>) -> Result<Self> {
+        Saved { step: self.step, offset: self.offset, roots }.try_into()
     }
 }
 

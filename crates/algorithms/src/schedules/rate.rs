@@ -122,6 +122,21 @@ impl Rate {
         Fields { base: self.0.base / factor, scale: self.0.scale / factor, ..self.0 }.try_into()
     }
 
+    /// Under the adaptive law, `√Σ‖g_s‖²`.
+    pub(crate) fn growth(self) -> f64 {
+        self.0.growth
+    }
+
+    /// The same law, after so many rounds whose gradients have this `√Σ‖g_s‖²`.
+    pub(crate) fn after(mut self, rounds: u64, root: f64) -> Result<Self> {
+        if self.0.law == Law::Adaptive {
+            self.0.growth = root;
+        } else if rounds > 0 {
+            self.advance(rounds, 0, || Ok(0.0))?;
+        }
+        self.0.try_into()
+    }
+
     /// `1/η_t`.
     #[inline(always)]
     pub(crate) fn weight(&self) -> f64 {

@@ -1,6 +1,7 @@
 //! The engines on sparse rows, with state that is touched only where a row is.
 
 mod last_gradient;
+mod merge;
 mod normalized;
 mod plan;
 mod separable;
@@ -70,7 +71,7 @@ struct Move {
 
 impl SparseLearner {
     /// The most features that a learner grows to. Its state then takes 4 GiB or more.
-    pub const MAX_DIMENSION: usize = 1 << 28;
+    pub const MAX_DIMENSION: usize = crate::limits::MAX_SPARSE_DIMENSION;
 
     /// The sparse form of `engine`, which must be new, and start where its method does.
     ///

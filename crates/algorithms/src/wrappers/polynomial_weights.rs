@@ -63,6 +63,11 @@ impl PolynomialWeights {
         Saved { regrets, squares: squares.iter().map(|square| square / 4.0).collect() }.try_into()
     }
 
+    /// Each expert's `R_k` and `V_k`, as [`Self::from_sums`] takes them.
+    pub fn sums(&self) -> impl ExactSizeIterator<Item = (f64, f64)> {
+        self.regrets.iter().zip(&self.squares).map(|(regret, square)| (2.0 * regret, 4.0 * square))
+    }
+
     /// Each expert's share. They add up to 1.
     #[inline]
     pub fn shares(&self) -> &[f64] {

@@ -11,6 +11,7 @@ mod following_advice;
 mod interruptions;
 #[cfg(target_os = "linux")]
 mod memory;
+mod merge;
 #[cfg(unix)]
 mod outputs;
 mod reading;

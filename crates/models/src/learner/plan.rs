@@ -63,11 +63,8 @@ fn require_memory(method: Method, dimension: usize) -> Result<()> {
         Method::PNorm => dimension,
         _ => return Ok(()),
     };
-    let (bytes, mut room) = (numbers.saturating_mul(2 * size_of::<f64>()), Vec::<u8>::new());
-    let outcome = room.try_reserve_exact(bytes);
-    // An allocation that nothing uses may be optimized away.
-    std::hint::black_box(&room);
-    outcome.map_err(|_| {
+    let bytes = numbers.saturating_mul(2 * size_of::<f64>());
+    regretless_numerics::table::has_room(bytes).then_some(()).ok_or_else(|| {
         Error::setting(format!(
             "⟦method {method}⟧ needs at least {} MiB for {dimension} features, which is more memory \
              than there is; lower ⟦dimension⟧ or ⟦bits⟧, or use adagrad",

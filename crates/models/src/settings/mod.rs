@@ -9,6 +9,7 @@ mod rules;
 
 pub use class_weights::ClassWeights;
 pub use constraint::Constraint;
+pub(crate) use listing::Listed;
 pub use method::Method;
 pub use objective::Objective;
 use regretless_data::{Labels, Layout, Missing};

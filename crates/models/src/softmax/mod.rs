@@ -98,7 +98,7 @@ impl Classifier {
 }
 
 #[inline]
-fn check_size(classes: usize, features: usize, name: &str) -> Result<()> {
+pub(crate) fn check_size(classes: usize, features: usize, name: &str) -> Result<()> {
     let reason = if classes > SoftmaxLearner::MAX_CLASSES {
         format!(
             "the label {} makes more than {} classes; name the right column with ⟦label_column⟧, or \

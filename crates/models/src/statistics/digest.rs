@@ -39,6 +39,10 @@ impl Digest {
         other.0.iter().for_each(|&(number, weight)| self.add(number, weight));
     }
 
+    pub(super) fn scale_weights(&mut self, factor: f64) {
+        self.0.iter_mut().for_each(|point| point.1 *= factor);
+    }
+
     fn compress(&mut self) {
         sort_and_join_equals(&mut self.0);
         if self.0.len() <= EXACT {

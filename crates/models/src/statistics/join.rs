@@ -44,6 +44,27 @@ impl Statistics {
         self.weight += other.weight;
         self.squared_weights += other.squared_weights;
     }
+
+    pub(crate) fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// Lets the sample stand for at least as many `rows`, which have these `classes`.
+    pub(crate) fn stand_for(&mut self, rows: u64, classes: Vec<u64>) {
+        let factor = (rows as f64 / self.rows.max(1) as f64).max(1.0);
+        for column in self.columns.iter_mut().chain([&mut self.label]) {
+            column.earlier *= factor;
+            column.missing *= factor;
+            column.with_level *= factor;
+            column.numbers.scale_weights(factor);
+        }
+        for Moments(_, sum, squares) in &mut self.features {
+            (*sum, *squares) = (factor * *sum, factor * *squares);
+        }
+        self.weight *= factor;
+        self.squared_weights *= factor * factor;
+        (self.rows, self.classes) = (rows, classes);
+    }
 }
 
 impl Column {

@@ -90,6 +90,7 @@ impl Run {
             coverage: score.coverage(),
             validation_loss: validation.and_then(Score::loss),
             changed: changes.iter().map(|change| change.column().to_owned()).collect(),
+            shards: None,
         });
     }
 }

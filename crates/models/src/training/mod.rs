@@ -8,7 +8,7 @@ mod passes;
 mod planning;
 mod run;
 mod sample;
-mod validation;
+pub(crate) mod validation;
 
 use regretless_data::{Batches, Encoder, Message, Recording};
 

@@ -5,7 +5,7 @@ use regretless_data::{Example, Mode, RowStore, Schema};
 use super::Run;
 use crate::linear::Linear;
 use crate::warnings::Warnings;
-use crate::{Input, Model, Result, Score};
+use crate::{Error, ErrorKind, Input, Model, Result, Score};
 
 /// Training stops after this many passes that were no better.
 const PATIENCE: u32 = 2;
@@ -28,10 +28,10 @@ pub(crate) struct Validation {
 }
 
 #[derive(Debug)]
-struct Best {
+pub(crate) struct Best {
     /// Counted from 1.
     pass: u32,
-    score: Score,
+    pub(crate) score: Score,
     /// The loss of each of the first rows.
     losses: Vec<f64>,
     /// The run as it was then, unless it has not gone on since.
@@ -89,7 +89,7 @@ impl Validation {
         is_over: bool,
         warnings: &mut Warnings,
     ) -> Option<(u32, Score)> {
-        self.warnings.messages.iter().for_each(|message| warnings.push(message.marked()));
+        self.pass_on(warnings);
         if self.best.is_none() && is_over {
             warnings.push(match self.rows {
                 Rows::HeldOut(_) => "no row with a label was held out; raise ⟦holdout⟧",
@@ -101,6 +101,18 @@ impl Validation {
             *run = then;
         }
         Some((best.pass, best.score))
+    }
+
+    /// Adds what the last reading of the rows had to say.
+    pub(crate) fn pass_on(&self, warnings: &mut Warnings) {
+        self.warnings.messages.iter().for_each(|message| warnings.push(message.marked()));
+    }
+
+    /// Scores a model that is no pass of a run. Some row must have a label.
+    pub(crate) fn judge(&mut self, linear: &Linear, schema: &Schema) -> Result<Best> {
+        let (score, losses) = self.score(linear, schema)?;
+        let unlabelled = || Error::new(ErrorKind::Data, "no row of ⟦validation⟧ has a label");
+        score.loss().ok_or_else(unlabelled).map(|_| Best { pass: 1, score, losses, run: None })
     }
 
     fn score(&mut self, linear: &Linear, schema: &Schema) -> Result<(Score, Vec<f64>)> {
@@ -132,7 +144,7 @@ impl Validation {
 impl Best {
     /// Whether the total loss is lower by more than its standard error. Without that margin, a small
     /// set of rows would often favour a pass that is truly worse.
-    fn beats(&self, other: &Self) -> bool {
+    pub(crate) fn beats(&self, other: &Self) -> bool {
         let gains = || other.losses.iter().zip(&self.losses).map(|(old, new)| old - new);
         let count = self.losses.len() as f64;
         let mean = gains().sum::<f64>() / count;

@@ -17,6 +17,7 @@ from ._errors import RegretlessWarning
 from ._forecasts import Experts, Interval
 from ._learner import Learner
 from ._loading import load
+from ._merging import merge
 from ._minimize import Solution, minimize
 from ._native import __version__
 from ._regressor import Regressor
@@ -34,16 +35,18 @@ __all__ = [
     "advise",
     "diff",
     "load",
+    "merge",
     "minimize",
     "project",
 ]
 
 if TYPE_CHECKING:
     from . import river as river
+    from . import spark as spark
 else:
 
     def __getattr__(name: str) -> Any:
-        """Imports River only for those who use it."""
-        if name == "river":
-            return importlib.import_module(".river", __name__)
+        """Imports River and Spark only for those who use them."""
+        if name in ("river", "spark"):
+            return importlib.import_module(f".{name}", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -166,7 +166,7 @@ impl Ensemble {
 }
 
 #[inline(always)]
-fn penalty<'a>(
+pub(crate) fn penalty<'a>(
     settings: &Settings,
     labels: &LabelStatistics,
     features: &'a FeatureStatistics,

@@ -107,7 +107,7 @@ impl Slot {
     /// evidence allows. An AdaGrad member has no measure of evidence, and does the same unless the
     /// feature is young, when it shrinks the weight in full. A fall keeps every prediction.
     #[inline(always)]
-    pub(super) fn rescale(&mut self, change: Change) {
+    pub(crate) fn rescale(&mut self, change: Change) {
         if let Change::Record { ratio } = change {
             self.tighten_priors(ratio as f32, true);
         } else if change != Change::First {

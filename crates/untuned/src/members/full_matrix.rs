@@ -154,7 +154,7 @@ impl FullMatrixNewton {
     /// One step of dual coordinate ascent on the penalty `l1·|w| + l2·w²/2` of one weight `w`. The
     /// others move with it, as `P` says.
     #[inline(always)]
-    pub(super) fn penalize(&mut self, position: usize, l1: f64, l2: f64) {
+    pub(crate) fn penalize(&mut self, position: usize, l1: f64, l2: f64) {
         let stride = self.weights.len();
         let row = &self.covariance[position * stride..][..stride];
         let (variance, old) = (row[position], self.subgradients[position].value);

@@ -23,14 +23,14 @@ pub(crate) struct Penalty<'a> {
 
 /// A [`Penalty`] for the members of one group, each of which scales the loss by its own `σ/G`.
 #[derive(Clone, Copy)]
-pub(super) struct GroupPenalty<'a> {
+pub(crate) struct GroupPenalty<'a> {
     penalty: Penalty<'a>,
     gains: PerMember,
 }
 
 impl<'a> Penalty<'a> {
     #[inline(always)]
-    pub(super) fn for_group(self, spreads: &PerMember) -> GroupPenalty<'a> {
+    pub(crate) fn for_group(self, spreads: &PerMember) -> GroupPenalty<'a> {
         let gains = spreads.map(|spread| spread / slope_span(self.loss, spread));
         GroupPenalty { penalty: self, gains }
     }
@@ -39,7 +39,7 @@ impl<'a> Penalty<'a> {
 impl GroupPenalty<'_> {
     /// One member's strengths for one feature.
     #[inline(always)]
-    pub(super) fn strengths(&self, index: u32, member: usize) -> (f64, f64) {
+    pub(crate) fn strengths(&self, index: u32, member: usize) -> (f64, f64) {
         let Penalty { l1, l2, scales, intercept, .. } = self.penalty;
         let inverse = if intercept && index == 0 { 0.0 } else { scales[index as usize].inverse };
         let gain = self.gains[member] * inverse;

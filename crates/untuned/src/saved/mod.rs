@@ -15,6 +15,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use self::v2::check;
 use crate::{AutoLearner, SoftmaxLearner};
 
 const VERSION: &str = "2";

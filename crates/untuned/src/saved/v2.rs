@@ -331,7 +331,7 @@ impl KeptRow<'_> {
 }
 
 /// Requires every number to be one that a run could have led to, so that steps stay finite.
-pub(super) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<()> {
+pub(crate) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<()> {
     let Ensemble { settings, features, labels, groups, slots, mixer, start, .. } = ensemble;
     let dimension = features.dimension();
     require((usize::from(settings.intercept)..=MAX_DIMENSION).contains(&dimension))?;

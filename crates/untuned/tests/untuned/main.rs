@@ -3,6 +3,7 @@
 mod cost;
 mod counts;
 mod drift;
+mod merge;
 mod penalties;
 mod rounds;
 mod softmax;

@@ -7,6 +7,7 @@
 
 mod exact_sum;
 mod map;
+mod merge;
 mod saved;
 
 use regretless_geometry::{Result, Row};
@@ -145,8 +146,10 @@ impl Normalized {
             Map::Power { penalty, .. } => penalty.l2() * form.penalty_weight(charge, rounds),
             _ => 0.0,
         };
-        let growth = (self.header.rate.weight() + l2) / (rate.weight() + l2);
-        // FTRL's image is its sum over the curvature, so the two must grow alike.
+        // FTRL's sum takes up the change in the pull at the point, which the ball may have shrunk.
+        let (old, new) = (rate.weight() + l2, self.header.rate.weight() + l2);
+        let shrinkage = (self.header.scale * old).min(1.0);
+        let growth = 1.0 - shrinkage + shrinkage * (new / old);
         if form != Form::MirrorDescent && growth.is_finite() {
             self.slots.iter_mut().for_each(|slot| slot.value *= growth);
             self.header.scale /= growth;

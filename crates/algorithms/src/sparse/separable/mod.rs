@@ -4,6 +4,7 @@
 //! a per-round penalty took while the feature was absent.
 
 mod lazy;
+mod merge;
 mod rescale;
 mod rule;
 mod saved;

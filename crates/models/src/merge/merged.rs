@@ -1,0 +1,95 @@
+//! What a merge gives.
+
+use regretless_data::Message;
+
+use crate::warnings::Warnings;
+use crate::{Model, Result, Score};
+
+/// The outcome of [`merge`](crate::merge) or of a [`Merging`](crate::Merging), which have examples.
+#[derive(Debug)]
+pub struct Merged {
+    pub(super) model: Model,
+    pub(super) step: f64,
+    pub(super) validation: Option<Score>,
+    pub(super) previous: Option<Score>,
+    shards: usize,
+    warnings: Warnings,
+}
+
+impl Merged {
+    pub(super) fn new(model: Model, shards: usize) -> Self {
+        Self {
+            model,
+            shards,
+            step: 1.0,
+            validation: None,
+            previous: None,
+            warnings: Warnings::default(),
+        }
+    }
+
+    pub(super) fn with_warnings(self, warnings: Warnings) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// The merged model, or the start if that was [kept](Self::is_rejected).
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The same, to keep.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// The number of models that counted: those with rows of their own, each once.
+    pub fn shards(&self) -> usize {
+        self.shards
+    }
+
+    /// The share of the way from the start to the merged weights that validation chose.
+    pub fn step(&self) -> f64 {
+        self.step
+    }
+
+    /// Whether the start was kept, because the merge was no better on the rows for validation.
+    pub fn is_rejected(&self) -> bool {
+        self.step == 0.0
+    }
+
+    /// The score of the merge on those rows, even if it was rejected.
+    pub fn validation(&self) -> Option<&Score> {
+        self.validation.as_ref()
+    }
+
+    /// That of the start.
+    pub fn previous_validation(&self) -> Option<&Score> {
+        self.previous.as_ref()
+    }
+
+    /// What was left out or not done, and why the model may be bad.
+    pub fn warning_messages(&self) -> &[Message] {
+        &self.warnings.messages
+    }
+}
+
+impl Model {
+    /// Whether it came from a [merge](crate::merge), as far as its history tells.
+    pub fn is_merged(&self) -> bool {
+        self.state.history.has_merge()
+    }
+
+    /// For a merged model, a bound on the total regret of the predictions that its shards made as they
+    /// learned, and it since, against any one model in the set. The merged weights made none of the
+    /// former, so it is no bound on their loss, and they have no [`Self::certificate`].
+    ///
+    /// There is none without a set, with a free intercept, or if the shards shared a start that the
+    /// merge was not given.
+    ///
+    /// # Errors
+    ///
+    /// If the sums in a saved model have overflowed.
+    pub fn pooled_certificate(&self) -> Result<Option<f64>> {
+        if self.is_merged() { self.state.regret_bound() } else { Ok(None) }
+    }
+}

@@ -1,0 +1,231 @@
+//! The models that count in a merge, where their features and classes belong, and the past that they share.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use regretless_data::{Message, Schema, SchemaUnion};
+
+use super::agreement::{refusal, require_descent, require_settings};
+use crate::history::History;
+use crate::warnings::Warnings;
+use crate::{Error, Model, Result, RunRecord};
+
+pub(super) struct Shard<'a> {
+    pub(super) model: &'a Model,
+    pub(super) name: String,
+    /// The merged id of each of its features.
+    pub(super) ids: Vec<u32>,
+    /// The merged number of each of its classes.
+    pub(super) classes: Vec<u32>,
+    /// Those that it has learned since the shards parted, over all passes.
+    pub(super) rows: u64,
+}
+
+pub(super) struct Shards<'a> {
+    /// Only with a start can there be none.
+    pub(super) all: Vec<Shard<'a>>,
+    pub(super) start: Option<&'a Model>,
+    /// The rows from before the shards parted.
+    pub(super) shared_rows: u64,
+    /// Under softmax, the labels that any of them has met.
+    pub(super) classes: Vec<String>,
+    past: History,
+}
+
+impl<'a> Shards<'a> {
+    /// Checks the models against each other, and gives the schema that has all their features.
+    pub(super) fn new(
+        models: &[&'a Model],
+        names: &[String],
+        start: Option<&'a Model>,
+        warnings: &mut Warnings,
+    ) -> Result<(Self, Schema)> {
+        let name =
+            |at: usize| names.get(at).cloned().unwrap_or_else(|| format!("model {}", at + 1));
+        let given: Vec<_> =
+            models.iter().enumerate().map(|(at, &model)| (model, name(at))).collect();
+        let (first, first_name) =
+            given.first().cloned().ok_or_else(|| Error::setting("there is no model to merge"))?;
+        for (model, name) in &given {
+            let (other, other_name) =
+                start.map_or((first, &*first_name), |start| (start, "the start"));
+            require_settings(model, other, other_name).map_err(|error| error.at(name))?;
+        }
+        // A model of no rows has no schema to agree with, and nothing to count.
+        let start = start.filter(|start| start.rows() > 0);
+        let mut given = distinct(given, warnings)?;
+        given.retain(|(model, _)| model.rows() > 0 || start.is_some());
+        if given.is_empty() {
+            given.push((first, first_name));
+        }
+        let past = match (start, &given[..]) {
+            (Some(start), _) => start.state.history.clone(),
+            (None, [_]) => History::default(),
+            (None, _) => {
+                History::shared(&given.iter().map(|it| &it.0.state.history).collect::<Vec<_>>())
+            }
+        };
+        let shared_rows = start.map_or_else(|| past.rows(), Model::rows);
+        let oldest = start.unwrap_or(given[0].0);
+        let mut union = SchemaUnion::new(oldest.schema().clone());
+        let mut shards =
+            Self { all: Vec::new(), start, shared_rows, classes: oldest.classes().to_vec(), past };
+        for (model, name) in given {
+            let ids =
+                union.add(model.schema()).map_err(|it| refusal(it.message().marked()).at(&name))?;
+            start
+                .map_or(Ok(()), |start| require_descent(model, &ids, start))
+                .map_err(|it| it.at(&name))?;
+            shards.add(model, name, ids);
+        }
+        shards.drop_idle();
+        shards.warn_of_past(warnings);
+        Ok((shards, union.into_schema()))
+    }
+
+    fn add(&mut self, model: &'a Model, name: String, ids: Vec<u32>) {
+        let number = |label: &String| {
+            self.classes.iter().position(|it| it == label).unwrap_or_else(|| {
+                self.classes.push(label.clone());
+                self.classes.len() - 1
+            }) as u32
+        };
+        let classes = model.classes().iter().map(number).collect();
+        let rows = model.rows().saturating_sub(self.shared_rows);
+        self.all.push(Shard { model, name, ids, classes, rows });
+    }
+
+    fn drop_idle(&mut self) {
+        if self.start.is_some() || self.all.iter().any(|shard| shard.rows > 0) {
+            self.all.retain(|shard| shard.rows > 0);
+        } else {
+            self.all.truncate(1);
+        }
+    }
+
+    fn warn_of_past(&self, warnings: &mut Warnings) {
+        if self.start.is_none() && self.shared_rows > 0 && self.all.len() > 1 {
+            warnings.push(format!(
+                "the models all resumed one of {} rows; give it as ⟦start⟧, and the merge will gain more from theirs",
+                self.shared_rows
+            ));
+        }
+    }
+
+    /// The start, if the learners can take it out of each shard. Further passes also shrink its weights
+    /// in each, which is no evidence and must not add up.
+    pub(super) fn removable_start(&self) -> Option<&'a Model> {
+        let repeats = |model: &Model| model.rows().saturating_sub(model.state.statistics.rows());
+        self.start.filter(|&start| self.all.iter().all(|it| repeats(it.model) == repeats(start)))
+    }
+
+    /// Whether the merge can stop short of the whole way from the start.
+    pub(super) fn takes_steps(&self) -> bool {
+        !self.all.is_empty()
+            && self.removable_start().is_some_and(|it| it.method() == crate::Method::Auto)
+    }
+
+    /// The rows of the merged model, over all passes.
+    pub(super) fn rows(&self) -> u64 {
+        self.all.iter().map(|shard| shard.rows).fold(self.shared_rows, u64::saturating_add)
+    }
+
+    /// The same, with each counted once in a run of several passes.
+    pub(super) fn distinct_rows(&self) -> u64 {
+        self.all
+            .iter()
+            .map(|shard| self.new_rows(shard))
+            .fold(self.distinct_shared_rows(), u64::saturating_add)
+    }
+
+    fn distinct_shared_rows(&self) -> u64 {
+        self.start.map_or(self.shared_rows, |start| start.state.statistics.rows())
+    }
+
+    /// A shard's own part of those.
+    pub(super) fn new_rows(&self, shard: &Shard<'_>) -> u64 {
+        shard.model.state.statistics.rows().saturating_sub(self.distinct_shared_rows())
+    }
+
+    /// The rows of each merged class that a shard has added. Without the start, its past is taken to
+    /// be like them.
+    pub(super) fn new_class_counts(&self, shard: &Shard<'_>) -> Vec<f64> {
+        let own = &shard.model.state.statistics;
+        let earlier = self.start.map_or(&[][..], |start| start.state.statistics.class_counts());
+        let kept = if self.start.is_some() {
+            1.0
+        } else {
+            self.new_rows(shard) as f64 / own.rows().max(1) as f64
+        };
+        let mut counts = vec![0.0; self.classes.len().max(2)];
+        for (class, count) in own.class_counts().iter().enumerate() {
+            if let Some(total) =
+                counts.get_mut(shard.classes.get(class).map_or(class, |&it| it as usize))
+            {
+                *total = kept * count.saturating_sub(*earlier.get(class).unwrap_or(&0)) as f64;
+            }
+        }
+        counts
+    }
+
+    /// The rows of each class in the merged model. There are none in regression.
+    pub(super) fn class_counts(&self) -> Vec<u64> {
+        let mut totals = vec![0.0; self.classes.len().max(2)];
+        let earlier = self
+            .start
+            .iter()
+            .map(|it| it.state.statistics.class_counts().iter().map(|&it| it as f64).collect());
+        for counts in self.all.iter().map(|shard| self.new_class_counts(shard)).chain(earlier) {
+            totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        }
+        let counted: f64 = totals.iter().sum();
+        let scaled = totals
+            .iter()
+            .map(|total| (total * self.distinct_rows() as f64 / counted).round() as u64);
+        scaled.filter(|_| counted > 0.0).collect()
+    }
+
+    /// The shared runs, and then one that stands for all that the shards have had since.
+    pub(super) fn history(&self) -> History {
+        let shared = self.past.runs().last().map_or(0, RunRecord::number);
+        let since = |shard: &Shard<'a>| {
+            shard.model.history().iter().filter(move |run| run.number() > shared)
+        };
+        let scored =
+            || self.all.iter().flat_map(since).filter_map(|run| Some((run.loss?, run.rows as f64)));
+        let rows: f64 = scored().map(|(_, rows)| rows).sum();
+        let count = |shard| since(shard).filter_map(RunRecord::shards).max().unwrap_or(1);
+        let mut history = self.past.clone();
+        history.push(RunRecord {
+            run: 0,
+            rows: self.distinct_rows() - self.distinct_shared_rows(),
+            loss: (rows > 0.0).then(|| scored().map(|(loss, own)| loss * own / rows).sum()),
+            baseline_loss: None,
+            coverage: None,
+            validation_loss: None,
+            changed: Vec::new(),
+            shards: Some(self.all.iter().map(count).fold(0, u64::saturating_add)),
+        });
+        history
+    }
+}
+
+/// The models, without any that is a copy of an earlier one, as a task that ran twice leaves.
+fn distinct<'a>(
+    given: Vec<(&'a Model, String)>,
+    warnings: &mut Warnings,
+) -> Result<Vec<(&'a Model, String)>> {
+    let (mut kept, mut places) = (Vec::<(&Model, String)>::new(), HashMap::new());
+    for (model, name) in given {
+        let (bytes, mut hasher) = (model.to_bytes()?, DefaultHasher::new());
+        bytes.hash(&mut hasher);
+        match kept.get(*places.entry(hasher.finish()).or_insert(kept.len())) {
+            Some((earlier, other)) if earlier.to_bytes()? == bytes => {
+                let (name, other) = (Message::escape(name), Message::escape(other));
+                warnings.push(format!("{name} is a copy of {other}, and counts once"));
+            }
+            _ => kept.push((model, name)),
+        }
+    }
+    Ok(kept)
+}

@@ -1,0 +1,111 @@
+"""One model from models that were trained apart."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from os import PathLike, fspath
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+from . import _native
+from ._classes import ManyClasses
+from ._classifier import Classifier
+from ._errors import warn
+from ._estimator import Estimator
+from ._frame import frame_of
+from ._loading import load
+from ._regressor import Regressor
+from ._targets import labels_of, weights_of
+
+Model = TypeVar("Model", bound=Estimator)
+Saved = str | PathLike[str]
+Rows = tuple[Any, Any] | tuple[Any, Any, Any]
+
+
+@overload
+def merge(models: Iterable[Model], *, start: Model | Saved | None = None, validate: Rows | None = None) -> Model: ...
+@overload
+def merge(
+    models: Iterable[Estimator | Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
+) -> Classifier | Regressor: ...
+def merge(
+    models: Iterable[Estimator | Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
+) -> Estimator:
+    """Joins fitted models, or saved ones, that each learned a random part of the rows. The result can go on learning.
+
+    >>> from regretless import Regressor, merge
+    >>> parts = [{"size": list(range(first, 1000, 4))} for first in range(4)]
+    >>> model = merge(Regressor().fit(part, [3 * size + 40 for size in part["size"]]) for part in parts)
+    >>> model.summary_["rows"], round(model.predict_one({"size": 100}))
+    (1000, 340)
+
+    Columns, categories and classes match by name. `start` is the model of which they are all copies that went on with
+    `partial_fit`, as they must be to share curves, dates or trees; it is then counted once. `validate=(X, y)` or
+    `(X, y, sample_weight)` scores the merge on other rows, and keeps `start` if that is no worse there.
+    """
+    if isinstance(models, str | PathLike | Estimator) or not isinstance(models, Iterable):
+        raise TypeError(f"`models` must be a list of models or of their paths, but is a {type(models).__name__}")
+    named = [_opened(it, f"models[{at}]") for at, it in enumerate(models)]
+    merged = merged_quietly(named, None if start is None else _opened(start, "`start`")[1], validate)
+    for message in merged.summary_["warnings"]:
+        warn(message)
+    return merged
+
+
+def merged_quietly(named: Sequence[tuple[str, Model]], start: Model | None, validate: Rows | None) -> Model:
+    """As `merge`, with the warnings only in the summary."""
+    if not named:
+        raise ValueError("there is no model to merge")
+    models = [model for _, model in named]
+    merged = copy.copy(models[0])
+    if isinstance(merged, Classifier) and isinstance(getattr(merged, "_classes", None), ManyClasses):
+        merged._classes = _all_classes(models)
+    natives, first = [(name, model._fitted) for name, model in named], None if start is None else start._fitted
+    merged._model, merged.summary_ = _native.merge(natives, first, None if validate is None else _table(merged, validate))
+    if start is not None and merged.summary_.get("rejected"):
+        return _with_summary(copy.deepcopy(start), merged.summary_)
+    _count_columns(merged, models)
+    return merged
+
+
+def _with_summary(model: Model, summary: dict[str, Any]) -> Model:
+    model.summary_ = summary
+    return model
+
+
+def _opened(model: Estimator | Saved, name: str) -> tuple[str, Estimator]:
+    if isinstance(model, str | PathLike):
+        return fspath(model), load(model)
+    if not isinstance(model, Estimator):
+        raise TypeError(f"{name} must be a Classifier, a Regressor or a path, but is a {type(model).__name__}")
+    return name, model
+
+
+def _all_classes(models: Sequence[Estimator]) -> ManyClasses:
+    classes = ManyClasses()
+    for own in (getattr(model, "_classes", None) for model in models):
+        for label, name in own.names.items() if isinstance(own, ManyClasses) else ():
+            if name not in classes.by_name:
+                classes.add(label)
+    return classes
+
+
+def _table(model: Estimator, validate: Rows) -> _native.Table:
+    if not isinstance(validate, tuple | list) or len(validate) not in (2, 3):
+        raise TypeError("`validate` must be (X, y) or (X, y, sample_weight)")
+    frame, ignored = frame_of(validate[0]), model._fitted.arguments()["ignore"] or []
+    # Every column is read, since another of the models may have it.
+    table = model._laid_out("validate", frame, model._fitted.columns(), ignored, learns=True)
+    table.labels = model._encoded(labels_of(validate[1], frame.size), learns=False)
+    table.weights = weights_of(validate[2] if len(validate) == 3 else None, frame.size)
+    return table.native(skip_bad_rows=bool(model.skip_bad_rows))
+
+
+def _count_columns(merged: Estimator, models: Sequence[Estimator]) -> None:
+    """Sets what scikit-learn reads of the inputs, which may be more than any one model had."""
+    names = dict.fromkeys(name for model in models for name in getattr(model, "feature_names_in_", ()))
+    if names:
+        merged.feature_names_in_ = np.array(list(names), dtype=object)
+    widths = [model.n_features_in_ for model in models if hasattr(model, "n_features_in_")]
+    if widths:
+        merged.n_features_in_ = max(*widths, len(names), len(merged._fitted.columns() or ()))

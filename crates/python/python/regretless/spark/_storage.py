@@ -1,0 +1,42 @@
+"""A local model inside the folder of a saved Spark model. It is in the library's own format, and nothing is pickled."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import SparkSession
+
+import regretless
+
+from .._classes import ManyClasses, TwoClasses
+from ._tasks import Learner
+
+# The model's file is cut into rows of this size, which suit Parquet and Spark's messages.
+_PIECE = 1 << 20
+
+
+def write(local: Learner, spark: SparkSession, path: str) -> dict[str, Any]:
+    """Writes the model under `path`, and gives what `read` needs beside it: the labels, with their types."""
+    with tempfile.TemporaryDirectory() as folder:
+        local.save(file := Path(folder, "model"))
+        saved = file.read_bytes()
+    starts = range(0, len(saved), _PIECE)
+    pieces = pa.table({"start": list(starts), "bytes": [saved[start : start + _PIECE] for start in starts]})
+    spark.createDataFrame(pieces).coalesce(1).write.parquet(f"{path}/data")
+    return {"classes": local._classes.labels()} if isinstance(local, regretless.Classifier) else {}
+
+
+def read(facts: dict[str, Any], spark: SparkSession, path: str) -> Learner:
+    pieces = spark.read.parquet(f"{path}/data").toArrow().sort_by("start")
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "model")).write_bytes(b"".join(pieces["bytes"].to_pylist()))
+        local = regretless.load(file)
+    if isinstance(local, regretless.Classifier):
+        if isinstance(local._classes, ManyClasses):
+            local._classes = ManyClasses()
+            for label in facts["classes"]:
+                local._classes.add(label)
+        elif not local._classes.takes_any:
+            local._classes = TwoClasses(*facts["classes"])
+    return local

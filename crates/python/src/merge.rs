@@ -1,0 +1,50 @@
+//! Merging models, without the GIL.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use regretless::models::{Merging, Score};
+
+use crate::errors::{Result, guarded, spelled};
+use crate::model::Model;
+use crate::table::Table;
+
+/// Gives the merged model and its summary. Each model comes with what errors call it.
+#[pyfunction]
+pub(crate) fn merge<'py>(
+    py: Python<'py>,
+    models: Vec<(String, PyRef<'py, Model>)>,
+    start: Option<PyRef<'py, Model>>,
+    validate: Option<&Table>,
+) -> Result<(Model, Bound<'py, PyDict>)> {
+    let names = models.iter().map(|(name, _)| name);
+    let mut merging = Merging::new(models.iter().map(|(_, model)| &model.0)).with_names(names);
+    if let Some(start) = &start {
+        merging = merging.with_start(&start.0);
+    }
+    if let Some(table) = validate {
+        merging = merging.with_validation(table.input());
+    }
+    let outcome = guarded(|| Ok(py.detach(|| merging.run())?));
+    validate.map_or(Ok(()), Table::check)?;
+    let (merged, summary) = (outcome?, PyDict::new(py));
+    let model = merged.model();
+    summary.set_item("shards", merged.shards())?;
+    summary.set_item("rows", model.rows())?;
+    summary.set_item("method", model.method().name())?;
+    let previous = merged.previous_validation().and_then(Score::loss);
+    let figures = [
+        ("pooled_certificate", model.pooled_certificate()?),
+        ("validation_loss", merged.validation().and_then(Score::loss)),
+        ("previous_validation_loss", previous),
+        ("merge_step", previous.map(|_| merged.step())),
+    ];
+    for (name, figure) in figures.into_iter().filter(|(_, figure)| figure.is_some()) {
+        summary.set_item(name, figure)?;
+    }
+    if previous.is_some() {
+        summary.set_item("rejected", merged.is_rejected())?;
+    }
+    let warnings: Vec<_> = merged.warning_messages().iter().map(spelled).collect();
+    summary.set_item("warnings", warnings)?;
+    Ok((Model(merged.into_model()), summary))
+}

@@ -1,0 +1,201 @@
+"""The Spark estimators, on real Spark in local mode."""
+
+import datetime
+import decimal
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from conftest import ROOT
+from pyspark import TaskContext
+from pyspark.ml import Pipeline, PipelineModel
+from pyspark.ml.evaluation import BinaryClassificationEvaluator
+from pyspark.ml.feature import VectorAssembler
+from pyspark.ml.tuning import CrossValidator
+from pyspark.sql import SparkSession, functions
+
+import regretless
+from regretless.spark import Classifier, ClassifierModel, Regressor, RegressorModel, _training
+
+HAS_JAVA = shutil.which("java") or shutil.which("java", path=Path(os.environ.get("JAVA_HOME", ""), "bin"))
+pytestmark = pytest.mark.skipif(not HAS_JAVA, reason="the Spark tests were skipped, because Java was not found")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    settings = {
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.memory": "1g",
+        # Short runs gain nothing from the optimizing compiler.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.local.dir": str(folder),
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": 2,
+        "spark.sql.warehouse.dir": str(folder / "warehouse"),
+        "spark.ui.enabled": False,
+        "spark.ui.showConsoleProgress": False,
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("PYTHONPATH", str(Path(regretless.__file__).parents[1]), prepend=os.pathsep)
+        # Two cores, and two attempts at each task.
+        session = SparkSession.builder.master("local[2,2]").config(map=settings).getOrCreate()
+        yield session
+        session.stop()
+
+
+def sales(rows, seed):
+    """Raw columns with gaps, and a noisy score that depends on them."""
+    random = np.random.default_rng(seed)
+    size, town = random.normal(100, 30, rows), random.integers(40, size=rows)
+    rooms = np.round(size / 25 + random.normal(size=rows))
+    score = (size - 100) / 20 - rooms / 2 + 2 + np.sin(town) + random.logistic(size=rows)
+    columns = pd.DataFrame({"size": size, "rooms": rooms.astype(int), "town": [f"town {it}" for it in town]})
+    columns.loc[3::11, "size"] = np.nan
+    return columns, score
+
+
+def frame_of(spark, columns, label):
+    return spark.createDataFrame(pa.Table.from_pandas(columns.assign(label=label)))
+
+
+def saved(model, folder):
+    model.to_local().save(folder / "model")
+    return (folder / "model").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def sold(spark):
+    columns, score = sales(4000, seed=0)
+    return frame_of(spark, columns, (score > 0).astype(float)).cache()
+
+
+@pytest.mark.parametrize(
+    ("kind", "local", "label_of"),
+    [
+        (Classifier, regretless.Classifier, lambda score: score > 0),
+        (Classifier, regretless.Classifier, lambda score: np.array(list("abcd"))[np.digitize(score, [-2, 0, 2])]),
+        (Regressor, regretless.Regressor, lambda score: 5e4 + 1e3 * score),
+    ],
+)
+def test_partitions_ranged_by_label_do_as_well_as_one_learner(spark, kind, local, label_of):
+    (columns, score), (new, new_score) = sales(16_000, seed=1), sales(8000, seed=2)
+    ranged = frame_of(spark, columns, label_of(score)).repartitionByRange(12, "label", "rooms")
+    model = kind(numShards=12).fit(ranged)
+    ours, alone = (
+        it.evaluate(new, label_of(new_score))["loss"] for it in (model.to_local(), local().fit(columns, label_of(score)))
+    )
+    assert ours < 1.02 * alone
+    assert model.summary["rows"] == 16_000 == sum(run["rows"] for run in model.to_local().history_)
+    assert model.summary["sample_rows"] < 3500
+    assert not model.summary["warnings"]
+
+
+def test_skewed_and_empty_partitions_lose_no_row(sold):
+    skewed = sold.repartition(8, functions.col("size") > 150)
+    assert Classifier(numShards=3).fit(skewed).summary["rows"] == 4000
+
+
+def test_a_task_that_fails_once_gives_the_same_model(sold, tmp_path, monkeypatch):
+    learn_shard = _training.learn_shard
+
+    def failing_once(*arguments):
+        yield from learn_shard(*arguments)
+        task = TaskContext.get()
+        if (task.partitionId(), task.attemptNumber()) == (1, 0):
+            (tmp_path / "failed").touch()
+            raise OSError("the machine was lost, after the task had given its model")
+
+    unbroken = saved(Classifier(numShards=3).fit(sold), tmp_path)
+    monkeypatch.setattr(_training, "learn_shard", failing_once)
+    assert saved(Classifier(numShards=3).fit(sold), tmp_path) == unbroken
+    assert (tmp_path / "failed").exists()
+
+
+def test_further_rounds_are_kept_only_if_they_help(sold):
+    # With so short a step, each round goes only a part of the way. The default needs no more than one.
+    slow = Classifier(method="adagrad", step=0.003, rounds=3).fit(sold).summary
+    assert slow["rounds"] > 1
+    assert slow["validation_losses"] == sorted(slow["validation_losses"], reverse=True)
+    assert Classifier(rounds=3).fit(sold).to_local().weights_ == Classifier().fit(sold).to_local().weights_
+
+
+def test_transform_gives_the_local_predictions_of_raw_columns(spark):
+    first = datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC)
+    rows = [
+        (first + datetime.timedelta(hours=at), decimal.Decimal(at % 7) / 2, [at % 3, 1.0], at % 5 or None, at % 2 == 0)
+        for at in range(1500)
+    ]
+    rows = [(*row, "night" if at % 24 < 6 else "day" if at % 24 < 18 else "evening") for at, row in enumerate(rows)]
+    schema = "at timestamp, `price.net` decimal(4,1), pair array<float>, count int, flag boolean, shift string"
+    frame = spark.createDataFrame([(a, b, [float(it) for it in c], *rest) for a, b, c, *rest in rows], schema)
+    model = Classifier(labelCol="shift").fit(frame)
+    scored = model.transform(frame.drop("shift")).toPandas()
+    assert list(scored.columns) == [*frame.columns[:-1], "rawPrediction", "probability", "prediction"]
+    assert model.classes == ["day", "evening", "night"]
+    assert (scored.prediction == [row[-1] for row in rows]).mean() > 0.95
+    columns = scored[["at", "count", "flag"]].assign(
+        **{"price.net": scored["price.net"].astype(float), "pair[0]": np.arange(1500) % 3, "pair[1]": 1.0}
+    )
+    np.testing.assert_allclose(np.stack(scored.probability), model.to_local().predict_proba(columns), atol=1e-12)
+
+
+def test_a_pipeline_is_tuned_saved_and_loaded(sold, tmp_path):
+    classifier = Classifier(inputCols=["size", "town", "vector"], curve=["size"])
+    pipeline = Pipeline(stages=[VectorAssembler(inputCols=["rooms"], outputCol="vector"), classifier])
+    pipeline.save(str(tmp_path / "pipeline"))
+    assert Pipeline.load(str(tmp_path / "pipeline")).getStages()[1].getCurve() == ["size"]
+
+    grid = [{classifier.l1: 1e9}, {classifier.l1: 0.0}]
+    search = CrossValidator(
+        estimator=pipeline, estimatorParamMaps=grid, evaluator=BinaryClassificationEvaluator(), numFolds=2, seed=0
+    )
+    tuned = search.fit(sold.limit(900))
+    assert tuned.avgMetrics[0] < 0.55 < 0.7 < tuned.avgMetrics[1]
+    tuned.save(str(tmp_path / "tuned"))
+    loaded = type(tuned).load(str(tmp_path / "tuned")).bestModel
+    assert isinstance(loaded, PipelineModel)
+    assert isinstance(loaded.stages[1], ClassifierModel)
+    assert loaded.transform(sold).take(50) == tuned.transform(sold).take(50)
+    with pytest.raises(ValueError, match="not a RegressorModel"):
+        RegressorModel.load(str(next((tmp_path / "tuned" / "bestModel" / "stages").glob("1_*"))))
+
+
+def test_the_certificate_covers_the_shards_and_not_the_merged_weights(sold):
+    model = Classifier(weightSet="l2:3", ignore=["size"], numShards=4).fit(sold)
+    rows = sold.toPandas()
+    best = regretless.Classifier(set="l2:3", regret=True).fit(rows[["rooms", "town"]], rows.label).summary_
+    regret = 4000 * model.summary["loss"] - best["comparator_loss"]
+    assert 0 < regret <= model.summary["pooled_certificate"]
+    assert model.to_local().certificate_ is None
+
+
+def test_bad_frames_are_refused_on_the_driver(sold):
+    spoiled = functions.when(functions.col("size") > 190, float("inf")).otherwise(functions.col("size"))
+    unlabelled = functions.when(functions.col("rooms") > 1, functions.col("label"))
+    for estimator, frame, reason in [
+        (Classifier(labelCol="won"), sold, "no column named 'won'"),
+        (Classifier(), sold.where("label > 5"), "no row to learn from"),
+        (Classifier(), sold.where("label = 1"), "two classes or more"),
+        (Classifier(), sold.withColumn("label", unlabelled), "rows have no label.*skipBadRows"),
+        (Classifier(sampleRows=300), sold.withColumn("size", spoiled), "size"),
+    ]:
+        with pytest.raises(ValueError, match=reason):
+            estimator.fit(frame)
+
+
+@pytest.mark.usefixtures("spark")
+def test_the_manual_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "shards.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert examples
+    exec("\n".join(examples), {})
