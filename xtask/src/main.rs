@@ -6,6 +6,7 @@ mod damage;
 mod figures;
 mod fuzz;
 mod quality;
+mod shards;
 mod tables;
 mod test;
 mod tools;
@@ -24,6 +25,7 @@ enum Task {
     Figures,
     Fuzz(fuzz::Fuzz),
     Quality(quality::Quality),
+    Shards(shards::Shards),
     Tables(tables::Tables),
     Test(test::Test),
 }
@@ -36,6 +38,7 @@ fn main() -> anyhow::Result<()> {
         Task::Figures => figures::redraw(),
         Task::Fuzz(task) => task.run(),
         Task::Quality(task) => task.run(),
+        Task::Shards(task) => task.run(),
         Task::Tables(task) => task.run(),
         Task::Test(task) => task.run(),
     }

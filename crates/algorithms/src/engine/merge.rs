@@ -70,7 +70,7 @@ impl<S: Mergeable<Regularizer: Minimize<X, P>>, X: Clone, P: Penalty + Clone> En
         state.iterate = state.nearest(&state.iterate)?;
         if let Some(sum) = &mut state.sum {
             // The sum of gradients at which FTRL's step would end at this point.
-            state.penalty.subgradient(&state.iterate, sum);
+            state.penalty.subgradient(&state.iterate, sum)?;
             let charges = state.form.penalty_weight(state.charge, rounds);
             sum.iter_mut().for_each(|it| *it *= -charges);
             let (regularizer, pull) = (state.schedule.regularizer(), -state.schedule.weight());
