@@ -73,25 +73,14 @@ impl Labels {
 pub(crate) fn spell_class(label: Value<'_>, classes: &mut String) {
     match label {
         Value::Missing => {}
-        Value::Text(text) => classes.push_str(shortest_decimal(text).unwrap_or(text)),
+        Value::Text(text) => {
+            let unsigned = text.strip_prefix('+').unwrap_or(text);
+            classes.push_str(number::shortest_decimal(unsigned).unwrap_or(text));
+        }
         Value::Integer(integer) => classes.push_str(itoa::Buffer::new().format(integer)),
         // Adding 0 drops the sign of −0.
         Value::Number(number) => _ = write!(classes, "{}", number + 0.0),
     }
-}
-
-/// A plain decimal without its `+` and the zeros that end its fraction. `007` is none.
-fn shortest_decimal(text: &str) -> Option<&str> {
-    let text = text.strip_prefix('+').unwrap_or(text);
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
-    let digits = whole.strip_prefix('-').unwrap_or(whole);
-    let is_decimal = [digits, fraction].iter().all(|it| number::is_digits(it.as_bytes()))
-        && (digits == "0" || !digits.starts_with('0'));
-    is_decimal.then(|| match fraction.trim_end_matches('0').len() {
-        0 if digits == "0" => digits,
-        0 => whole,
-        kept => &text[..whole.len() + 1 + kept],
-    })
 }
 
 fn answer(text: &[u8]) -> Option<f64> {

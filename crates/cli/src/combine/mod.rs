@@ -17,7 +17,7 @@ use self::run::Run;
 use crate::failure::{Failure, Result, warn};
 use crate::lines::write_line;
 use crate::report::shortest;
-use crate::source::is_standard;
+use crate::source::{is_standard, resolved};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Arguments {
@@ -99,7 +99,6 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result {
 
 /// Refuses to write over the input, or twice to one file.
 fn check_distinct(files: &[(&str, Option<&Path>)]) -> Result {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let files: Vec<_> =
         files.iter().filter_map(|(role, it)| Some((role, resolved((*it)?)?))).collect();
     for (at, (role, path)) in files.iter().enumerate() {

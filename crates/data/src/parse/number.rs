@@ -48,6 +48,19 @@ pub(crate) fn is_digits(text: &[u8]) -> bool {
     !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }
 
+/// A plain decimal without the zeros that end its fraction. Codes such as `007` and `12e4` are none.
+pub(crate) fn shortest_decimal(text: &str) -> Option<&str> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    let digits = whole.strip_prefix('-').unwrap_or(whole);
+    let is_decimal = [digits, fraction].iter().all(|it| is_digits(it.as_bytes()))
+        && (digits == "0" || !digits.starts_with('0'));
+    is_decimal.then(|| match fraction.trim_end_matches('0').len() {
+        0 if digits == "0" => digits,
+        0 => whole,
+        kept => &text[..whole.len() + 1 + kept],
+    })
+}
+
 /// The value of `digits`, if it fits.
 pub(crate) fn integer(digits: &[u8]) -> Option<u64> {
     digits

@@ -248,8 +248,8 @@ fn the_pooled_certificate_is_that_of_all_rounds_played_and_the_weights_have_none
 #[test]
 fn shards_whose_races_chose_other_steps_still_pool_a_valid_certificate() {
     let (rows, settings) = (examples(3000, 8), on("l2:4", Method::Auto));
-    let start = recorded(Training::new(settings.clone(), libsvm(&rows[..40])).unwrap());
-    let shards: Vec<_> = rows[40..].chunks(740).map(|it| resumed(&start, libsvm(it))).collect();
+    let start = recorded(Training::new(settings.clone(), libsvm(&rows[..4])).unwrap());
+    let shards: Vec<_> = rows[4..].chunks(749).map(|it| resumed(&start, libsvm(it))).collect();
     assert!(shards.iter().any(|it| it.chosen_step() != start.chosen_step()));
     let merged = Merging::new(&shards).with_start(&start).run().unwrap().into_model();
     let total: f64 =

@@ -53,18 +53,8 @@ pub(crate) fn spelled<T>(value: Value<'_>, spelling: Spelling, visit: impl FnOnc
 /// as `007` and `12e4` are not taken for numbers.
 #[inline]
 fn canonical(text: &str) -> &str {
-    let Some((whole, fraction)) = text.ends_with('0').then(|| text.split_once('.')).flatten() else {
-        return text;
-    };
-    let digits = whole.strip_prefix('-').unwrap_or(whole);
-    let is_decimal = number::is_digits(digits.as_bytes())
-        && number::is_digits(fraction.as_bytes())
-        && (digits == "0" || !digits.starts_with('0'));
-    match text.trim_end_matches('0').trim_end_matches('.') {
-        _ if !is_decimal => text,
-        "-0" => "0",
-        shortest => shortest,
-    }
+    let may_be_padded = text.ends_with('0') && text.contains('.');
+    may_be_padded.then(|| number::shortest_decimal(text)).flatten().unwrap_or(text)
 }
 
 /// The shortest plain decimal for `number`, written in `room`.
