@@ -7,7 +7,7 @@ use crate::{
     fault::{Excerpt, Fault},
     input::{Chunk, Chunker, Content},
     parse::number,
-    tables::{CellRules, Kind, SampleSize},
+    tables::{CellRules, Kind},
 };
 
 /// The numeric columns of a CSV file, in memory.
@@ -110,8 +110,7 @@ impl Table {
             #[cfg(feature = "arrow-60")]
             Content::Batches(_) => return Err(Fault::NotOneText.into()),
         };
-        let sample =
-            Head::take(&mut chunker, layout, SampleSize::TYPES)?.ok_or(Fault::NoNumbers)?;
+        let sample = Head::take(&mut chunker, layout)?.ok_or(Fault::NoNumbers)?;
         let header = layout.header().unwrap_or_else(|| sample.has_header());
         let names = sample.names(header)?;
         let mut rules = CellRules::new(layout, Spelling::Canonical);

@@ -28,7 +28,7 @@ impl Rows {
             return Err(Fault::ManyColumns.into());
         }
         let columns = if planner.columns.is_empty() {
-            planner.choose_columns(slices.sample(planner.sample_size(), &rules))?
+            planner.choose_columns(slices.sample(&rules))?
         } else {
             planner.known_columns(&names)?
         };

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Value,
-    tables::{CellRules, Sample, SampleSize, Storage},
+    tables::{CellRules, Sample, Storage},
 };
 
 /// The rows that make a slice of a table with this many columns.
@@ -61,11 +61,11 @@ impl Slices {
     }
 
     /// The first rows, which are left in place. What cannot be read is reported in its turn.
-    pub(crate) fn sample(&mut self, size: SampleSize, rules: &CellRules) -> Sample {
+    pub(crate) fn sample(&mut self, rules: &CellRules) -> Sample {
         let types = self.order.iter().map(|&at| storage(self.schema.field(at).data_type()));
         let types = types.map(|storage| storage.unwrap_or(Storage::Categories));
         let mut sample = Sample::new(self.names(), types.collect());
-        while !sample.is_complete(size) && self.read() {
+        while !sample.is_complete() && self.read() {
             let Some(Ok(batch)) = self.pending.back() else { break };
             let step = rows_in_slice(self.order.len());
             for start in (0..batch.num_rows()).step_by(step) {
@@ -77,7 +77,7 @@ impl Slices {
                         let value = view.as_ref().and_then(|view| view.value(row, rules).ok());
                         sample.push(position, value.unwrap_or(Value::Missing));
                     }
-                    if sample.is_complete(size) {
+                    if sample.is_complete() {
                         return sample;
                     }
                 }

@@ -12,7 +12,7 @@ use crate::{
     fault::{Excerpt, Fault},
     input::{Chunker, Framing, RawRecords},
     parse::number,
-    tables::{CellRules, Kind, Sample, SampleSize, Storage},
+    tables::{CellRules, Kind, Sample, Storage},
 };
 
 pub(crate) struct Head {
@@ -32,17 +32,12 @@ struct HeadRow {
 
 impl Head {
     /// Samples the start of the input, unless all of it is blank.
-    pub(crate) fn take(
-        chunker: &mut Chunker,
-        layout: &Layout,
-        size: SampleSize,
-    ) -> Result<Option<Self>, Error> {
-        let is_enough = |lines, bytes| size.is_reached(lines, bytes);
-        let text = chunker.peek(is_enough)?;
+    pub(crate) fn take(chunker: &mut Chunker, layout: &Layout) -> Result<Option<Self>, Error> {
+        let text = chunker.peek(Sample::is_enough)?;
         let (sample, length) = (Self::new(text, layout, None)?, text.len());
         if sample.is_none() {
             chunker.start_at(length, Framing::default());
-            if !chunker.peek(is_enough)?.is_empty() {
+            if !chunker.peek(Sample::is_enough)?.is_empty() {
                 return Err(Fault::BlankStart.into());
             }
         }

@@ -12,7 +12,7 @@ use crate::{
     input::{Chunker, RawRecord},
     notices::Notice,
     parse::{Parsed, Parser, Target, decimal::Decimals},
-    tables::{Binding, CellRules, Planner},
+    tables::{Binding, CellRules, Planner, Sample},
 };
 
 /// Reads up to the first row of data, and gives the parser for the rest, or `None` if the file is
@@ -24,12 +24,12 @@ pub(crate) fn prepare(
     let (plan, head) = if let Some(settled) = settle_by_first_line(chunker, planner)? {
         settled
     } else {
-        let (layout, size) = (&planner.job.layout, planner.sample_size());
-        let own = as_trained(chunker.peek(|lines, bytes| size.is_reached(lines, bytes))?, planner);
+        let layout = &planner.job.layout;
+        let own = as_trained(chunker.peek(Sample::is_enough)?, planner);
         if let Some(settled) = own {
             settled
         } else {
-            let Some(head) = Head::take(chunker, layout, size)? else { return Ok(None) };
+            let Some(head) = Head::take(chunker, layout)? else { return Ok(None) };
             let plan = if planner.columns.is_empty() {
                 Plan::first(&head, planner)
             } else {

@@ -16,4 +16,4 @@ pub(crate) use binding::Binding;
 pub(crate) use cells::CellRules;
 pub(crate) use kind::Kind;
 pub(crate) use planner::Planner;
-pub(crate) use sample::{Sample, SampleSize, Storage};
+pub(crate) use sample::{Sample, Storage};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{CellRules, Sample, SampleSize, binding, roles};
+use super::{CellRules, Sample, binding, roles};
 use crate::{
     Error, Mode,
     columns::Column,
@@ -29,24 +29,19 @@ impl<'a> Planner<'a> {
         Self { job, columns, dialect, later: parts.into(), warnings: Vec::new() }
     }
 
-    pub(crate) fn sample_size(&self) -> SampleSize {
-        if self.columns.is_empty() { SampleSize::of(&self.job.layout) } else { SampleSize::TYPES }
-    }
-
     pub(crate) fn cell_rules(&self) -> CellRules {
         CellRules::new(&self.job.layout, self.job.rules.spelling)
     }
 
     /// The columns of a model's first table. If `sample` is short, later parts fill it up.
     pub(crate) fn choose_columns(&mut self, mut sample: Sample) -> Result<Vec<Column>, Error> {
-        let size = self.sample_size();
         for part in self.later.iter().map_while(Part::again) {
-            if sample.is_complete(size) {
+            if sample.is_complete() {
                 break;
             }
             // A part that cannot be read is reported when its turn comes.
             if let Some(later) = self.sample_of(part) {
-                sample.extend(&later, size);
+                sample.extend(&later);
             }
         }
         roles::choose(&sample, &self.job.layout, &mut self.warnings)
@@ -68,15 +63,15 @@ impl<'a> Planner<'a> {
     }
 
     fn sample_of(&self, part: Part) -> Option<Sample> {
-        let (layout, size) = (&self.job.layout, self.sample_size());
+        let layout = &self.job.layout;
         match part.open(&Progress::default()).ok()? {
             Content::Text(text) => {
-                let head = Head::take(&mut Chunker::new(text), layout, size).ok()??;
+                let head = Head::take(&mut Chunker::new(text), layout).ok()??;
                 head.sample(layout.header() != Some(false), &self.cell_rules()).ok()
             }
             #[cfg(feature = "arrow-60")]
             Content::Batches(batches) => {
-                Some(crate::arrow::Slices::new(batches).sample(size, &self.cell_rules()))
+                Some(crate::arrow::Slices::new(batches).sample(&self.cell_rules()))
             }
         }
     }

@@ -1,27 +1,7 @@
 //! The first rows of a table, whatever its format.
 
 use super::names::Names;
-use crate::{Layout, Value};
-
-/// How many rows settle a table's columns.
-#[derive(Clone, Copy)]
-pub(crate) struct SampleSize(usize);
-
-impl SampleSize {
-    /// Enough to tell numbers from text.
-    pub(crate) const TYPES: Self = Self(1000);
-
-    /// What it takes to plan the columns that `layout` asks for.
-    pub(crate) fn of(_: &Layout) -> Self {
-        Self::TYPES
-    }
-
-    /// Whether this many rows and bytes make a sample. Long rows make do with fewer.
-    pub(crate) fn is_reached(self, rows: usize, bytes: usize) -> bool {
-        let usual = self.0.div_ceil(1000) << 20;
-        rows >= self.0 || rows >= 32 && bytes >= usual || rows >= 4 && bytes >= usual.max(1 << 24)
-    }
-}
+use crate::Value;
 
 /// What a file itself says of a column's type.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,8 +47,13 @@ impl Sample {
         self.columns.first().map_or(0, Vec::len)
     }
 
-    pub(crate) fn is_complete(&self, size: SampleSize) -> bool {
-        size.is_reached(self.rows(), self.text.len() + size_of::<f64>() * self.numbers)
+    /// Whether this many rows and bytes tell numbers from text. Long rows make do with fewer.
+    pub(crate) fn is_enough(rows: usize, bytes: usize) -> bool {
+        rows >= 1000 || rows >= 32 && bytes >= 1 << 20 || rows >= 4 && bytes >= 1 << 24
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        Self::is_enough(self.rows(), self.text.len() + size_of::<f64>() * self.numbers)
     }
 
     /// Appends a value to the column at `position`.
@@ -97,11 +82,11 @@ impl Sample {
     }
 
     /// Appends rows of a later part, whose columns match by name, until there are enough.
-    pub(super) fn extend(&mut self, later: &Self, size: SampleSize) {
+    pub(super) fn extend(&mut self, later: &Self) {
         let names = Names::new(&later.names);
         let found: Vec<_> = self.names.iter().map(|name| names.find(name).ok().flatten()).collect();
         for row in 0..later.rows() {
-            if self.is_complete(size) {
+            if self.is_complete() {
                 break;
             }
             for (position, found) in found.iter().enumerate() {
