@@ -23,7 +23,9 @@ def test_shards_that_met_other_classes_keep_their_labels(houses):
 def test_copies_of_a_start_share_its_trees_and_are_left_as_they_were(houses, tmp_path):
     frame, margin = houses
     start = Regressor(trees=True).fit(frame[:400], margin[:400])
-    shards = [copy.deepcopy(start).partial_fit(frame[400 + at : 2400 : 4], margin[400 + at : 2400 : 4]) for at in range(4)]
+    shards = [
+        copy.deepcopy(start).partial_fit(frame[400 + at : 2400 : 4], margin[400 + at : 2400 : 4]) for at in range(4)
+    ]
     before, held_out = shards[0].weights_, (frame[2400:], margin[2400:])
     model = merge(shards, start=start, validate=held_out)
     assert model.summary_["rows"] == 2400

@@ -69,7 +69,9 @@ def test_figures_are_those_of_scikit_learn_and_of_the_command_line(houses, cli):
     assert figures["groups"]["gas"]["recall"] == pytest.approx(metrics.recall_score(sold[gas], called[gas]))
     model.save("model")
     frame.assign(sold=sold).to_csv("rows.csv", index=False)
-    assert json.loads(cli("predict model rows.csv --score --threshold 0.2 --by heating --json")).keys() >= figures.keys()
+    assert (
+        json.loads(cli("predict model rows.csv --score --threshold 0.2 --by heating --json")).keys() >= figures.keys()
+    )
 
 
 def test_class_weights_are_row_weights_and_are_saved(houses, tmp_path):
@@ -107,4 +109,5 @@ def test_a_column_can_be_retired_or_retyped(houses):
     weight = model.weights_["size"]
     model.set_params(ignore="garden", categorical="rooms").partial_fit(later, margin)
     assert [model.columns_[it]["type"] for it in ("garden", "rooms")] == ["retired", "category"]
-    assert model.weights_["size"] == pytest.approx(weight, rel=0.05) and model.score(later, margin) > 0.5
+    assert model.weights_["size"] == pytest.approx(weight, rel=0.05)
+    assert model.score(later, margin) == pytest.approx(Regressor().fit(later, margin).score(later, margin), abs=0.01)

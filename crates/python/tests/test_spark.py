@@ -92,7 +92,8 @@ def test_partitions_ranged_by_label_do_as_well_as_one_learner(spark, kind, local
     ranged = frame_of(spark, columns, label_of(score)).repartitionByRange(12, "label", "rooms")
     model = kind(numShards=12).fit(ranged)
     ours, alone = (
-        it.evaluate(new, label_of(new_score))["loss"] for it in (model.to_local(), local().fit(columns, label_of(score)))
+        it.evaluate(new, label_of(new_score))["loss"]
+        for it in (model.to_local(), local().fit(columns, label_of(score)))
     )
     assert ours < 1.02 * alone
     assert model.summary["rows"] == 16_000 == sum(run["rows"] for run in model.to_local().history_)
@@ -122,11 +123,14 @@ def test_a_task_that_fails_once_gives_the_same_model(sold, tmp_path, monkeypatch
 
 
 def test_further_rounds_are_kept_only_if_they_help(sold):
-    # With so short a step, each round goes only a part of the way. The default needs no more than one.
+    # With so short a step, each round goes only a part of the way.
     slow = Classifier(method="adagrad", step=0.003, rounds=3).fit(sold).summary
     assert slow["rounds"] > 1
     assert slow["validation_losses"] == sorted(slow["validation_losses"], reverse=True)
-    assert Classifier(rounds=3).fit(sold).to_local().weights_ == Classifier().fit(sold).to_local().weights_
+    # The default soon has nothing left to gain, and the round that shows this leaves no trace.
+    stopped = Classifier(rounds=9).fit(sold)
+    assert stopped.summary["rounds"] < 9
+    assert Classifier(rounds=stopped.summary["rounds"]).fit(sold).to_local().weights_ == stopped.to_local().weights_
 
 
 def test_transform_gives_the_local_predictions_of_raw_columns(spark):

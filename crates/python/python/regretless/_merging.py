@@ -61,7 +61,9 @@ def merged_quietly(named: Sequence[tuple[str, Model]], start: Model | None, vali
     if isinstance(merged, Classifier) and isinstance(getattr(merged, "_classes", None), ManyClasses):
         merged._classes = _all_classes(models)
     natives, first = [(name, model._fitted) for name, model in named], None if start is None else start._fitted
-    merged._model, merged.summary_ = _native.merge(natives, first, None if validate is None else _table(merged, validate))
+    merged._model, merged.summary_ = _native.merge(
+        natives, first, None if validate is None else _table(merged, validate)
+    )
     if start is not None and merged.summary_.get("rejected"):
         return _with_summary(copy.deepcopy(start), merged.summary_)
     _count_columns(merged, models)

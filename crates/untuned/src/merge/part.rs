@@ -95,13 +95,6 @@ impl<'a> Parts<'a> {
         self.all.iter().map(|part| part.share * figure(part)).sum()
     }
 
-    /// The total of a figure that adds up over rows, with the past counted once.
-    pub(super) fn total(&self, figure: impl Fn(&Ensemble) -> f64) -> f64 {
-        let sum: f64 = self.all.iter().map(|part| figure(part.ensemble)).sum();
-        let repeats = (self.all.len() - 1) as f64;
-        self.start.map_or(self.distinct * sum, |start| sum - repeats * figure(start))
-    }
-
     /// What a group's evidence is added to: the start, if it can be taken out of each shard's again,
     /// and otherwise the prior, with the share of the evidence that then counts.
     ///

@@ -88,9 +88,9 @@ class _Estimator(SharedParams, Estimator[Any], DefaultParamsReadable[Any], Defau
         if given is not None and (leaked := targets.intersection(names)):
             raise ValueError(f"`inputCols` names {min(leaked)!r}, which is the label or the weight")
         for argument in COLUMN_LISTS:
-            if both := {name.lower() for name in ignored} & {name.lower() for name in arguments[argument]}:
-                if argument != "ignore":
-                    raise ValueError(f"`ignore` and `{argument}` both name {min(both)!r}")
+            both = {name.lower() for name in ignored} & {name.lower() for name in arguments[argument]}
+            if both and argument != "ignore":
+                raise ValueError(f"`ignore` and `{argument}` both name {min(both)!r}")
         return [name for name in dict.fromkeys(names) if name not in targets | ignored]
 
 
@@ -122,7 +122,7 @@ class Classifier(ClassifierParams, _Estimator):
 
 
 class Regressor(_Estimator):
-    """A linear model of a number, with nothing to tune. It takes the columns and the settings that `Classifier` does."""
+    """A linear model of a number, with nothing to tune. It takes the columns and the settings of `Classifier`."""
 
     _model_type = RegressorModel
     _most_classes = None

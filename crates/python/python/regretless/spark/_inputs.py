@@ -10,7 +10,7 @@ from pyspark.ml.functions import vector_to_array
 from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import Column, DataFrame, functions, types
 
-# A task holds about this many bytes of rows at a time. Each call of the learner copies its model, so few calls are best.
+# A task holds about this many bytes of rows at a time. Each call of the learner copies its model, so few are best.
 CHUNK_BYTES = 64 << 20
 # Each entry of a vector becomes a column, whether or not it is 0.
 _WIDEST_VECTOR = 4096

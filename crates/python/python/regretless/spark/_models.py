@@ -61,9 +61,12 @@ class FittedModel(SharedParams, Model, MLReadable[Any], MLWritable):
         for name, _ in outputs:
             if name.lower() in taken:
                 raise ValueError(f"the DataFrame has a column {name!r} already: drop it, or rename the model's output")
-        schema = types.StructType([*dataset.schema, types.StructField(_SCORES, types.ArrayType(types.DoubleType()))])
-        scored = dataset.select("*", *inputs.select(dataset)).mapInArrow(partial(_scored, local, inputs), schema)
-        return scored.select("*", *(value.alias(name) for name, value in outputs)).drop(_SCORES)
+        # `mapInArrow` looks each column up by its name, which fails if that has a dot or stands twice.
+        own = [f"_regretless_own_{at}" for at in range(len(dataset.columns))]
+        rows = dataset.select("*", *inputs.select(dataset)).toDF(*own, *inputs.aliases())
+        scores = types.StructField(_SCORES, types.ArrayType(types.DoubleType()))
+        scored = rows.mapInArrow(partial(_scored, local, inputs), types.StructType([*rows.select(own).schema, scores]))
+        return scored.select(*own, *(value for _, value in outputs)).toDF(*dataset.columns, *(it[0] for it in outputs))
 
     def write(self) -> MLWriter:
         """A writer for any file system that Spark has."""

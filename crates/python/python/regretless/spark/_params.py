@@ -134,6 +134,11 @@ def _in_snake_case(name: str) -> str:
 
 def respelled(message: str) -> str:
     """A local estimator's message, with the names that its settings have here, and without a place in its rows."""
-    names = {_in_snake_case(name): name for name in _LEARNER | _CLASSES} | {"set": "weightSet", "sample_weight": "weightCol"}
-    message = re.sub(r"`(\w+)`|\b(\w+)(?==)", lambda it: it[0].replace(name := it[1] or it[2], names.get(name, name)), message)
+    names = {_in_snake_case(name): name for name in _LEARNER | _CLASSES} | {
+        "set": "weightSet",
+        "sample_weight": "weightCol",
+    }
+    message = re.sub(
+        r"`(\w+)`|\b(\w+)(?==)", lambda it: it[0].replace(name := it[1] or it[2], names.get(name, name)), message
+    )
     return re.sub(r"^(X|validate)(, row \d+)?: |,? (on|by) row \d+", "", message)
