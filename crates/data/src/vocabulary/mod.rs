@@ -114,7 +114,10 @@ impl SharedIds {
 
 impl Vocabulary {
     pub(crate) fn for_file(schema: &Schema) -> Self {
-        let mut flat = bytemuck::zeroed_vec(FILE_KEYS);
+        // A cap on address space may refuse it. The small table gives the same ids, more slowly.
+        let Ok(mut flat) = bytemuck::try_zeroed_vec(FILE_KEYS) else {
+            return Self::for_records(schema);
+        };
         table::prefer_huge_pages(&mut flat);
         Self::new(schema, flat)
     }

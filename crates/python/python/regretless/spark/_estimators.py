@@ -49,7 +49,7 @@ class _Estimator(SharedParams, Estimator[Any], DefaultParamsReadable[Any], Defau
         trained.summary["warnings"] = list(dict.fromkeys(map(respelled, trained.summary["warnings"])))
         for message in trained.summary["warnings"]:
             warn(message)
-        return self._copyValues(self._model_type()._holding(trained))  # type: ignore[return-value, arg-type]
+        return self._copyValues(self._model_type()._holding(trained))
 
     def _train(self, frame: DataFrame) -> Trained:
         if frame.isStreaming:

@@ -50,7 +50,7 @@ class Inputs:
 
     def table(self, rows: Any) -> Any:
         """Those columns of an Arrow table, under their own names. The entries of a vector `v` are `v[0]` and so on."""
-        columns = {}
+        columns: dict[str, Any] = {}
         for (name, width), alias in zip(self.widths.items(), self.aliases(), strict=True):
             columns |= {name: rows[alias]} if width is None else _entries(name, rows[alias].combine_chunks(), width)
         return pa.table(columns)
