@@ -72,7 +72,7 @@ impl<S: Mergeable<Regularizer: Minimize<X, P>>, X: Clone, P: Penalty + Clone> En
             // The sum of gradients at which FTRL's step would end at this point.
             state.penalty.subgradient(&state.iterate, sum)?;
             let charges = state.form.penalty_weight(state.charge, rounds);
-            sum.iter_mut().for_each(|it| *it *= -charges);
+            *sum = sum.iter().map(|entry| -charges * entry).collect();
             let (regularizer, pull) = (state.schedule.regularizer(), -state.schedule.weight());
             regularizer.add_gradient_change(pull, &state.iterate, &state.anchor, sum);
         }

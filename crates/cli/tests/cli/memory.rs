@@ -8,7 +8,8 @@ use crate::support::*;
 /// The exit status and the messages of a command that may use so many megabytes.
 fn capped(folder: &Folder, megabytes: u32, line: &str) -> (Option<i32>, String) {
     // A panic that runs out of memory while it prints a backtrace would hang.
-    let script = format!(r#"ulimit -d {megabytes}000; unset RUST_BACKTRACE; exec "$0" {line} --threads 1"#);
+    let script =
+        format!(r#"ulimit -d {megabytes}000; unset RUST_BACKTRACE; exec "$0" {line} --threads 1"#);
     let output = Command::new("sh").current_dir(&folder.0).args(["-c", &script, PROGRAM]).output();
     let output = output.unwrap();
     (output.status.code(), String::from_utf8(output.stderr).unwrap())

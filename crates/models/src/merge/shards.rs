@@ -80,6 +80,7 @@ impl<'a> Shards<'a> {
         }
         shards.drop_idle();
         shards.warn_of_past(warnings);
+        shards.warn_of_penalty(warnings);
         Ok((shards, union.into_schema()))
     }
 
@@ -109,6 +110,17 @@ impl<'a> Shards<'a> {
                 "the models all resumed one of {} rows; give it as ⟦start⟧, and the merge will gain more from theirs",
                 self.shared_rows
             ));
+        }
+    }
+
+    fn warn_of_penalty(&self, warnings: &mut Warnings) {
+        let [first, _, ..] = &self.all[..] else { return };
+        let settings = &first.model.state.settings;
+        if settings.has_penalty() && !settings.per_row {
+            warnings.push(
+                "each shard paid the whole penalty on a part of the rows, so the merged weights may \
+                 be far smaller than one learner's; a penalty with ⟦per_row_penalty⟧ is shared out",
+            );
         }
     }
 

@@ -160,9 +160,18 @@ fn shards_of_a_file_that_is_sorted_by_label_bring_a_warning() {
 }
 
 #[test]
+fn a_penalty_that_each_shard_paid_in_full_brings_a_warning() {
+    for per_row in [false, true] {
+        let settings = Settings::new().with_l1(0.01).with_per_row_penalty(per_row);
+        let shards = [1, 2].map(|seed| trained(settings.clone(), libsvm(&examples(300, seed))));
+        assert_eq!(warnings(&merge(&shards).unwrap()).contains("whole penalty"), !per_row);
+    }
+}
+
+#[test]
 fn refusals_name_the_model_and_what_differs() {
     let svm = |settings, seed| trained(settings, libsvm(&examples(300, seed)));
-    let csv = |text: &str| trained(Settings::new(), Input::bytes("rows.csv", text.to_owned()));
+    let csv = |text: &'static str| trained(Settings::new(), Input::bytes("rows.csv", text));
     let (plain, numbers) = (svm(Settings::new(), 1), csv("a,y\n1,1\n2,0\n"));
     for (pair, reason) in [
         ([&plain, &svm(squared(), 2)], "with `loss` squared, and north with `loss` logistic"),

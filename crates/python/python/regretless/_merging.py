@@ -26,8 +26,12 @@ Rows = tuple[Any, Any] | tuple[Any, Any, Any]
 def merge(models: Iterable[Model], *, start: Model | Saved | None = None, validate: Rows | None = None) -> Model: ...
 @overload
 def merge(
-    models: Iterable[Estimator | Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
+    models: Iterable[Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
 ) -> Classifier | Regressor: ...
+@overload
+def merge(
+    models: Iterable[Estimator | Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
+) -> Estimator: ...
 def merge(
     models: Iterable[Estimator | Saved], *, start: Estimator | Saved | None = None, validate: Rows | None = None
 ) -> Estimator:

@@ -161,11 +161,11 @@ impl Before<'_> {
 struct Pace(f64);
 
 impl Pace {
-    /// It counts a row's features twice, since overshooting costs more than stopping short.
+    /// It counts a row's other features twice, since overshooting costs more than stopping short.
     fn of(evidence: &[Evidence]) -> Self {
         let sums = || evidence.iter().map(|it| it.sum[GAUGE]);
         let per_row = sums().sum::<f64>() / sums().fold(f64::MIN_POSITIVE, f64::max);
-        Self(1.0 + 2.0 * per_row)
+        Self(1.0 + 2.0 * (per_row - 1.0).max(0.0))
     }
 
     /// `g(D)`, for a member whose sum was `before` and has grown by `added`.

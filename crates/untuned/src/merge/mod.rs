@@ -207,3 +207,34 @@ fn learn_kept_rows(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use regretless_geometry::Row;
+    use regretless_oracles::Loss;
+
+    use super::namesake::Namesake;
+    use super::{Merge, Shard};
+    use crate::AutoLearner;
+    use crate::members::MATRIX_MEMBERS;
+
+    /// The start's labels are 0 on average, and as many of the shards' are 0.2. Least squares gives 0.1,
+    /// and 0.04 if each shard's start counts. The mixture is not asked, since it favours recent rows.
+    #[test]
+    fn a_start_counts_once() {
+        let resumed = |mut learner: AutoLearner, rows: u32, level: f64| {
+            for label in (0..rows).map(|row| level + f64::from(row * 7 % 5) - 2.0) {
+                learner.learn(Row::new(&[0], &[1.0]).unwrap(), &Loss::SQUARED.at(label)).unwrap();
+            }
+            learner
+        };
+        let start = resumed(AutoLearner::new(Loss::SQUARED).with_intercept(true), 4000, 0.0);
+        let shard = resumed(start.clone(), 1000, 0.2);
+        let merged = Merge::new([Shard::new(&shard); 4]).with_start(&start).finish().unwrap();
+        let weights = Namesake::of(&merged.ensemble, 0).unwrap().weights(0);
+        for member in MATRIX_MEMBERS {
+            let mean = merged.ensemble.labels.base + weights[member];
+            assert!((mean - 0.1).abs() < 0.005, "{mean}");
+        }
+    }
+}

@@ -61,9 +61,8 @@ fn shards_at_other_origins_scales_and_ids_recover_one_plane() {
     assert_within(0.01, merged.predict(Row::new(&[0, 1, 2], &[1.0, 2007.0, 50.0]).unwrap()), 122.0);
 }
 
-/// The start's rows say 0 and the shards' say 1, so least squares gives the shards' share of the rows.
 #[test]
-fn a_start_counts_once_and_rows_count_by_their_weights() {
+fn rows_count_by_their_weights() {
     let mut random = Random::new(4);
     let mut rows = |count: usize, level: f64, weight: f64| -> Vec<_> {
         (0..count)
@@ -74,14 +73,8 @@ fn a_start_counts_once_and_rows_count_by_their_weights() {
         rows.iter().map(|it| it.weight * it.label).sum::<f64>()
             / rows.iter().map(|it| it.weight).sum::<f64>()
     };
-    let (first, later) = (rows(4000, 0.0, 1.0), rows(4000, 0.2, 1.0));
-    let start = trained(Loss::SQUARED, &first);
-    let resumed = shards(&start, Loss::SQUARED, &later, 4);
-    let merged = merge(&resumed).with_start(&start).finish().unwrap();
-    assert!((merged.weights()[0] - mean(&[first.clone(), later].concat())).abs() < 0.03);
-
-    let heavy = rows(4000, 1.0, 9.0);
-    let merged = merge(&[start, trained(Loss::SQUARED, &heavy)]).finish().unwrap();
+    let (first, heavy) = (rows(4000, 0.0, 1.0), rows(4000, 1.0, 9.0));
+    let merged = merge(&[&first, &heavy].map(|it| trained(Loss::SQUARED, it))).finish().unwrap();
     assert!((merged.weights()[0] - mean(&[first, heavy].concat())).abs() < 0.03);
 }
 
@@ -132,9 +125,10 @@ fn shards_within_their_warm_up_give_exactly_one_learner() {
 fn penalties_and_drift_survive_a_merge() {
     let (loss, rows) = (Loss::SQUARED, stream(Loss::SQUARED, 4000, 8));
     let ridge = learner(loss).with_penalty(ElasticNet::new(0.0, 1000.0).unwrap(), Charge::Once);
-    for start in [ridge, learner(loss).with_drift(true)] {
+    // The feature's slope is 3, and its squares add up to about 4000/3.
+    for (start, slope) in [(ridge, 3.0 * 4000.0 / 7000.0), (learner(loss).with_drift(true), 3.0)] {
         let merged = merge(&shards(&start, loss, &rows, 4)).finish().unwrap();
-        assert_within(0.05, merged.weights()[1], shards(&start, loss, &rows, 1)[0].weights()[1]);
+        assert_within(0.05, merged.weights()[1], slope);
     }
 }
 
