@@ -1,6 +1,7 @@
 //! The parts in a folder.
 
 use std::{
+    ffi::OsStr,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -23,9 +24,33 @@ fn gather(folder: &Path, depth: usize, parts: &mut Vec<PathBuf>) -> io::Result<(
     let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
     let mut names = names.collect::<io::Result<Vec<_>>>()?;
     names.retain(|name| !matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]));
-    names.sort();
+    names.sort_by_cached_key(|name| (counting_order(name), name.clone()));
     for path in names.iter().map(|name| folder.join(name)) {
         if path.is_dir() { gather(&path, depth + 1, parts)? } else { parts.push(path) }
     }
     Ok(())
+}
+
+/// A key under which runs of digits compare as numbers, so that `part-9` comes before `part-10`.
+fn counting_order(name: &OsStr) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let key = |run: &[u8]| {
+        let significant: Vec<_> = run.iter().copied().skip_while(|&byte| byte == b'0').collect();
+        (if run[0].is_ascii_digit() { significant.len() } else { usize::MAX }, significant)
+    };
+    runs.map(key).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbered_parts_come_in_the_order_of_their_numbers() {
+        let names = ["7.csv", "a.csv", "part-0.csv", "part-02.csv", "part-9.csv", "part-10.csv"];
+        let folder = tempfile::tempdir().unwrap();
+        let paths = names.map(|name| folder.path().join(name));
+        for path in &paths {
+            std::fs::write(path, "").unwrap();
+        }
+        assert_eq!(super::parts(folder.path()).unwrap(), paths);
+    }
 }
