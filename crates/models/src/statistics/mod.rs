@@ -21,10 +21,12 @@ const COLUMNS: usize = 1024;
 const INDEXED_COLUMNS: usize = 256;
 /// The first so many features have moments. Ids go by first appearance, so later ones are rare.
 const FEATURES: usize = 1 << 14;
-const LIFETIME: Thinning = Thinning { per_doubling: 512, longest_stride: 512 };
+/// A doubling of the rows adds about this many cells of a wide table to the sample.
+const CELLS_PER_DOUBLING: u64 = 1 << 15;
 
 #[derive(Clone, Copy)]
 struct Thinning {
+    /// A power of two.
     per_doubling: u64,
     longest_stride: u64,
 }
@@ -33,7 +35,7 @@ impl Thinning {
     /// The weight of the row with this number, if it is taken.
     #[inline]
     fn weight(self, row: u64) -> Option<f64> {
-        let halvings = (row / self.per_doubling).clamp(1, self.longest_stride).ilog2();
+        let halvings = (row >> self.per_doubling.ilog2()).clamp(1, self.longest_stride).ilog2();
         // Multiples of the golden ratio fall in step with no period of the rows.
         let phase = row.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (phase <= u64::MAX >> halvings).then(|| f64::from(1_u32 << halvings))
@@ -86,7 +88,7 @@ impl Statistics {
     /// Counts a row that has been learned, of this `class` if there are classes.
     #[inline]
     pub(crate) fn observe(&mut self, example: &Example<'_>, class: Option<usize>, schema: &Schema) {
-        if let Some(weight) = self.offer(class, LIFETIME) {
+        if let Some(weight) = self.offer(class, self.lifetime(schema)) {
             self.count_columns(example, weight, class.is_none(), schema.features(), schema);
             for (&id, &value) in example.indices().iter().zip(example.values()) {
                 if (id as usize) < FEATURES {
@@ -96,6 +98,14 @@ impl Statistics {
                 }
             }
         }
+    }
+
+    /// A sampled number costs many times its learning, so a wide table gives fewer rows.
+    #[inline]
+    fn lifetime(&self, schema: &Schema) -> Thinning {
+        let width = if schema.has_columns() { self.columns.len().next_power_of_two() } else { 1 };
+        let per_doubling = (CELLS_PER_DOUBLING >> width.ilog2()).clamp(128, 512);
+        Thinning { per_doubling, longest_stride: 512 }
     }
 
     /// Counts a row and its class, and gives its weight if it is sampled.
