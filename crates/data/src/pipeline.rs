@@ -31,6 +31,8 @@ use crate::{
 
 /// How many chunks may wait for the caller, beyond one for each worker.
 const CHUNKS_AHEAD: usize = 6;
+/// Parquet's columns all unpack their next page at once, and the caller needs rows meanwhile.
+const PARQUET_CHUNKS_AHEAD: usize = 48;
 
 /// What the workers need to know.
 pub(crate) struct Job {
@@ -80,7 +82,8 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn start(parts: Vec<Part>, job: Job) -> Result<Self, Error> {
-        let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + CHUNKS_AHEAD);
+        let ahead = if job.format == Format::Parquet { PARQUET_CHUNKS_AHEAD } else { CHUNKS_AHEAD };
+        let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + ahead);
         let (spares, recycled) = mpsc::channel();
         let (reserve, calls) = mpsc::sync_channel(1);
         let leader = worker_thread().spawn(move || {

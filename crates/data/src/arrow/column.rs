@@ -1,8 +1,8 @@
 //! The values in one array.
 
 use arrow_array::{
-    Array, ArrowPrimitiveType, cast::AsArray, temporal_conversions::as_datetime, timezone::Tz,
-    types as t,
+    Array, ArrowPrimitiveType, LargeStringArray, StringArray, StringViewArray, cast::AsArray,
+    temporal_conversions::as_datetime, timezone::Tz, types as t,
 };
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, TimeUnit};
@@ -11,7 +11,6 @@ use crate::{
     Value,
     csv::trim,
     fault::Fault,
-    limits,
     parse::number,
     tables::{CellRules, Storage},
 };
@@ -52,12 +51,30 @@ enum Values<'a> {
     // The commonest types need no call.
     Floats(&'a [f64]),
     Integers(&'a [i64]),
-    Strings(Box<dyn Fn(usize) -> &'a str + 'a>),
+    Strings(Strings<'a>),
     Typed(Box<dyn Fn(usize) -> Value<'static> + 'a>),
     Bytes(Box<dyn Fn(usize) -> &'a [u8] + 'a>),
     /// Dates and times in ISO 8601, since a [`Value`] has no other form for them.
     Written(Vec<String>),
     Dictionary(Vec<usize>, Box<ColumnView<'a>>),
+}
+
+#[derive(Clone, Copy)]
+enum Strings<'a> {
+    Usual(&'a StringArray),
+    Large(&'a LargeStringArray),
+    Views(&'a StringViewArray),
+}
+
+impl<'a> Strings<'a> {
+    #[inline(always)]
+    fn get(self, row: usize) -> &'a str {
+        match self {
+            Self::Usual(array) => array.value(row),
+            Self::Large(array) => array.value(row),
+            Self::Views(array) => array.value(row),
+        }
+    }
 }
 
 impl<'a> ColumnView<'a> {
@@ -83,7 +100,7 @@ impl<'a> ColumnView<'a> {
             _ if self.is_null(row) => Cell::Typed(Value::Missing),
             Values::Floats(numbers) => Cell::Typed(float(numbers[row])),
             Values::Integers(numbers) => Cell::Typed(numbers[row].into()),
-            Values::Strings(get) => Cell::Text(trim(get(row).as_bytes())),
+            Values::Strings(strings) => Cell::Text(trim(strings.get(row).as_bytes())),
             Values::Typed(get) => Cell::Typed(get(row)),
             Values::Bytes(get) => Cell::Text(trim(get(row))),
             Values::Written(texts) => Cell::Text(texts[row].as_bytes()),
@@ -96,30 +113,44 @@ impl<'a> ColumnView<'a> {
         self.nulls.is_some_and(|nulls| nulls.is_null(row))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&self, row: usize, rules: &CellRules) -> Result<Value<'_>, Fault> {
         match &self.values {
             _ if self.is_null(row) => Ok(Value::Missing),
-            Values::Strings(get) => rules.padded_value(get(row)),
-            Values::Dictionary(keys, values) => values.value(keys[row], rules),
-            _ => match self.cell(row) {
-                Cell::Text(text) => rules.value(text),
-                Cell::Typed(value) => Ok(value),
-            },
+            Values::Strings(strings) => rules.padded_value(strings.get(row)),
+            _ => self.converted_value(row, rules),
         }
     }
 
-    #[inline(always)]
-    pub(super) fn number(&self, row: usize, rules: &CellRules) -> Result<Option<f64>, Fault> {
+    fn converted_value(&self, row: usize, rules: &CellRules) -> Result<Value<'_>, Fault> {
+        if let Values::Dictionary(keys, values) = &self.values {
+            return values.value(keys[row], rules);
+        }
+        match self.cell(row) {
+            Cell::Text(text) => rules.value(text),
+            Cell::Typed(value) => Ok(value),
+        }
+    }
+
+    /// Writes each row's number in its place, or NaN for a null, if the type needs no conversion.
+    pub(super) fn copy_numbers<'b>(&self, places: impl Iterator<Item = &'b mut f64>) {
+        let or_null = |row, number| if self.is_null(row) { f64::NAN } else { number };
         match self.values {
-            _ if self.is_null(row) => Ok(None),
-            Values::Floats(all) if all[row].abs() <= limits::MAGNITUDE => Ok(Some(all[row])),
-            Values::Integers(all) => Ok(Some(all[row] as f64)),
-            _ => self.converted_number(row, rules),
+            Values::Floats(all) => {
+                for (row, (place, &number)) in places.zip(all).enumerate() {
+                    *place = or_null(row, number);
+                }
+            }
+            Values::Integers(all) => {
+                for (row, (place, &number)) in places.zip(all).enumerate() {
+                    *place = or_null(row, number as f64);
+                }
+            }
+            _ => {}
         }
     }
 
-    fn converted_number(&self, row: usize, rules: &CellRules) -> Result<Option<f64>, Fault> {
+    pub(super) fn number(&self, row: usize, rules: &CellRules) -> Result<Option<f64>, Fault> {
         match self.cell(row) {
             Cell::Text(text) => rules.number(text),
             Cell::Typed(Value::Number(number)) => number::checked(number).map(Some),
@@ -188,31 +219,16 @@ impl<'a> Values<'a> {
     }
 
     fn texts(array: &'a dyn Array) -> Option<Self> {
-        fn each<'a, A, T: ?Sized>(
-            array: &'a A,
-            get: impl Fn(&'a A, usize) -> &'a T + 'a,
-        ) -> Box<dyn Fn(usize) -> &'a T + 'a> {
-            Box::new(move |row| get(array, row))
+        fn each<'a, A>(array: &'a A, get: impl Fn(&'a A, usize) -> &'a [u8] + 'a) -> Values<'a> {
+            Values::Bytes(Box::new(move |row| get(array, row)))
         }
         Some(match array.data_type() {
-            DataType::Utf8 => {
-                Self::Strings(each(array.as_string::<i32>(), |it, row| it.value(row)))
-            }
-            DataType::LargeUtf8 => {
-                Self::Strings(each(array.as_string::<i64>(), |it, row| it.value(row)))
-            }
-            DataType::Utf8View => {
-                Self::Strings(each(array.as_string_view(), |it, row| it.value(row)))
-            }
-            DataType::Binary => {
-                Self::Bytes(each(array.as_binary::<i32>(), |it, row| it.value(row)))
-            }
-            DataType::LargeBinary => {
-                Self::Bytes(each(array.as_binary::<i64>(), |it, row| it.value(row)))
-            }
-            DataType::BinaryView => {
-                Self::Bytes(each(array.as_binary_view(), |it, row| it.value(row)))
-            }
+            DataType::Utf8 => Self::Strings(Strings::Usual(array.as_string())),
+            DataType::LargeUtf8 => Self::Strings(Strings::Large(array.as_string())),
+            DataType::Utf8View => Self::Strings(Strings::Views(array.as_string_view())),
+            DataType::Binary => each(array.as_binary::<i32>(), |it, row| it.value(row)),
+            DataType::LargeBinary => each(array.as_binary::<i64>(), |it, row| it.value(row)),
+            DataType::BinaryView => each(array.as_binary_view(), |it, row| it.value(row)),
             _ => return None,
         })
     }

@@ -13,6 +13,8 @@ use crate::{Error, fault::Fault, input::Progress, limits};
 
 /// About what a batch of long rows takes, decoded.
 const BATCH_BYTES: u64 = 1 << 22;
+/// Decoding has a cost for each column of a batch, which this many slices share.
+const SLICES_IN_BATCH: usize = 4;
 
 pub(crate) fn open(file: File, progress: Progress) -> Result<RecordBatches, Error> {
     let failure = |error: ParquetError| Error::read(io::Error::other(error));
@@ -24,8 +26,8 @@ pub(crate) fn open(file: File, progress: Progress) -> Result<RecordBatches, Erro
         return Err(Fault::LongLine.into());
     }
     let rows = metadata.file_metadata().num_rows().max(1) as f64;
-    let size =
-        rows_in_slice(builder.schema().fields().len()).min((BATCH_BYTES / longest).max(1) as usize);
+    let size = (SLICES_IN_BATCH * rows_in_slice(builder.schema().fields().len()))
+        .min((BATCH_BYTES / longest).max(1) as usize);
     // The reader's own schema lacks the file's metadata.
     let schema = builder.schema().clone();
     let reader = builder.with_batch_size(size).build().map_err(failure)?;

@@ -53,14 +53,21 @@ impl Rows {
         let view = |position: &Option<usize>| ColumnView::of(batch.column((*position)?));
         let (views, id) =
             (binding.positions.iter().map(view).collect::<Vec<_>>(), view(&binding.id));
+        // Reading a row across many arrays is slow, so the numbers are first laid out by rows.
+        let mut numbers = vec![f64::NAN; views.len() * batch.num_rows()];
+        for (column, view) in views.iter().enumerate() {
+            let places = numbers.iter_mut().skip(column).step_by(views.len());
+            view.as_ref().inspect(|view| view.copy_numbers(places));
+        }
         (0..batch.num_rows()).try_for_each(|row| {
+            let numbers = &numbers[row * views.len()..][..views.len()];
             sink.push(slice.rows_before + row as u64 + 1, |rows| {
                 match id.as_ref().map(|id| id.cell(row)) {
                     Some(Cell::Text(text)) => rows.tag(text),
                     Some(Cell::Typed(value)) => spell_class(value, &mut rows.tags),
                     None => {}
                 }
-                let row = Row { views: &views, position: row, rules };
+                let row = Row { views: &views, numbers, position: row, rules };
                 binding.encode(&row, rows)?;
                 row.target(binding, rows).map(Some)
             })
@@ -71,6 +78,8 @@ impl Rows {
 /// One row of a batch, by the schema's columns.
 struct Row<'a, 'batch> {
     views: &'a [Option<ColumnView<'batch>>],
+    /// Each column's number, or NaN where that takes a closer look.
+    numbers: &'a [f64],
     position: usize,
     rules: &'a CellRules,
 }
@@ -103,15 +112,17 @@ impl Row<'_, '_> {
 }
 
 impl Fields for Row<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn value(&self, column: usize) -> Result<Value<'_>, Fault> {
-        self.views[column]
-            .as_ref()
-            .map_or(Ok(Value::Missing), |it| it.value(self.position, self.rules))
+        let Some(view) = &self.views[column] else { return Ok(Value::Missing) };
+        view.value(self.position, self.rules)
     }
 
     #[inline(always)]
     fn number(&self, column: usize) -> Result<Option<f64>, Fault> {
+        if self.numbers[column].abs() <= limits::MAGNITUDE {
+            return Ok(Some(self.numbers[column]));
+        }
         let Some(view) = &self.views[column] else { return Ok(None) };
         view.number(self.position, self.rules)
     }

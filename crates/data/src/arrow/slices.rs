@@ -14,9 +14,10 @@ use crate::{
     tables::{CellRules, Sample, Storage},
 };
 
-/// The rows that make a slice of a table with this many columns.
+/// The rows that make a slice of a table with this many columns. Encoded, they fit in one
+/// [`Parsed`](crate::parse::Parsed), so a worker can go on without waiting for the learner.
 pub(super) fn rows_in_slice(columns: usize) -> usize {
-    ((1 << 16) / columns.max(1)).clamp(16, 4096)
+    (24_576 / (columns + 6)).max(16)
 }
 
 /// Consecutive rows.
