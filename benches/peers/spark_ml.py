@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--partitions", type=int, default=12)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
     given = parser.parse_args()
     session = local_session(given.cores)
     frame, new = cached_sales(session, given.rows, 1, given.partitions), cached_sales(session, 50_000, 2, given.cores)

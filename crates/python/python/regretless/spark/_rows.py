@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pyspark import StorageLevel
 from pyspark.sql import Column, DataFrame, functions, types
 
 from ._inputs import Inputs, converted
@@ -84,7 +83,7 @@ def keyed(frame: DataFrame, inputs: Inputs, label: Column, weight: str | None, s
 @contextmanager
 def cached(frame: DataFrame) -> Iterator[DataFrame]:
     try:
-        yield frame.persist(StorageLevel.MEMORY_AND_DISK)
+        yield frame.persist()
     finally:
         frame.unpersist()
 
