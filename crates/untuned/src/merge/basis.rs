@@ -4,22 +4,24 @@ use std::collections::BTreeMap;
 
 use super::part::{Part, Parts, weighted_median};
 use crate::ensemble::Ensemble;
-use crate::features::FarValues;
 use crate::features::origins::Origins;
 use crate::features::scale::{Scale, YOUNG_WINDOWS};
+use crate::features::{FENCE, FarValues};
 
-pub(super) fn merge(parts: &Parts<'_>, merged: &mut Ensemble) {
+/// Returns whether the shards lie apart: whether one's origin is a far value at every shard's scale.
+pub(super) fn merge(parts: &Parts<'_>, merged: &mut Ensemble) -> bool {
     let scales = &mut merged.features.scales;
     for part in &parts.all {
         for (index, id) in part.features() {
             scales[id] = wider(scales[id], part.ensemble.features.scales[index]);
         }
     }
-    let mut origins = Vec::new();
+    let (mut origins, mut lie_apart) = (Vec::new(), false);
     for (id, own) in centred(parts) {
         let shares = parts.all.iter().map(|part| part.share);
         let origin = weighted_median(own.iter().copied().zip(shares).collect());
         let farthest = own.iter().map(|own| (own - origin).abs()).fold(0.0, f64::max);
+        lie_apart |= farthest * scales[id].inverse > FENCE;
         if farthest > 0.0 {
             let scale = scales[id].inverse.recip().hypot(farthest).min(1e51);
             scales[id] = Scale::new(scale, scales[id].window);
@@ -28,6 +30,7 @@ pub(super) fn merge(parts: &Parts<'_>, merged: &mut Ensemble) {
     }
     merged.features.origins = Origins::new(&origins);
     merged.features.far = far_values(parts);
+    lie_apart
 }
 
 /// The larger scale. That of a young feature is its largest value, which may be wild, so it yields.

@@ -171,13 +171,16 @@ impl Merge<'_, AutoLearner> {
         merged.make_room(parts.all.iter().map(Part::merged_dimension).max().unwrap_or(0))?;
         merged.make_outputs(self.outputs())?;
         totals::merge(&parts, &mut merged)?;
-        basis::merge(&parts, &mut merged);
+        let lie_apart = basis::merge(&parts, &mut merged);
         merged.coupling = matrices::coupling(&parts, &merged);
         for group in 0..merged.groups.len() {
             diagonal::merge(&parts, &mut merged, group);
             matrices::merge(&parts, &mut merged, group);
         }
         matrices::drop_unmatched(&mut merged);
+        if lie_apart {
+            totals::favour_matrices(&mut merged)?;
+        }
         let learner = AutoLearner { ensemble: merged, warm_up: None };
         let overflow = |_| Error::Incompatible("the learners are too far apart to merge");
         crate::saved::check(&learner).map_err(overflow).map(|()| learner)

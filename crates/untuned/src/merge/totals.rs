@@ -9,6 +9,7 @@ use crate::features::scale::LEAST_SCALE;
 use crate::labels::LabelStatistics;
 use crate::labels::fence::Fence;
 use crate::lanes::LANES;
+use crate::members::MATRIX_MEMBERS;
 
 pub(super) fn merge(parts: &Parts<'_>, merged: &mut Ensemble) -> Result<()> {
     merged.labels = labels(parts);
@@ -67,4 +68,22 @@ fn mixer(parts: &Parts<'_>) -> Result<PolynomialWeights> {
     let members = 0..parts.all[0].ensemble.settings.members();
     let (regrets, squares): (Vec<_>, Vec<_>) = members.map(of_member).unzip();
     PolynomialWeights::from_sums(&regrets, &squares)
+}
+
+/// Gives all shares to the members with a matrix, if any has one. Only they learn a slope from the
+/// difference between shards.
+pub(super) fn favour_matrices(merged: &mut Ensemble) -> Result<()> {
+    let (mut regrets, squares): (Vec<_>, Vec<_>) =
+        merged.mixer.sums().map(|(regret, square)| (regret.min(0.0), square)).unzip();
+    for (position, group) in merged.groups[..merged.settings.groups()].iter().enumerate() {
+        for (matrix, lane) in group.matrices.iter().zip(MATRIX_MEMBERS) {
+            if matrix.is_some() {
+                regrets[LANES * position + lane] = squares[LANES * position + lane].sqrt();
+            }
+        }
+    }
+    if regrets.iter().any(|&regret| regret > 0.0) {
+        merged.mixer = PolynomialWeights::from_sums(&regrets, &squares)?;
+    }
+    Ok(())
 }
