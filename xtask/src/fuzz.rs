@@ -59,7 +59,9 @@ impl Fuzz {
             if name == "model" {
                 fuzzer.arg(root().join("crates/models/tests/fixtures/v1"));
             }
-            run(fuzzer.args(["-timeout=10", &format!("-max_total_time={}", self.seconds)]))?;
+            // A reader starts threads for each input, so waiting for inputs to lengthen would take hours.
+            fuzzer.args(["-len_control=0", "-timeout=10"]);
+            run(fuzzer.arg(format!("-max_total_time={}", self.seconds)))?;
         }
         Ok(())
     }
