@@ -148,14 +148,6 @@ impl Model {
         let mut columns: Vec<_> =
             columns.map(|(name, [old, new])| ColumnDifference { name, old, new }).collect();
         columns.sort_by(|left, right| right.size().total_cmp(&left.size()));
-        let target = (old.schema(), old.classes());
-        let (mut translated, mut changes) = (Statistics::default(), Vec::new());
-        if old.schema().format() == self.schema().format()
-            && old.settings().softmax == self.settings().softmax
-        {
-            translated.join(&self.state.statistics, (self.schema(), self.classes()), target);
-            changes = old.state.statistics.changes_in(&translated, target);
-        }
         Ok(Difference {
             rows: models.map(Self::rows),
             settings,
@@ -163,8 +155,20 @@ impl Model {
             columns,
             weights: moved_weights(models, most),
             runs: self.history().iter().filter(|it| !old.history().contains(it)).cloned().collect(),
-            changes,
+            changes: self.changes_since(old),
         })
+    }
+
+    /// The label and the columns in which this model's rows are far from those of `old`.
+    pub(crate) fn changes_since(&self, old: &Self) -> Vec<Change> {
+        if old.schema().format() != self.schema().format()
+            || old.settings().softmax != self.settings().softmax
+        {
+            return Vec::new();
+        }
+        let (mut translated, target) = (Statistics::default(), (old.schema(), old.classes()));
+        translated.join(&self.state.statistics, (self.schema(), self.classes()), target);
+        old.state.statistics.changes_in(&translated, target)
     }
 }
 

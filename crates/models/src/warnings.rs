@@ -5,7 +5,7 @@ use regretless_data::{Batches, Message, Schema};
 use crate::{Change, Score};
 
 /// So many changes are told in full, and so many more are named.
-const TOLD_CHANGES: usize = 5;
+pub(crate) const TOLD_CHANGES: usize = 5;
 const NAMED_CHANGES: usize = 20;
 
 /// Warnings, with their settings marked and also in the library's words.

@@ -50,7 +50,7 @@ pub fn merge<'a>(models: impl IntoIterator<Item = &'a Model>) -> Result<Merged> 
 /// Features and classes match by name, so shards may have met other ones, in any order and at any
 /// scale. Each weight counts by its precision, as [`Merge`](regretless_untuned::Merge) says. A named
 /// method gets the mean of the shards' weights. The shards should be like random samples of the rows,
-/// and a warning says if their labels are not.
+/// and a warning says if their labels are not, or if a column has [changed](crate::Change) in one.
 ///
 /// Curves, dates and trees are chosen from a sample, so shards that use them must all resume one
 /// model: the [start](Self::with_start). So may any others, and further rounds start from the last merge.

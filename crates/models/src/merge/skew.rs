@@ -1,7 +1,10 @@
-//! Noticing shards that are unlike random samples, as when a file that is sorted by label is cut up.
+//! Noticing shards that are unlike random samples, as when a file that is sorted by label is cut up,
+//! or one source gives a column in another unit.
+
+use std::collections::HashSet;
 
 use super::shards::{Shard, Shards};
-use crate::warnings::Warnings;
+use crate::warnings::{TOLD_CHANGES, Warnings};
 
 /// The share of the labels' entropy or variance that knowing the shard may explain.
 const TOLERATED: f64 = 0.05;
@@ -17,6 +20,24 @@ pub(super) fn warn(shards: &Shards<'_>, warnings: &mut Warnings) {
              merged model may be poor; deal the rows to the shards at random",
             100.0 * share.min(1.0)
         ));
+    }
+    warn_of_changes(shards, warnings);
+}
+
+/// Sets each shard beside the one before it, and the first beside the last. So an odd one is found
+/// wherever it stands, in time linear in their number. Each column is told once.
+fn warn_of_changes(shards: &Shards<'_>, warnings: &mut Warnings) {
+    let (all, mut told) = (&shards.all, HashSet::new());
+    for (old, new) in all.iter().zip(all.iter().cycle().skip(1)).filter(|_| all.len() > 1) {
+        let mut changes = new.model.changes_since(old.model);
+        changes.retain(|change| told.insert(change.column().to_owned()));
+        let mut found = Warnings::default();
+        found.of_changes(&changes);
+        let pair = format!("{}, beside what {} has learned", new.name, old.name);
+        found.about(&pair).messages.iter().for_each(|message| warnings.push(message.marked()));
+        if told.len() >= TOLD_CHANGES {
+            break;
+        }
     }
 }
 

@@ -28,6 +28,10 @@ impl Statistics {
             }
         } else {
             columns.retain(|&(_, target)| target < INDEXED_COLUMNS);
+            // `other` met these too late to keep their numbers, which is not to say that they were 0.
+            for &(_, target) in columns.iter().filter(|it| it.0 >= INDEXED_COLUMNS) {
+                grown(&mut self.columns, target).earlier += other.weight;
+            }
         }
         for (source, target) in columns.into_iter().filter(|&(it, _)| it < other.columns.len()) {
             grown(&mut self.columns, target).join(&other.columns[source]);

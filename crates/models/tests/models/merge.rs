@@ -160,6 +160,40 @@ fn shards_of_a_file_that_is_sorted_by_label_bring_a_warning() {
 }
 
 #[test]
+fn a_shard_with_a_fault_upstream_is_named_wherever_it_stands() {
+    type Fault = fn(&mut (String, u8, f64));
+    let faults: [(Fault, &str); 3] = [
+        (|sale| sale.0 += if sale.0.is_empty() { "" } else { "e3" }, "column `size` has changed"),
+        (|sale| sale.0.clear(), "column `size` has changed"),
+        (|sale| sale.2 = -1.0, "the label `y` has changed"),
+    ];
+    for (fault, finding) in faults {
+        for odd in 0..3 {
+            let shard = |at| {
+                let mut rows = sales(600, at as u64);
+                rows.iter_mut().filter(|_| at == odd).for_each(fault);
+                trained(Settings::new(), table(&rows, at, SIGN))
+            };
+            let said = warnings(&merge(&[0, 1, 2].map(shard)).unwrap());
+            assert_eq!(said.matches(finding).count(), 1, "{said}");
+            assert!(said.contains(&format!("model {}", odd + 1)), "{said}");
+        }
+    }
+}
+
+#[test]
+fn features_that_a_shard_met_late_are_not_taken_for_zeros() {
+    let shard = |first: usize| {
+        let row = |at: usize| {
+            let cells = (if at == 0 { first } else { 1 }..400).map(|index| format!(" {index}:1"));
+            format!("{}{}\n", at % 2, cells.collect::<String>())
+        };
+        trained(Settings::new(), Input::bytes("wide.svm", (0..60).map(row).collect::<String>()))
+    };
+    assert_eq!(warnings(&merge(&[1, 20].map(shard)).unwrap()), "");
+}
+
+#[test]
 fn a_penalty_that_each_shard_paid_in_full_brings_a_warning() {
     for per_row in [false, true] {
         let settings = Settings::new().with_l1(0.01).with_per_row_penalty(per_row);
