@@ -27,13 +27,9 @@ impl Warnings {
         warnings
     }
 
-    /// The same, each with the name of the input that it is about.
-    pub(crate) fn about(self, name: &str) -> Self {
-        let mut named = Self::default();
-        for message in self.messages {
-            named.push(format!("{}: {}", Message::escape(name), message.marked()));
-        }
-        named
+    /// Puts the name of what they are about before the warnings from the one at `first` on.
+    pub(crate) fn prefix_from(&mut self, first: usize, name: &str) {
+        self.reword_from(first, |it| format!("{}: {}", Message::escape(name), it.marked()));
     }
 
     /// Warns that blanks were taken for zeros, unless the user has said what they are.

@@ -31,10 +31,10 @@ fn warn_of_changes(shards: &Shards<'_>, warnings: &mut Warnings) {
     for (old, new) in all.iter().zip(all.iter().cycle().skip(1)).filter(|_| all.len() > 1) {
         let mut changes = new.model.changes_since(old.model);
         changes.retain(|change| told.insert(change.column().to_owned()));
-        let mut found = Warnings::default();
-        found.of_changes(&changes);
+        let first = warnings.messages.len();
+        warnings.of_changes(&changes);
         let pair = format!("{}, beside what {} has learned", new.name, old.name);
-        found.about(&pair).messages.iter().for_each(|message| warnings.push(message.marked()));
+        warnings.prefix_from(first, &pair);
         if told.len() >= TOLD_CHANGES {
             break;
         }

@@ -134,7 +134,8 @@ impl Validation {
                             .map_err(|error| error.on_line(input.name(), example.line()))?;
                     }
                 }
-                self.warnings = Warnings::of(&*reader).about(input.name());
+                self.warnings = Warnings::of(&*reader);
+                self.warnings.prefix_from(0, input.name());
             }
         }
         Ok((score, losses))
