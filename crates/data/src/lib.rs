@@ -75,6 +75,7 @@ mod record;
 mod record_reader;
 mod recording;
 mod records;
+mod relay;
 mod review;
 mod revision;
 mod schema;

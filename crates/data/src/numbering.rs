@@ -1,12 +1,7 @@
-//! The stage of reading that needs the rows in order, and that parsers take in turn.
+//! The stage of reading that needs the rows in order, and that parsers take [in turn](crate::relay).
 //!
-//! A parser has just searched for the names that it did not find, so it has their buckets at hand.
+//! A parser has usually just searched for the names that it did not find, so it has their buckets at hand.
 //! And the learner's thread is spared the work.
-
-use std::sync::{
-    Mutex, PoisonError,
-    mpsc::{self, Receiver, SyncSender},
-};
 
 use regretless_readers::RunningSums;
 
@@ -68,44 +63,5 @@ impl Numbering {
                 position += 1;
             }
         }
-    }
-}
-
-/// A queue of turns with one [`Numbering`]. It holds the end that the last turn will pass it to.
-pub(crate) struct Relay(Mutex<Receiver<Box<Numbering>>>);
-
-/// One turn. If it is dropped and not [ended](Self::end), no later one comes.
-pub(crate) struct Turn {
-    previous: Receiver<Box<Numbering>>,
-    held: Option<Box<Numbering>>,
-    next: SyncSender<Box<Numbering>>,
-}
-
-impl Relay {
-    pub(crate) fn new(numbering: Numbering) -> Self {
-        let (sender, receiver) = mpsc::sync_channel(1);
-        sender.send(numbering.into()).ok();
-        Self(receiver.into())
-    }
-
-    /// The turn after all those so far.
-    pub(crate) fn next_turn(&self) -> Turn {
-        let (next, last) = mpsc::sync_channel(1);
-        let previous =
-            std::mem::replace(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), last);
-        Turn { previous, held: None, next }
-    }
-}
-
-impl Turn {
-    /// Waits for the earlier turns to end.
-    pub(crate) fn wait(&mut self) -> Option<&mut Numbering> {
-        self.held = self.held.take().or_else(|| self.previous.recv().ok());
-        self.held.as_deref_mut()
-    }
-
-    pub(crate) fn end(&mut self) -> Option<()> {
-        self.wait()?;
-        self.next.send(self.held.take()?).ok()
     }
 }

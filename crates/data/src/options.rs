@@ -173,7 +173,8 @@ impl Options {
         }
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
+    /// The number of threads, with the default worked out: one for each core, up to 4.
+    pub fn thread_count(&self) -> usize {
         match self.threads {
             0 => thread::available_parallelism().map_or(1, NonZero::get).min(4),
             threads => threads.min(64),

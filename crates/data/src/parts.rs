@@ -18,6 +18,34 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
+    /// The inverse of [`Self::sizes_and_text`].
+    pub(crate) fn from_sizes_and_text(
+        sizes: impl Iterator<Item = (u32, usize)>,
+        text: String,
+    ) -> Self {
+        let mut end = 0_usize;
+        let (columns, ends) = sizes
+            .map(|(column, length)| {
+                end = end.saturating_add(length);
+                (column, end)
+            })
+            .unzip();
+        Self { columns, ends, text }
+    }
+
+    /// Each one's column and the length of its part, and all parts end to end.
+    pub(crate) fn sizes_and_text(&self) -> (impl Iterator<Item = (u32, usize)>, &str) {
+        let mut start = 0;
+        (
+            self.columns
+                .iter()
+                .zip(&self.ends)
+                .map(move |(&column, &end)| (column, end - std::mem::replace(&mut start, end))),
+            &self.text,
+        )
+    }
+
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.columns.len()
     }

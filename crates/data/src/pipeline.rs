@@ -33,16 +33,15 @@ use crate::{
     fault,
     ids::SharedIds,
     job::Job,
-    numbering::{Numbering, Relay, Turn},
+    numbering::Numbering,
     parsed::{Parsed, Target},
+    relay::{Relay, Turn},
     sparse,
     tables::{Binder, Binding, BlockEncoder, csv},
 };
 
 /// How many chunks may wait for the caller, beyond one for each worker.
-const CHUNKS_AHEAD: usize = 6;
-/// Parquet's columns all unpack their next page at once, and the caller needs rows meanwhile.
-const PARQUET_CHUNKS_AHEAD: usize = 48;
+const CHUNKS_AHEAD: usize = 8;
 
 pub(crate) enum Event {
     Idle,
@@ -72,8 +71,7 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn start(parts: Vec<Part>, job: Job, numbering: Numbering) -> Result<Self> {
-        let ahead = if job.format == Format::Parquet { PARQUET_CHUNKS_AHEAD } else { CHUNKS_AHEAD };
-        let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + ahead);
+        let (sender, queue) = mpsc::sync_channel(job.options.thread_count() + CHUNKS_AHEAD);
         let (spares, recycled) = mpsc::channel();
         let (reserve, calls) = mpsc::sync_channel(1);
         let leader = worker_thread().spawn(move || {
@@ -137,7 +135,7 @@ struct Workers<'a> {
     job: &'a Job,
     queue: &'a Queue,
     spares: &'a Mutex<Receiver<Parsed>>,
-    relay: &'a Relay,
+    relay: &'a Relay<Numbering>,
 }
 
 impl<'a> Workers<'a> {
@@ -249,7 +247,10 @@ impl<'a> Workers<'a> {
             _ => {}
         }
         // After a failure there is no turn to wait for.
-        matches!(event, Event::Failed(_)).then_some(()).or_else(|| turn.end())?;
+        if !matches!(event, Event::Failed(_)) {
+            turn.wait()?;
+            turn.end_with(|_| Some(()));
+        }
         let (sender, events) = mpsc::sync_channel(1);
         sender.send(event).ok()?;
         self.queue.send(events).ok()
@@ -263,10 +264,14 @@ impl<'a> Workers<'a> {
     fn parse<G: Grammar>(self, mut chunker: Chunker, mut grammar: G, calls: &mut Receiver<()>) {
         let parse = move |chunk: &Chunk, sink: &mut Sink<'_>| {
             chunk.records().try_for_each(|record| {
-                sink.push(record.line, |rows| {
-                    sparse::read(&mut grammar, self.job, record, rows)
-                        .map_err(|it| G::FORMAT.with_hint(it, record.text))
-                })
+                sink.push(
+                    record.line,
+                    #[inline(always)]
+                    |rows| {
+                        sparse::read(&mut grammar, self.job, record, rows)
+                            .map_err(|it| G::FORMAT.with_hint(it, record.text))
+                    },
+                )
             })
         };
         self.run(|chunk| chunker.next(chunk), parse, calls);
@@ -310,8 +315,7 @@ impl<'a> Workers<'a> {
             let mut sink = self.reserve_place()?;
             drop(turn);
             parse(&chunk, &mut sink)?;
-            sink.send(Parsed::default())?;
-            sink.turn.end()?;
+            sink.finish();
         }
     }
 
@@ -354,7 +358,7 @@ impl RowSink for Bound<'_, '_, '_> {
         }
         let mut next = 0;
         while next < block.rows() {
-            if let Some(blocks) = &self.blocks {
+            if let Some(blocks) = &mut self.blocks {
                 self.sink.settle()?;
                 let Some(refused) = blocks.encode(block, next, &self.sink.ids, &mut self.sink.rows)
                 else {
@@ -373,30 +377,27 @@ impl RowSink for Bound<'_, '_, '_> {
 struct Sink<'a> {
     workers: Workers<'a>,
     events: SyncSender<Event>,
-    turn: Turn,
+    turn: Turn<'a, Numbering>,
     ids: SharedIds,
     rows: Parsed,
 }
 
 impl Sink<'_> {
     /// Adds the row that `parse` gives. Returns `None` if that ends the pass, or the reader is gone.
-    #[inline]
+    #[inline(always)]
     fn push(
         &mut self,
         line: u64,
         parse: impl FnOnce(&mut Parsed) -> Result<Option<Target>>,
     ) -> Option<()> {
-        let Job { mode, layout, options, format, rules, .. } = self.workers.job;
+        let Job { mode, layout, options, .. } = self.workers.job;
         // Crosses can make a chunk's rows far larger than its text.
         if self.rows.is_full() {
             self.send(self.workers.spare_rows())?;
         }
         let outcome = self.rows.append(line, *mode, layout.intercept(), parse);
         match outcome.map_err(|fault| fault.at_line(line)) {
-            Ok(()) => {
-                let has_indices = format.in_schema() != Format::Csv || rules.mask.is_some();
-                self.rows.identify_earlier(&self.ids, layout.intercept(), has_indices);
-            }
+            Ok(()) => self.rows.identify_earlier(&self.ids, layout.intercept()),
             Err(error) if options.skip_bad_rows => self.rows.bad_rows.add(error),
             Err(error) => {
                 // The row ends the pass, and is not skipped.
@@ -420,10 +421,28 @@ impl Sink<'_> {
 
     /// Sends the rows so far, and goes on in `next`.
     fn send(&mut self, next: Parsed) -> Option<()> {
-        let (job, mut rows) = (self.workers.job, mem::replace(&mut self.rows, next));
-        rows.identify(rows.rows.len(), &self.ids, job.layout.intercept());
-        let outcome = self.turn.wait()?.complete(&mut rows);
-        self.events.send(Event::Rows(Box::new(rows))).ok()?;
-        outcome.map_err(|error| self.events.send(Event::Failed(error))).ok()
+        let rows = self.take_rows(next);
+        deliver(rows, self.turn.wait()?, &self.events)
     }
+
+    /// Has the last rows sent in their turn, without waiting for that.
+    fn finish(mut self) {
+        let (rows, events) = (self.take_rows(Parsed::default()), self.events);
+        self.turn.end_with(move |numbering| deliver(rows, numbering, &events));
+    }
+
+    fn take_rows(&mut self, next: Parsed) -> Box<Parsed> {
+        self.rows.identify(self.rows.rows.len(), &self.ids, self.workers.job.layout.intercept());
+        mem::replace(&mut self.rows, next).into()
+    }
+}
+
+fn deliver(
+    mut rows: Box<Parsed>,
+    numbering: &mut Numbering,
+    events: &SyncSender<Event>,
+) -> Option<()> {
+    let outcome = numbering.complete(&mut rows);
+    events.send(Event::Rows(rows)).ok()?;
+    outcome.map_err(|error| events.send(Event::Failed(error))).ok()
 }

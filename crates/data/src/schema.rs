@@ -66,6 +66,7 @@ impl Schema {
     }
 
     /// The user's settings.
+    #[inline]
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
@@ -114,6 +115,7 @@ impl Schema {
     }
 
     /// The number of features, counting the intercept. Every id is below it.
+    #[inline]
     pub fn features(&self) -> usize {
         usize::from(self.layout.intercept()) + self.keys.len() + self.cells.len()
     }
@@ -185,6 +187,7 @@ impl Schema {
     }
 
     /// Whether rows have columns, rather than indices.
+    #[inline]
     pub fn has_columns(&self) -> bool {
         self.format == Some(Format::Csv)
     }
@@ -209,6 +212,7 @@ impl Schema {
     }
 
     /// The column and the part of a feature, if the table is not hashed.
+    #[inline]
     pub(crate) fn cell(&self, id: u32) -> Option<(usize, &str)> {
         self.cells.get(id.checked_sub(self.layout.intercept().into())? as usize)
     }

@@ -1,6 +1,9 @@
 //! From a line of LIBSVM or Vowpal Wabbit text to a row.
 
-use regretless_readers::{input::RawRecord, sparse::Grammar};
+use regretless_readers::{
+    input::RawRecord,
+    sparse::{Grammar, Listed},
+};
 
 use crate::{
     Format, Result, fault,
@@ -10,7 +13,7 @@ use crate::{
 };
 
 /// Appends the record's features to `rows`, and gives the rest of the row unless it is blank.
-#[inline]
+#[inline(always)]
 pub(crate) fn read<G: Grammar>(
     grammar: &mut G,
     job: &Job,
@@ -21,8 +24,15 @@ pub(crate) fn read<G: Grammar>(
     if job.options.tags {
         rows.tag(G::tag(record));
     }
-    let Some(line) = grammar.parse(record, &mut rows.entries)? else { return Ok(None) };
+    let (line, listed) = match grammar.list(record) {
+        Some(Listed { line, keys, values }) => (line, rows.push_listed(keys, values)),
+        None => match grammar.parse(record, &mut rows.entries)? {
+            Some(line) => (line, false),
+            None => return Ok(None),
+        },
+    };
     let label = match line.label {
+        Some(word) if let Some(label) = rows.usual_label(labels, word) => Some(label),
         Some(word) => {
             purpose.require(labels.read_word(word)).inspect(|_| rows.class_word(labels, word))?
         }
@@ -35,7 +45,9 @@ pub(crate) fn read<G: Grammar>(
         }
     };
     rows.notices.namespaces |= line.namespaces;
-    rows.normalize(start)?;
+    if !listed {
+        rows.normalize(start)?;
+    }
     Ok(Some(Target {
         label,
         weight: purpose.require(line.weight)?.unwrap_or(1.0),

@@ -120,6 +120,7 @@ impl Table {
         let Ok([part]) = <[_; 1]>::try_from(parts) else { return Err(fault::several_parts()) };
         let wanted = &|names: &[String]| vec![true; names.len()];
         let content = part.open(Opening {
+            threads: 1,
             progress: &progress,
             conventions: &layout.conventions,
             edition: Edition::LATEST,

@@ -70,6 +70,7 @@ impl Cells {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn rows(&self) -> usize {
         self.lines.len()
     }
@@ -85,6 +86,7 @@ impl Cells {
     }
 
     /// The length of its texts, and eight for each other cell.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of::<f64>() * self.numbers
     }
@@ -106,6 +108,7 @@ impl Cells {
     }
 
     /// Sets a cell of the next row, which is there once its [line](Self::lines) is.
+    #[inline(always)]
     pub fn set(&mut self, position: usize, value: Value<'_>) {
         self.numbers += usize::from(!matches!(value, Value::Text(_)));
         let cell = self.keep(value);
@@ -114,7 +117,7 @@ impl Cells {
         self.columns[position].push(cell);
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, value: Value<'_>) -> Cell {
         match value {
             Value::Number(number) => Cell::Number(number),
@@ -159,17 +162,20 @@ impl Cells {
     }
 
     /// The values of the column at `position`. Text is trimmed, and numbers in CSV are still text.
+    #[inline]
     pub fn column(&self, position: usize) -> impl Iterator<Item = Value<'_>> + Clone {
         (0..self.rows()).map(move |row| self.get(position, row))
     }
 
     /// Those of them that are text.
+    #[inline]
     pub fn texts(&self, position: usize) -> impl Iterator<Item = &str> {
         self.column(position)
             .filter_map(|it| if let Value::Text(text) = it { Some(text) } else { None })
     }
 
     /// The cell of a row in the column at `position`.
+    #[inline(always)]
     pub fn get(&self, position: usize, row: usize) -> Value<'_> {
         match *self
             .columns

@@ -14,6 +14,7 @@ impl Cells {
         let (progress, edition, wanted) =
             (&Progress::default(), Edition::LATEST, &|names: &[String]| vec![true; names.len()]);
         let content = source.into_parts()?.0.remove(0).open(Opening {
+            threads: 1,
             progress,
             conventions,
             edition,

@@ -186,6 +186,7 @@ impl AutoLearner {
         self.ensemble.repeats.0 = times > 0;
         if times > 0 {
             self.warm_up = None;
+            self.ensemble.forget_weights();
             let Ensemble { groups, slots, pooled, settings, coupling, labels, .. } =
                 &mut self.ensemble;
             if let Some(pooled) = pooled {
@@ -201,6 +202,12 @@ impl AutoLearner {
                 );
             }
         }
+    }
+
+    /// Lets it use up to so many `threads` on the matrix of a wide table. It learns the same with any number,
+    /// and has one until told.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.ensemble.threads.0 = threads;
     }
 
     /// The margin `⟨weights, row⟩`, with each of the [clipped features](Outliers::clipped_features) cut
@@ -225,6 +232,9 @@ impl AutoLearner {
         let mut full = Cow::Borrowed(self);
         if self.ensemble.slots.is_packed() {
             full.to_mut().ensemble.unpack()?;
+        }
+        if self.ensemble.groups[0].lone_member().is_some() {
+            full.to_mut().ensemble.wake();
         }
         if self.ensemble.pooled.is_some() {
             full.to_mut().ensemble.unpool(temperatures)?;

@@ -111,6 +111,7 @@ impl WarmUp {
         ensemble.make_room(old.features.dimension())?;
         ensemble.make_outputs(old.outputs())?;
         ensemble.start.clone_from(&old.start);
+        ensemble.threads.0 = old.threads.0;
         let is_sparse = self.plan_features(&mut ensemble);
         if is_sparse
             && self.is_over(old.settings.loss)

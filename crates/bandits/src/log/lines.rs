@@ -33,6 +33,7 @@ pub(super) fn text_of(part: Part) -> Result<(String, Option<Chunker>)> {
     let (name, wanted) = (part.name.clone(), &|names: &[String]| vec![false; names.len()]);
     let content = part
         .open(Opening {
+            threads: 1,
             progress: &Progress::default(),
             conventions: &Conventions::default(),
             edition: Edition::LATEST,

@@ -178,7 +178,7 @@ fn train(
     let period = save_every.map_or(u64::MAX, NonZero::get);
     let mut next_save = period;
     while signals.received().is_none() {
-        let limit = (next_save - training.score().rows()).min(stride);
+        let limit = (next_save - training.rows()).min(stride);
         match training.advance(limit as usize) {
             Ok(true) => {}
             // Ctrl-C also ends a program that feeds the pipe, perhaps in the middle of a line.
@@ -202,7 +202,7 @@ fn train(
         if let Some(file) = &mut predictions {
             file.write(training)?;
         }
-        if training.score().rows() == next_save {
+        if training.rows() == next_save {
             progress.pause(|| outputs.save(&training.checkpoint(), false))?;
             next_save = next_save.saturating_add(period);
         }

@@ -7,6 +7,7 @@ mod joining;
 
 use std::{mem::swap, ops::Range};
 
+use regretless_numerics::table;
 use regretless_readers::Cells;
 
 use crate::parsed::{Gap, Parsed, RowHeader};
@@ -98,6 +99,18 @@ impl Batch {
         let features = &self.rows[position].features;
         let later = self.indices.get(features.start + DISTANCE..).unwrap_or_default();
         &later[..features.len().min(later.len())]
+    }
+
+    /// Starts loading the features of the row at `position`, if there is one. Another core has just written them.
+    #[inline]
+    pub fn prefetch(&self, position: usize) {
+        /// The values in two cache lines, and the ids in one.
+        const STEP: usize = 16;
+        let features = self.rows.get(position).map_or(0..0, |row| row.features.clone());
+        for start in features.step_by(STEP) {
+            table::prefetch_lines::<2, _>(&self.values, start);
+            table::prefetch(&self.indices, start);
+        }
     }
 
     /// The rows, in order.

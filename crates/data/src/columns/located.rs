@@ -25,6 +25,13 @@ pub(crate) struct Located<'a, R: ?Sized> {
 }
 
 impl<R: StoredRow + ?Sized> Located<'_, R> {
+    /// Whether a column's cell has nothing in it at all.
+    #[inline(always)]
+    pub(crate) fn is_empty(&self, column: usize) -> bool {
+        self.positions[column]
+            .is_some_and(|position| matches!(self.row.cell(position), Ok(Value::Missing)))
+    }
+
     fn stored_number(&self, column: usize) -> Result<Option<f64>> {
         let Some(position) = self.positions[column] else {
             return Ok(self.absent);

@@ -53,12 +53,20 @@ impl SharedIds {
     /// What a lookup gives when it finds no id.
     pub(crate) const UNKNOWN: u32 = u32::MAX;
 
-    /// Starts loading the ids of `keys`. A large key loads the first, which is harmless.
+    /// Starts loading the id of a `key`. A large one loads the end of the table, which is harmless.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, keys: impl Iterator<Item = u64>) {
+    pub(crate) fn prefetch(&self, key: u64) {
+        table::prefetch(&self.flat, key.min(self.flat.len() as u64) as usize);
+    }
+
+    /// The same for ascending `keys`, if they reach beyond the part of the table that stays in the cache.
+    #[inline(always)]
+    pub(crate) fn prefetch_far(&self, keys: &[u64]) {
+        const CACHED_KEYS: u64 = 1 << 18;
         let ids = &self.flat[..];
-        let position = |key| if key < ids.len() as u64 { key as usize } else { 0 };
-        keys.for_each(|key| table::prefetch(ids, position(key)));
+        if keys.last().is_some_and(|last| (CACHED_KEYS..ids.len() as u64).contains(last)) {
+            keys.iter().for_each(|&key| table::prefetch(ids, key as usize));
+        }
     }
 
     /// The id of each key that is small and known. Nothing branches on the answers.

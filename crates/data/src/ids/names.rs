@@ -8,6 +8,7 @@
 
 use std::{
     hash::BuildHasher,
+    hint::select_unpredictable,
     sync::{
         LazyLock,
         atomic::{AtomicU64, Ordering},
@@ -74,6 +75,24 @@ impl Seeds {
         self.name_at_start_of(column, part.as_bytes(), part.len())
     }
 
+    /// As [`Self::name_at_start_of`], and quicker if the part has at most eight bytes.
+    #[inline(always)]
+    pub(crate) fn short_name_at_start_of(&self, column: u16, text: &[u8], length: usize) -> Name {
+        match text.first_chunk().filter(|_| length <= 8) {
+            Some(&bytes) => {
+                let kept = KEPT[length].first_chunk().map_or(0, |&it| u64::from_ne_bytes(it));
+                self.name_of(
+                    u64::from_ne_bytes(bytes) & kept,
+                    u32::from(column) << LENGTH_BITS | length as u32,
+                )
+            }
+            None => {
+                std::hint::cold_path();
+                self.name_at_start_of(column.into(), text, length)
+            }
+        }
+    }
+
     /// The part that is the first `length` bytes of `text`. It is quickest with more bytes after it.
     #[inline(always)]
     pub(crate) fn name_at_start_of(&self, column: usize, text: &[u8], length: usize) -> Name {
@@ -138,6 +157,20 @@ impl Slot {
     }
 }
 
+impl Bucket {
+    /// The id of `name`, or `u32::MAX`.
+    #[inline(always)]
+    fn find(&self, name: Name) -> u32 {
+        let tag = self
+            .0
+            .iter()
+            .rev()
+            .map(Slot::read)
+            .fold(0, |found, (tag, key)| select_unpredictable(key == name.key, tag, found));
+        select_unpredictable((tag >> 32) as u32 == name.check, tag as u32, 0).wrapping_sub(1)
+    }
+}
+
 /// A table of fixed size, to which one thread at a time may add.
 pub(crate) struct Names(Vec<Bucket>);
 
@@ -171,16 +204,32 @@ impl Names {
         table::prefetch(&self.0, name.bucket as usize & (self.0.len() - 1));
     }
 
+    /// The same, with the bucket that its search may run into.
+    #[inline(always)]
+    pub(crate) fn prefetch_search(&self, name: Name) {
+        table::prefetch_lines::<2, _>(&self.0, name.bucket as usize & (self.0.len() - 1));
+    }
+
+    /// Lowers each of the `ids` to what [`Self::find_quickly`] gives for its name. The names that it has to wait
+    /// for should be spread among the others.
+    #[inline(never)]
+    pub(crate) fn find_each(&self, names: &[Name], ids: &mut [u32]) {
+        const DISTANCE: usize = 64;
+        let (buckets, Some(last)) = (&self.0[..], self.0.len().checked_sub(1)) else { return };
+        let (first, later) = names.split_at(DISTANCE.min(names.len()));
+        first.iter().for_each(|&name| self.prefetch(name));
+        for (at, (&name, id)) in names.iter().zip(ids).enumerate() {
+            if let Some(later) = later.get(at) {
+                table::prefetch(buckets, later.bucket as usize & last);
+            }
+            *id = buckets[name.bucket as usize & last].find(name).min(*id);
+        }
+    }
+
     /// The id of nearly every name that it has, and `u32::MAX` for all others. Nothing in it branches.
     #[inline(always)]
     pub(crate) fn find_quickly(&self, name: Name) -> u32 {
-        let slots =
-            self.0[name.bucket as usize & (self.0.len() - 1)].0.iter().rev().map(Slot::read);
-        let tag = slots.fold(0, |found, (tag, key)| {
-            std::hint::select_unpredictable(key == name.key, tag, found)
-        });
-        std::hint::select_unpredictable((tag >> 32) as u32 == name.check, tag as u32, 0)
-            .wrapping_sub(1)
+        self.0[name.bucket as usize & (self.0.len() - 1)].find(name)
     }
 
     #[inline(always)]
@@ -237,7 +286,11 @@ mod tests {
                 SEEDS.name(7, &text[..length]),
                 SEEDS.name_at_start_of(7, text.as_bytes(), length),
             );
-            assert_eq!((alone.key, alone.check), (followed.key, followed.check));
+            let short = SEEDS.short_name_at_start_of(7, text.as_bytes(), length);
+            assert_eq!(
+                [followed, short].map(|it| (it.key, it.check, it.bucket)),
+                [(alone.key, alone.check, alone.bucket); 2]
+            );
         }
     }
 

@@ -71,6 +71,12 @@ impl<'a> Direct<'a> {
         });
     }
 
+    /// The position of the next feature.
+    #[inline(always)]
+    pub(crate) fn end(&self) -> usize {
+        self.end
+    }
+
     /// Takes back the row that began at `start`.
     #[cold]
     pub(crate) fn abandon_row(&mut self, start: &RowStart) {
@@ -100,11 +106,11 @@ impl<'a> Direct<'a> {
     /// Adds the feature that is `part` of `column`.
     #[inline]
     pub(crate) fn push_name(&mut self, column: usize, part: &str, value: f64) {
-        let id = self.ids.names.find(SEEDS.name(column, part));
-        if id.is_none() {
+        let id = self.ids.names.find_quickly(SEEDS.name(column, part));
+        if id == SharedIds::UNKNOWN {
             self.rows.unknown.push((self.end, keep_name(&mut self.rows.named, column, part)));
         }
-        self.push(id.unwrap_or(SharedIds::UNKNOWN), value);
+        self.push(id, value);
     }
 
     /// As [`Parsed::mark_numeral`].
@@ -112,8 +118,9 @@ impl<'a> Direct<'a> {
         self.rows.numerals.push(self.end);
     }
 
+    /// Adds a feature whose id is known.
     #[inline(always)]
-    fn push(&mut self, id: u32, value: f64) {
+    pub(crate) fn push(&mut self, id: u32, value: f64) {
         (self.rows.indices[self.end], self.rows.values[self.end]) = (id, value);
         self.end += 1;
         self.make_room();

@@ -1,11 +1,11 @@
 //! Parsed rows, whose features have keys, and ids as far as those are known yet.
 
 mod direct;
+mod normal;
 mod sort;
 
 use std::ops::Range;
 
-use regretless_numerics::vectorized;
 use regretless_readers::{
     Cells,
     cells::{CellRules, Doubts, Edition, Notation, category},
@@ -16,16 +16,15 @@ use regretless_readers::{
 use crate::{
     Labels, Mode, Result, Value,
     bad_rows::BadRowLog,
-    fault,
     ids::{Key, Name, SEEDS, SharedIds},
-    limits,
     notices::Notices,
     parts::{NewFeatures, Parts},
 };
 
 pub(crate) use self::direct::Direct;
+use self::sort::Sorter;
 
-/// Ids are looked up once this many entries wait, which still fit in the first cache.
+/// Ids are looked up once this many keys wait, which still fit in the first cache.
 const PENDING: usize = 512;
 const LANES: usize = 16;
 /// A named feature's key is this plus its place in [`Parsed::named`]. No column's position is as large.
@@ -69,12 +68,15 @@ pub(crate) struct Gap {
 #[derive(Default)]
 pub(crate) struct Parsed {
     pub(crate) rows: Vec<RowHeader>,
-    /// The ids and values of the features that have been [identified](Self::identify).
+    /// The ids of the features that have been [identified](Self::identify), and the keys of those that follow.
     pub(crate) indices: Vec<u32>,
+    keys: Vec<u64>,
+    /// The values of both.
     pub(crate) values: Vec<f64>,
-    /// The features that follow those.
+    /// The latest features of the current row.
     pub(crate) entries: Vec<Entry>,
-    /// Those of the entries that have names, each with its position among all features.
+    sorter: Box<Sorter>,
+    /// The unidentified features that have names, each with its position among all features.
     names: Vec<(usize, Name)>,
     /// The texts of those, and of any other names whose ids were not found.
     named: Parts,
@@ -103,6 +105,7 @@ impl Parsed {
         self.rows.clear();
         self.indices.clear();
         self.values.clear();
+        self.keys.clear();
         self.entries.clear();
         self.names.clear();
         self.named.truncate(0);
@@ -119,15 +122,16 @@ impl Parsed {
         self.bad_rows = BadRowLog::default();
     }
 
-    /// Whether the rows take about half a megabyte.
+    /// Whether the rows take about a megabyte, which those of a chunk seldom do.
+    #[inline]
     pub(crate) fn is_full(&self) -> bool {
         size_of_val(&self.rows[..]) + size_of::<Entry>() * self.end() + self.cells.bytes()
-            >= 1 << 19
+            >= 1 << 20
     }
 
     /// Appends the row whose features `parse` adds. One that is blank leaves nothing behind, and one
     /// that is bad or dropped leaves only its place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append(
         &mut self,
         line: u64,
@@ -146,18 +150,28 @@ impl Parsed {
         let class = class..self.classes.len();
         let tag = tag..self.tags.len();
         match outcome {
-            Ok(Some(target))
-                if target.weight > 0.0 || target.weight == 0.0 && !mode.is_training() =>
+            Ok(Some(Target { label, weight, offset }))
+                if weight > 0.0 || weight == 0.0 && !mode.is_training() =>
             {
+                self.close_entries();
                 self.cells.lines.extend(mode.keeps_cells().then_some(line));
                 let (features, missing) = (start..self.end(), missing..self.missing.len());
-                self.rows.push(RowHeader { target, line, features, missing, tag, class });
+                self.rows.push(RowHeader {
+                    target: Target { label, weight, offset },
+                    line,
+                    features,
+                    missing,
+                    tag,
+                    class,
+                });
                 return Ok(());
             }
             Ok(None) => {}
             _ => self.gaps.push(Gap { position: self.rows.len(), line, tag }),
         }
-        self.entries.truncate(start - self.indices.len());
+        self.entries.clear();
+        self.keys.truncate(start - self.indices.len());
+        self.values.truncate(start);
         self.names.truncate(self.names.partition_point(|&(at, _)| at < start));
         self.numerals.truncate(self.numerals.partition_point(|&at| at < start));
         self.named.truncate(named);
@@ -211,7 +225,7 @@ impl Parsed {
     }
 
     /// The label in a cell of a table. If `labels` are classes, it gives the current row its class.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn label(
         &mut self,
         stored: Value<'_>,
@@ -219,14 +233,38 @@ impl Parsed {
         cells: &CellRules,
         notation: &Notation,
     ) -> Result<Option<f64>> {
-        // The usual labels, with no branch on which of the two it is.
-        if let (Labels::Binary, Value::Text(text)) = (labels, stored)
-            && let &[digit @ (b'0' | b'1')] = text.as_bytes()
+        if let Value::Text(text) = stored
             && cells.has_usual_blanks()
+            && let Some(label) = self.usual_label(labels, text.as_bytes())
         {
-            self.notices.negatives[0] |= digit == b'0';
-            return Ok(Some(f64::from(2 * (digit - b'0')) - 1.0));
+            return Ok(Some(label));
         }
+        self.unusual_label(stored, labels, cells, notation)
+    }
+
+    /// The label that `word` is, if that is 0 or ±1 among two classes. Nothing branches on which it is.
+    #[inline(always)]
+    pub(crate) fn usual_label(&mut self, labels: &Labels, word: &[u8]) -> Option<f64> {
+        let (&first, &last) =
+            word.first().zip(word.last()).filter(|_| matches!(labels, Labels::Binary))?;
+        let (is_zero, is_negative) = (last == b'0', first == b'-');
+        let is_signed = (word.len() == 2) & (is_negative | (first == b'+'));
+        ((word.len() == 1) & is_zero | ((word.len() == 1) | is_signed) & (last == b'1')).then(
+            || {
+                self.notices.negatives[0] |= is_zero;
+                self.notices.negatives[1] |= is_negative;
+                1.0 - f64::from(2 * u8::from(is_zero | is_negative))
+            },
+        )
+    }
+
+    fn unusual_label(
+        &mut self,
+        stored: Value<'_>,
+        labels: &Labels,
+        cells: &CellRules,
+        notation: &Notation,
+    ) -> Result<Option<f64>> {
         let Some(label) = labels.read_cell(stored, cells, notation)? else { return Ok(None) };
         match (labels, stored) {
             (Labels::Classes, _) => cells.spell_class(stored, notation, &mut self.classes),
@@ -279,15 +317,12 @@ impl Parsed {
     /// Starts loading the ids of the last row, and looks up those that have had time to arrive.
     /// Doing this here spares the learner's thread.
     #[inline]
-    pub(crate) fn identify_earlier(&mut self, ids: &SharedIds, intercept: bool, has_indices: bool) {
+    pub(crate) fn identify_earlier(&mut self, ids: &SharedIds, intercept: bool) {
         let last = self.rows.last().map_or(0..0, |row| row.features.clone());
-        if has_indices {
-            let latest = &self.entries[self.entries.len().saturating_sub(last.len())..];
-            ids.prefetch(latest.iter().map(|entry| entry.key));
-        }
+        ids.prefetch_far(&self.keys[self.keys.len().saturating_sub(last.len())..]);
         let latest = self.names.iter().rev().take_while(|&&(at, _)| at >= last.start);
         latest.for_each(|&(_, name)| ids.names.prefetch(name));
-        if self.entries.len() >= PENDING {
+        if self.keys.len() >= PENDING {
             self.identify(self.rows.len().saturating_sub(2), ids, intercept);
         }
     }
@@ -296,9 +331,7 @@ impl Parsed {
     pub(crate) fn identify(&mut self, rows: usize, ids: &SharedIds, intercept: bool) {
         let start = self.indices.len();
         let end = self.rows[..rows].last().map_or(0, |row| row.features.end).max(start);
-        let entries = &self.entries[..end - start];
-        self.values.extend(entries.iter().map(|entry| entry.value));
-        self.indices.extend(ids.lookup_known(entries.iter().map(|entry| entry.key)));
+        self.indices.extend(ids.lookup_known(self.keys[..end - start].iter().copied()));
         let newest_first = self.rows[..rows].iter().rev().map(|row| row.features.start);
         for first in newest_first.take_while(|&first| intercept && first >= start) {
             self.indices[first] = 0;
@@ -320,71 +353,32 @@ impl Parsed {
             let mut marks = is_unknown.iter().rfold(0, |marks, &it| marks << 1 | u32::from(it));
             while marks != 0 {
                 let offset = LANES * number + marks.trailing_zeros() as usize;
-                self.unknown.push((start + offset, self.entries[offset].key));
+                self.unknown.push((start + offset, self.keys[offset]));
                 marks &= marks - 1;
             }
         }
-        self.entries.drain(..end - start);
+        self.keys.drain(..end - start);
     }
 
-    /// Sorts the entries from `start` on by key, adds up repeats, and drops zeros.
-    pub(crate) fn normalize(&mut self, start: usize) -> Result<()> {
-        // A glance spares most rows of hashed features a closer look.
-        if self.entries[start..].iter().take(4).is_sorted_by_key(|it| it.key)
-            && is_normal(&self.entries[start..])
-        {
-            return Ok(());
+    /// Puts the entries with the features of earlier rows.
+    #[inline(always)]
+    fn close_entries(&mut self) {
+        if self.entries.is_empty() {
+            return;
         }
-        sort::by_key(&mut self.entries, start);
-        let row = &mut self.entries[start..];
-        if is_normal(row) {
-            return Ok(());
-        }
-        let (mut read, mut written) = (0, 0);
-        while let Some(&Entry { key, mut value }) = row.get(read) {
-            let count = row[read..].iter().take_while(|entry| entry.key == key).count();
-            if count > 1 {
-                value = sum(&mut row[read..read + count]);
-            }
-            if !(-limits::MAGNITUDE..=limits::MAGNITUDE).contains(&value) {
-                return Err(fault::overflow());
-            }
-            row[written] = Entry { key, value };
-            written += usize::from(value != 0.0);
-            read += count;
-        }
-        self.entries.truncate(start + written);
-        Ok(())
+        self.keys.extend(self.entries.iter().map(|entry| entry.key));
+        self.values.extend(self.entries.iter().map(|entry| entry.value));
+        self.entries.clear();
     }
 
     /// The position of the next feature.
+    #[inline(always)]
     fn end(&self) -> usize {
-        self.indices.len() + self.entries.len()
+        self.values.len() + self.entries.len()
     }
 }
 
 fn keep_name(named: &mut Parts, column: usize, part: &str) -> u64 {
     named.push(column, part);
     NAMED + named.len() as u64 - 1
-}
-
-/// Whether keys ascend and values are usable, as in most files.
-fn is_normal(row: &[Entry]) -> bool {
-    let is_usable = |entry: &Entry| (entry.value != 0.0) & (entry.value.abs() <= limits::MAGNITUDE);
-    let Some((first, later)) = row.split_first() else { return true };
-    vectorized(
-        row.len(),
-        #[inline(always)]
-        || {
-            row.iter().zip(later).fold(is_usable(first), |so_far, (previous, entry)| {
-                so_far & (previous.key < entry.key) & is_usable(entry)
-            })
-        },
-    )
-}
-
-/// Adds in ascending order, so that rounding does not depend on the order of writing.
-fn sum(repeats: &mut [Entry]) -> f64 {
-    repeats.sort_unstable_by(|left, right| left.value.total_cmp(&right.value));
-    repeats.iter().map(|entry| entry.value).sum()
 }

@@ -11,24 +11,63 @@ const POSITION_BITS: u32 = 7;
 /// The longest row that is sorted by counting.
 const SHORT: usize = 1 << POSITION_BITS;
 
-/// Sorts the `entries` from `start` on.
-pub(super) fn by_key(entries: &mut Vec<Entry>, start: usize) {
-    let (length, row) = (entries.len() - start, &mut entries[start..]);
-    if length > SHORT
-        || row.iter().fold(0, |all, entry| all | entry.key) >> (i32::BITS - 1 - POSITION_BITS) != 0
-    {
-        return row.sort_unstable_by_key(|entry| entry.key);
+/// Room for sorting short rows.
+pub(super) struct Sorter {
+    /// Each key with its position, which breaks ties, so that the ranks are a permutation.
+    placed: [i32; SHORT],
+    ranks: [u32; SHORT],
+    keys: [u32; SHORT],
+    values: [f64; SHORT],
+}
+
+impl Default for Sorter {
+    fn default() -> Self {
+        Self { placed: [0; SHORT], ranks: [0; SHORT], keys: [0; SHORT], values: [0.0; SHORT] }
     }
-    entries.extend_from_within(start..);
-    let (row, unsorted) = entries[start..].split_at_mut(length);
-    let (mut keys, mut ranks) = ([0; SHORT], [0; SHORT]);
-    for ((key, entry), position) in keys.iter_mut().zip(&*unsorted).zip(0..) {
-        // The position breaks ties, so the ranks are a permutation.
-        *key = (entry.key as i32) << POSITION_BITS | position;
+}
+
+impl Sorter {
+    /// Sorts the `entries` from `start` on.
+    pub(super) fn by_key(&mut self, entries: &mut [Entry], start: usize) {
+        let row = &mut entries[start..];
+        if self.rank(row.iter().map(|entry| entry.key)).is_none() {
+            return row.sort_unstable_by_key(|entry| entry.key);
+        }
+        let (keys, values) = self.arrange(row.iter().map(|entry| (entry.key as u32, entry.value)));
+        for (entry, (&key, &value)) in row.iter_mut().zip(keys.iter().zip(values)) {
+            *entry = Entry { key: key.into(), value };
+        }
     }
-    instruction_set().dispatch(Ranking { keys: &keys, length, ranks: &mut ranks });
-    ranks.iter().zip(unsorted).for_each(|(&rank, entry)| row[rank as usize] = *entry);
-    entries.truncate(start + length);
+
+    /// These features in order, if they are few and their keys are small.
+    #[inline(always)]
+    pub(super) fn sort(&mut self, keys: &[u32], values: &[f64]) -> Option<(&[u32], &[f64])> {
+        self.rank(keys.iter().map(|&key| key.into()))?;
+        Some(self.arrange(keys.iter().copied().zip(values.iter().copied())))
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, keys: impl ExactSizeIterator<Item = u64>) -> Option<()> {
+        let (length, mut all) = (keys.len(), 0);
+        for (position, (placed, key)) in
+            self.placed.get_mut(..length)?.iter_mut().zip(keys).enumerate()
+        {
+            (*placed, all) =
+                (((key as u32) << POSITION_BITS | position as u32).cast_signed(), all | key);
+        }
+        let ranking = Ranking { keys: &self.placed, length, ranks: &mut self.ranks };
+        (all >> (i32::BITS - 1 - POSITION_BITS) == 0).then(|| instruction_set().dispatch(ranking))
+    }
+
+    /// Puts each feature at its rank.
+    #[inline(always)]
+    fn arrange(&mut self, features: impl ExactSizeIterator<Item = (u32, f64)>) -> (&[u32], &[f64]) {
+        let length = features.len();
+        for (&rank, feature) in self.ranks.iter().zip(features) {
+            (self.keys[rank as usize % SHORT], self.values[rank as usize % SHORT]) = feature;
+        }
+        (&self.keys[..length], &self.values[..length])
+    }
 }
 
 /// For each of the first `length` keys, how many of those are smaller.

@@ -6,6 +6,7 @@
 //! taken, unless the type is asked for as a [`Format1`].
 
 mod layout;
+mod packed;
 mod postcard;
 mod schema;
 

@@ -11,7 +11,7 @@ use serde::{
     de::{self, SeqAccess},
 };
 
-use super::{Fields, Snapshot};
+use super::{Fields, Snapshot, packed::PackedFeatures};
 use crate::{
     Format, Layout, Result, Schema,
     columns::{Column, Interactions, Role},
@@ -40,6 +40,9 @@ struct Saved<'a> {
     notations: Vec<(usize, Notation)>,
     #[serde(default)]
     negatives: Option<Negatives>,
+    /// In a binary format, this takes the place of `keys` and `cells`.
+    #[serde(default)]
+    packed: Option<PackedFeatures<'a>>,
 }
 
 /// The roles of format 1, in their order there.
@@ -68,17 +71,19 @@ impl From<FirstRole> for Role {
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let notations = self.columns.iter().map(|column| column.notation.clone()).enumerate();
+        let is_packed = !serializer.is_human_readable();
         let saved = Saved {
             layout: Cow::Borrowed(self.layout()),
             format: self.format(),
             columns: Cow::Borrowed(&self.columns),
-            keys: Cow::Borrowed(&self.keys),
-            cells: Cow::Borrowed(&self.cells),
+            keys: if is_packed { Cow::default() } else { Cow::Borrowed(&self.keys) },
+            cells: if is_packed { Cow::default() } else { Cow::Borrowed(&self.cells) },
             spelling: self.edition,
             dialect: self.dialect,
             plan: self.plan.clone(),
             notations: notations.filter(|it| it.1 != *Notation::PLAIN).collect(),
             negatives: Some(self.negatives.clone()),
+            packed: is_packed.then(|| PackedFeatures::new(&self.keys, &self.cells)),
         };
         saved.serialize(serializer)
     }
@@ -103,6 +108,7 @@ impl Snapshot for Schema {
         "plan",
         "notations",
         "negatives",
+        "packed",
     ];
     const FIRST_FIELDS: usize = 5;
 
@@ -129,6 +135,7 @@ impl Snapshot for Schema {
             plan: fields.field_if(version >= 2)?,
             notations: fields.field_if(version >= 3)?,
             negatives: fields.field_if(version >= 3)?,
+            packed: fields.field_if(version >= 3)?,
         };
         Ok((saved.checked().map_err(de::Error::custom)?, version))
     }
@@ -139,8 +146,12 @@ impl Saved<'_> {
         let mut schema = Schema::new(self.layout.into_owned());
         (schema.format, schema.edition, schema.dialect, schema.plan) =
             (self.format, self.spelling, self.dialect, self.plan);
+        let (keys, cells) = match self.packed {
+            Some(packed) => packed.unpack().ok_or("the schema's features are cut short")?,
+            None => (self.keys.into_owned(), self.cells.into_owned()),
+        };
         (schema.columns, schema.keys, schema.cells) =
-            (self.columns.into(), self.keys.into_owned().into(), self.cells.into_owned().into());
+            (self.columns.into(), keys.into(), cells.into());
         schema.negatives = self.negatives.unwrap_or(Negatives::UNKNOWN);
         for (position, notation) in self.notations {
             schema.columns.get_mut(position).ok_or("a notation has no column")?.notation = notation;

@@ -230,7 +230,13 @@ impl<'a> Binder<'a> {
     fn open_with(&self, part: Part, progress: &Progress) -> Result<Content> {
         let (conventions, wanted) =
             (&self.job.layout.conventions, &|names: &[String]| self.wanted(names));
-        part.open(Opening { progress, conventions, edition: self.job.rules.edition, wanted })
+        part.open(Opening {
+            progress,
+            conventions,
+            edition: self.job.rules.edition,
+            wanted,
+            threads: self.job.options.thread_count(),
+        })
     }
 
     /// Which of a table's columns may be read, and so are worth decoding.

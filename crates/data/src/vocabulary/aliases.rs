@@ -2,6 +2,8 @@
 //!
 //! Only a name that was not found as it stands comes here, so clean rows pay nothing.
 
+use std::borrow::Cow;
+
 use hashbrown::HashTable;
 use regretless_readers::cells::{
     Doubts, Edition,
@@ -24,15 +26,36 @@ pub(super) struct Aliases {
     parts: Parts,
 }
 
+/// A part that is a category, and may have other spellings.
+pub(super) struct Spelling<'a> {
+    column: usize,
+    part: &'a str,
+    text: &'a str,
+    case: Case,
+    folded: Cow<'a, str>,
+}
+
+impl<'a> Spelling<'a> {
+    #[inline]
+    pub(super) fn of(key: Key<'a>, schema: &Schema) -> Option<Self> {
+        let Key::Named { column, part } = key else { return None };
+        let (text, case) = category(column, part, schema)?;
+        Some(Self { column, part, text, case, folded: fold(text) })
+    }
+
+    #[inline]
+    fn is_folded(&self) -> bool {
+        std::ptr::eq(&raw const *self.folded, self.part) || self.folded == self.part
+    }
+}
+
 impl Aliases {
     #[inline]
-    pub(super) fn insert(&mut self, column: usize, part: &str, id: u32, schema: &Schema) {
-        if let Some(folded) =
-            category(column, part, schema).map(|it| fold(it.0)).filter(|it| it != part)
-        {
-            let digest = SEEDS.name(column, &folded).digest();
+    pub(super) fn insert(&mut self, spelling: &Spelling<'_>, id: u32) {
+        if !spelling.is_folded() {
+            let digest = SEEDS.name(spelling.column, &spelling.folded).digest();
             self.table.insert_unique(digest, (digest, id, self.parts.len() as u32), |it| it.0);
-            self.parts.push(column, part);
+            self.parts.push(spelling.column, spelling.part);
         }
     }
 }
@@ -41,24 +64,32 @@ impl Vocabulary {
     /// The id of the category that `key` names, where it is known under another spelling.
     #[inline]
     pub(crate) fn alias(&self, key: Key<'_>, doubts: Doubts, schema: &Schema) -> Option<u32> {
-        let (Key::Named { column, part }, Aliases { table, parts }) = (key, &self.aliases) else {
-            return None;
-        };
-        let (text, case) = category(column, part, schema)?;
-        let folded = fold(text);
-        let digest = SEEDS.name(column, &folded).digest();
+        self.alias_of(&Spelling::of(key, schema)?, doubts, schema)
+    }
+
+    #[inline]
+    pub(super) fn alias_of(
+        &self,
+        spelling: &Spelling<'_>,
+        doubts: Doubts,
+        schema: &Schema,
+    ) -> Option<u32> {
+        let (&Spelling { column, text, case, ref folded, .. }, Aliases { table, parts }) =
+            (spelling, &self.aliases);
+        let digest = SEEDS.name(column, folded).digest();
         let mut listed = table.iter_hash(digest).filter(|it| it.0 == digest).peekable();
-        if folded == part && listed.peek().is_none() {
+        if spelling.is_folded() && listed.peek().is_none() {
             return None;
         }
         let listed = listed.filter_map(|&(_, id, at)| Some((id, parts.get(at as usize)?)));
-        let unlisted = (folded != part).then(|| self.get(Key::Named { column, part: &folded }));
-        let alike = listed.chain(unlisted.flatten().map(|id| (id, (column, &*folded)))).filter_map(
-            |(id, (own_column, part))| {
+        let unlisted =
+            (!spelling.is_folded()).then(|| self.get(Key::Named { column, part: folded }));
+        let alike = listed
+            .chain(unlisted.flatten().map(|id| (id, (column, &**folded))))
+            .filter_map(|(id, (own_column, part))| {
                 let (known, _) = category(own_column, part, schema)?;
-                (own_column == column && fold(known) == folded).then_some((id as usize, known))
-            },
-        );
+                (own_column == column && fold(known) == *folded).then_some((id as usize, known))
+            });
         doubts.choose(text, alike, case).map(|id| id as u32)
     }
 }

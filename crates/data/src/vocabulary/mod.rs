@@ -11,7 +11,7 @@ use std::sync::{
 use foldhash::HashMap;
 use regretless_numerics::table;
 
-use self::aliases::Aliases;
+use self::aliases::{Aliases, Spelling};
 use crate::{
     Schema,
     columns::built::Position,
@@ -82,8 +82,10 @@ impl Vocabulary {
     #[inline]
     pub(crate) fn prefetch(&self, key: Key<'_>) {
         match key {
-            Key::Plain(key) => self.shared.prefetch([key].into_iter()),
-            Key::Named { column, part } => self.shared.names.prefetch(SEEDS.name(column, part)),
+            Key::Plain(key) => self.shared.prefetch(key),
+            Key::Named { column, part } => {
+                self.shared.names.prefetch_search(SEEDS.name(column, part))
+            }
         }
     }
 
@@ -112,6 +114,12 @@ impl Vocabulary {
     /// Gives the next id to a feature that it does not have. Of `schema` it needs only the columns.
     #[inline]
     pub(crate) fn admit(&mut self, key: Key<'_>, schema: &Schema) -> u32 {
+        self.admit_as(key, Spelling::of(key, schema).as_ref())
+    }
+
+    /// The same, given the `spelling` that it has.
+    #[inline]
+    fn admit_as(&mut self, key: Key<'_>, spelling: Option<&Spelling<'_>>) -> u32 {
         let id = self.features as u32;
         self.features += 1;
         match key {
@@ -125,7 +133,7 @@ impl Vocabulary {
                     self.latest.set(self.shared.clone());
                 }
                 self.shared.names.insert(SEEDS.name(column, part), id);
-                self.aliases.insert(column, part, id, schema);
+                spelling.into_iter().for_each(|it| self.aliases.insert(it, id));
                 self.names += 1;
             }
         }

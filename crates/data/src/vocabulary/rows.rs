@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 
 use regretless_readers::cells::Doubts;
 
-use super::Vocabulary;
+use super::{PREFETCH_DISTANCE, Spelling, Vocabulary};
 use crate::{
     Error, Result, Schema,
     columns::ColumnKind,
@@ -17,10 +17,12 @@ use crate::{
 impl Vocabulary {
     /// Gives all features of `rows` their ids, and drops those that it lacks. Of `schema` it needs only the columns.
     pub(crate) fn find_all(&self, rows: &mut Parsed, schema: &Schema) {
-        rows.unknown_keys().for_each(|(_, key)| self.prefetch(key));
         let (mut has_unseen, mut unseen, mut indices) =
             (false, take(&mut rows.notices.unseen), take(&mut rows.indices));
+        let mut later = rows.unknown_keys().map(|it| it.1);
+        later.by_ref().take(PREFETCH_DISTANCE).for_each(|key| self.prefetch(key));
         for (position, key) in rows.unknown_keys() {
+            later.next().into_iter().for_each(|key| self.prefetch(key));
             if let Some(id) = self.get(key).or_else(|| self.alias(key, Doubts::Accept, schema)) {
                 indices[position] = id;
                 continue;
@@ -30,6 +32,7 @@ impl Vocabulary {
                 unseen.push(column);
             }
         }
+        drop(later);
         (rows.notices.unseen, rows.indices) = (unseen, indices);
         if has_unseen {
             drop_unseen(rows);
@@ -39,12 +42,21 @@ impl Vocabulary {
 
     /// The same, but new features get the next ids, and are listed in [`Parsed::new_features`].
     pub(crate) fn admit_all(&mut self, rows: &mut Parsed, schema: &Schema) -> Result<()> {
-        rows.unknown_keys().for_each(|(_, key)| self.prefetch(key));
         let (known, names_cells, mut excess) = (self.features, schema.names_cells(), None);
         let (mut indices, mut new) = (take(&mut rows.indices), take(&mut rows.new_features));
+        let mut later = rows.unknown_keys().map(|it| it.1);
+        later.by_ref().take(PREFETCH_DISTANCE).for_each(|key| self.prefetch(key));
         for (position, key) in rows.unknown_keys() {
-            let alias = || self.alias(key, rows.doubts_at(position), schema);
-            indices[position] = match self.get(key).or_else(alias) {
+            later.next().into_iter().for_each(|key| self.prefetch(key));
+            if let Some(id) = self.get(key) {
+                indices[position] = id;
+                continue;
+            }
+            let spelling = Spelling::of(key, schema);
+            indices[position] = match spelling
+                .as_ref()
+                .and_then(|it| self.alias_of(it, rows.doubts_at(position), schema))
+            {
                 Some(id) => id,
                 None if self.features + 1 < limits::FEATURES => {
                     if let Some(own) = self.lacking_number(key, schema) {
@@ -52,7 +64,7 @@ impl Vocabulary {
                         self.admit(own, schema);
                     }
                     new.push(key, names_cells);
-                    self.admit(key, schema)
+                    self.admit_as(key, spelling.as_ref())
                 }
                 None => {
                     excess = Some(position);
@@ -60,6 +72,7 @@ impl Vocabulary {
                 }
             };
         }
+        drop(later);
         (rows.indices, rows.new_features) = (indices, new);
         let excess = excess.map(|position| cut_at(rows, position, known));
         self.identify_missing(rows, known, schema);

@@ -50,7 +50,6 @@ impl FileKind {
     /// If it is of another kind or a later format, or has been cut or altered.
     pub fn body(self, bytes: &[u8]) -> Result<&[u8]> {
         frame::open(self, bytes)
-            .map(|it| it.1)
             .map_err(|cause| Error::new(ErrorKind::SavedModel, Message::escape(cause)))
     }
 

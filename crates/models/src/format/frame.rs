@@ -1,7 +1,7 @@
 //! What every version of the file has around its body: a header and a checksum.
 
 use std::fmt;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use crc32fast::Hasher;
 
@@ -46,10 +46,10 @@ impl fmt::Display for FileKind {
 pub(super) fn write(
     kind: FileKind,
     mut file: impl Write + Seek,
-    body: impl FnOnce(&mut BufWriter<Summed<'_>>) -> io::Result<()>,
+    body: impl FnOnce(&mut BufWriter<Summed<&mut dyn Write>>) -> io::Result<()>,
 ) -> io::Result<()> {
     file.write_all(&[0; HEADER])?;
-    let summed = Summed { inner: &mut file, length: 0, checksum: Hasher::new() };
+    let summed = Summed { inner: &mut file as &mut dyn Write, length: 0, checksum: Hasher::new() };
     // The system takes a few large writes at twice the speed of many small ones.
     let mut buffered = BufWriter::with_capacity(1 << 21, summed);
     body(&mut buffered)?;
@@ -64,14 +64,23 @@ pub(super) fn write(
     file.write_all(&header)
 }
 
-/// A writer that keeps the length and the checksum of what passes through it.
-pub(super) struct Summed<'a> {
-    inner: &'a mut dyn Write,
+/// A stream that keeps the length and the checksum of what passes through it.
+pub(super) struct Summed<S> {
+    inner: S,
     length: u64,
     checksum: Hasher,
 }
 
-impl Write for Summed<'_> {
+impl<S: Read> Read for Summed<S> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(bytes)?;
+        self.length += count as u64;
+        self.checksum.update(&bytes[..count]);
+        Ok(count)
+    }
+}
+
+impl<S: Write> Write for Summed<S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.inner.write(bytes)?;
         self.length += count as u64;
@@ -102,15 +111,44 @@ pub(super) fn header(kind: FileKind, bytes: &[u8]) -> Result<(u32, u64), String>
     }
 }
 
-/// The version and the body of a file that is whole.
-pub(super) fn open(kind: FileKind, bytes: &[u8]) -> Result<(u32, &[u8]), String> {
-    let ((version, expected), actual) = (header(kind, bytes)?, bytes.len() as u64);
-    if actual < expected {
-        return Err(format!("the {kind} is cut short: it has {actual} of {expected} bytes"));
-    }
-    let (covered, checksum) = bytes.split_at(bytes.len() - CHECKSUM);
-    if actual > expected || checksum != crc32fast::hash(covered).to_le_bytes() {
-        return Err(format!("the {kind} is damaged: its checksum does not match"));
-    }
-    Ok((version, &covered[HEADER..]))
+/// What `decode` has made of a whole file, with the place of its checksum and that checksum.
+pub(super) type Decoded<T> = (T, (u64, [u8; CHECKSUM]));
+
+/// Has `decode` read the body of `file`, given its version, as that streams by. The inner error says why the
+/// file is not whole, which shows only at its end.
+pub(super) fn read<T>(
+    kind: FileKind,
+    mut file: impl Read,
+    decode: impl FnOnce(u32, &mut BufReader<Summed<&mut dyn Read>>) -> T,
+) -> io::Result<Result<Decoded<T>, String>> {
+    let (mut start, mut end, mut checksum) = (Vec::new(), Vec::new(), Hasher::new());
+    (&mut file).take(HEADER as u64).read_to_end(&mut start)?;
+    let (version, expected) = match header(kind, &start) {
+        Ok(header) => header,
+        Err(cause) => return Ok(Err(cause)),
+    };
+    checksum.update(&start);
+    let mut inner = (&mut file).take(expected - (HEADER + CHECKSUM) as u64);
+    let mut body = BufReader::with_capacity(
+        1 << 17,
+        Summed { inner: &mut inner as &mut dyn Read, length: HEADER as u64, checksum },
+    );
+    let decoded = decode(version, &mut body);
+    io::copy(&mut body, &mut io::sink())?;
+    let Summed { length, checksum, .. } = body.into_inner();
+    file.take(CHECKSUM as u64 + 1).read_to_end(&mut end)?;
+    let (actual, checksum) = (length + end.len() as u64, checksum.finalize().to_le_bytes());
+    Ok(if actual < expected {
+        Err(format!("the {kind} is cut short: it has {actual} of {expected} bytes"))
+    } else if end != checksum {
+        Err(format!("the {kind} is damaged: its checksum does not match"))
+    } else {
+        Ok((decoded, (length, checksum)))
+    })
+}
+
+/// The body of a file that is whole.
+pub(super) fn open(kind: FileKind, bytes: &[u8]) -> Result<&[u8], String> {
+    let ((), (end, _)) = read(kind, bytes, |_, _| ()).map_err(|error| error.to_string())??;
+    Ok(&bytes[HEADER..end as usize])
 }

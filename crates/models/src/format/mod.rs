@@ -8,8 +8,9 @@ mod v1;
 mod v2;
 mod v3;
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use regretless_data::Message;
@@ -78,10 +79,10 @@ impl Model {
     /// If the file cannot be read, is not a model, or has been cut or altered.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = FileKind::Model.read(path)?;
-        let mut model = decode(&bytes).map_err(|error| error.at(path.display()))?;
-        model.past.origin =
-            stamp_of(&mut Cursor::new(bytes)).ok().and_then(|stamp| Origin::new(path, stamp));
+        let decoded =
+            File::open(path).and_then(decode).map_err(|error| Error::io("read", path, error))?;
+        let (mut model, stamp) = decoded.map_err(|error| error.at(path.display()))?;
+        model.past.origin = Origin::new(path, stamp);
         Ok(model)
     }
 
@@ -100,7 +101,8 @@ impl Model {
     ///
     /// As [`Self::load`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        decode(bytes).map_err(|error| error.at("the model"))
+        let decoded = decode(bytes).unwrap_or_else(|error| Err(refused(error.to_string())));
+        decoded.map(|it| it.0).map_err(|error| error.at("the model"))
     }
 
     fn write(&self, file: impl Write + Seek) -> io::Result<()> {
@@ -108,25 +110,36 @@ impl Model {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Model> {
-    let refused = |reason: String| Error::new(ErrorKind::SavedModel, Message::escape(reason));
-    let invalid = |cause: String| refused(format!("the model is not valid: {cause}"));
+fn refused(reason: String) -> Error {
+    Error::new(ErrorKind::SavedModel, Message::escape(reason))
+}
+
+fn invalid(cause: impl Display) -> Error {
+    refused(format!("the model is not valid: {cause}"))
+}
+
+/// The model in `file`, of which there is never a whole copy in memory.
+fn decode(file: impl Read) -> io::Result<Result<(Model, Stamp)>> {
+    let read = frame::read(FileKind::Model, file, |version, body| decode_body(version, body))?;
+    Ok(read
+        .map_err(refused)
+        .and_then(|(body, stamp)| Ok((body?.into_model().map_err(invalid)?, stamp))))
+}
+
+fn decode_body(version: u32, body: impl Read) -> Result<v3::Body<'static>> {
     let unreadable = |error: ciborium::de::Error<io::Error>| {
         match &error {
-            ciborium::de::Error::Semantic(_, cause) => invalid(cause.clone()),
-            _ => invalid("its body cannot be decoded".into()),
+            ciborium::de::Error::Semantic(_, cause) => invalid(cause),
+            _ => invalid("its body cannot be decoded"),
         }
         .caused_by(error)
     };
-    let upgraded = |body: v2::Body| body.upgrade().map_err(|error| invalid(error.to_string()));
-    let body = match frame::open(FileKind::Model, bytes).map_err(refused)? {
-        (1, body) => {
-            upgraded(ciborium::from_reader::<v1::Body, _>(body).map_err(unreadable)?.into())?
-        }
-        (2, body) => upgraded(ciborium::from_reader(body).map_err(unreadable)?)?,
-        (_, body) => ciborium::from_reader(body).map_err(unreadable)?,
-    };
-    body.into_model().map_err(invalid)
+    let upgraded = |body: v2::Body| body.upgrade().map_err(invalid);
+    match version {
+        1 => upgraded(ciborium::from_reader::<v1::Body, _>(body).map_err(unreadable)?.into()),
+        2 => upgraded(ciborium::from_reader(body).map_err(unreadable)?),
+        _ => ciborium::from_reader(body).map_err(unreadable),
+    }
 }
 
 fn stamp_of(file: &mut (impl Read + Seek)) -> io::Result<Stamp> {

@@ -134,6 +134,10 @@ impl Input {
         self.clone().with_options(self.options.clone().with_skip_bad_rows(true).with_threads(1))
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.options.thread_count()
+    }
+
     /// Refuses a file that is not there, without reading any.
     pub(crate) fn require_present(&self) -> Result<()> {
         let Origin::Paths(first, later) = &self.origin else { return Ok(()) };

@@ -7,7 +7,7 @@ use regretless_untuned::{Outliers, SoftmaxLearner};
 use crate::observers::{Observer, Statistics};
 use crate::reductions::{
     self, Block, ClassWeighted, Context, Design, FreeIntercept, Layer, Layers, Linear, PerClass,
-    Plan, Quantiles, Rounds, Scalar, Softmax, Stack, Target,
+    Plan, Quantiles, Rounds, Scalar, Softmax, Stack, Target, scalar::Core,
 };
 use crate::{Error, ErrorKind, Result, Settings, Task};
 
@@ -123,6 +123,13 @@ impl Learner {
             self.classes.push(label.into());
         }
         Ok(class)
+    }
+
+    /// Lets its base work on up to so many `threads`.
+    pub(crate) fn set_threads(&mut self, threads: usize) {
+        if let Some(Scalar { core: Core::Auto(learner), .. }) = self.stack.find_mut() {
+            learner.set_threads(threads);
+        }
     }
 
     /// Says that the coming rows have been learned so many `times` before.

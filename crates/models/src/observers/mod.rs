@@ -13,6 +13,7 @@ pub(crate) use self::certifier::Certifier;
 pub(crate) use self::last_label::LastLabel;
 pub(crate) use self::order::OrderSample;
 pub(crate) use self::outliers::OutlierLog;
+pub(crate) use self::score::RunningScore;
 pub use self::score::{CalibrationBin, ClassScore, Score};
 pub use self::statistics::Change;
 pub(crate) use self::statistics::{Statistics, Watch};

@@ -32,7 +32,8 @@ pub(crate) struct OrderSample {
     spare: Batch,
     /// The loss that the run reported for each.
     losses: Vec<f64>,
-    features: usize,
+    /// The number of their entries.
+    pub(crate) features: usize,
     /// One over that chance.
     stride: u64,
     /// The rows to pass over before the next is taken.

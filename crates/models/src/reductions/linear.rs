@@ -186,6 +186,7 @@ impl Linear {
                 .get(id)
                 .map_or(sum, |weight: &f64| sum + self.clips.apply(id, value) * weight)
         };
+        table::prefetch_each(&self.weights, row.upcoming());
         let (constant, has_clips) = (self.constants[0], self.clips.bounds.len() > 1);
         if has_clips {
             row.entries().fold(constant, add)

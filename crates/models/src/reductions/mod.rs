@@ -4,6 +4,7 @@
 //! saved form and its merge, and knows nothing of those above. To add one, write its file, and name it
 //! in the list below.
 
+mod answers;
 mod block;
 mod counting;
 mod parts;
@@ -15,7 +16,8 @@ mod stack;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::block::{Answer, Answers, Block, Context, Features, Forecast, Target, finite};
+pub(crate) use self::answers::{Answer, Answers, Forecast, finite};
+pub(crate) use self::block::{Block, Context, Features, Target};
 pub(crate) use self::parts::{Part, Parts, unmergeable};
 pub(crate) use self::plan::{Design, Plan};
 use self::rewritten::Rewritten;

@@ -38,6 +38,18 @@ pub(crate) struct Round<'a> {
 }
 
 impl Rounds {
+    pub(crate) fn with_capacity(rows: usize) -> Self {
+        let mut rounds = Self { targets: Vec::with_capacity(rows), ..Self::default() };
+        rounds.answers.rows.reserve(rows);
+        rounds
+    }
+
+    /// Adds copies of other rounds, without what was imputed.
+    pub(crate) fn append(&mut self, Played { rounds, skipped, .. }: Played<'_>) {
+        self.targets.extend_from_slice(&rounds.targets[skipped..rounds.answers.len()]);
+        self.answers.append(&rounds.answers, skipped);
+    }
+
     /// Forgets all rounds. The next is that of the row at `position`.
     pub(crate) fn restart(&mut self, position: usize) {
         self.first = position;

@@ -3,7 +3,9 @@
 use regretless_data::{Batch, Schema};
 
 use crate::model::Learner;
-use crate::observers::{Certifier, LastLabel, Observer, OrderSample, OutlierLog, Watch, trace};
+use crate::observers::{
+    Certifier, LastLabel, Observer, OrderSample, OutlierLog, RunningScore, Watch, trace,
+};
 use crate::reductions::Rounds;
 use crate::{Certify, Result, Score, TracePoint};
 
@@ -14,7 +16,7 @@ const BLOCK_ROWS: usize = 256;
 #[derive(Clone, Debug)]
 pub(super) struct Account {
     pub(super) learner: Learner,
-    pub(super) score: Score,
+    pub(super) score: RunningScore,
     /// The score as the first pass ended, once a second has begun.
     pub(super) first_pass: Option<Score>,
     /// Whether this pass is one that no observer sees.
@@ -40,7 +42,8 @@ impl Account {
         Self {
             score: if learner.rows == 0 { Score::of_new_model } else { Score::new }(
                 &learner.settings,
-            ),
+            )
+            .into(),
             first_pass: None,
             is_refining: false,
             is_own_work,
@@ -104,7 +107,7 @@ impl Account {
 
     /// Starts a pass over rows that have been learned `times` times.
     pub(super) fn repeat(&mut self, times: u32) {
-        self.first_pass.get_or_insert_with(|| self.score.clone());
+        self.first_pass.get_or_insert_with(|| Score::clone(&self.score));
         self.learner.repeat(times);
     }
 
@@ -118,6 +121,9 @@ impl Account {
 
     /// Adds this round to the trace, if it is due or the last.
     pub(super) fn mark(&mut self, is_last: bool) -> Result<()> {
+        if self.trace.is_none() {
+            return Ok(());
+        }
         let round = self.score.rows();
         if let (Some(points), Some(loss)) = (&self.trace, self.score.loss())
             && (round >= trace::next_round(points) || is_last)

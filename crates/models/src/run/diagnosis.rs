@@ -91,9 +91,19 @@ impl Account {
 
     /// Whether the rows may be in an order that has harmed the model.
     pub(super) fn doubts_order(&self, schema: &Schema) -> Result<bool> {
-        let (rows, mut rounds) = (&self.sample.rows, Rounds::default());
-        self.learner.predict(rows, rows.len(), schema, false, &mut rounds)?;
+        let (rows, rounds) = (&self.sample.rows, self.predict_sample(schema)?);
         Ok(self.sample.is_in_doubt(rounds.played(rows, schema, self.learner.settings.task())))
+    }
+
+    fn predict_sample(&self, schema: &Schema) -> Result<Rounds> {
+        // Freezing works out each weight once, which pays where the sample has each feature several times.
+        let frozen = (self.sample.features > 4 * schema.features()).then(|| self.learner.frozen());
+        let (rows, mut rounds) = (&self.sample.rows, Rounds::default());
+        frozen
+            .as_ref()
+            .unwrap_or(&self.learner)
+            .predict(rows, rows.len(), schema, false, &mut rounds)
+            .map(|()| rounds)
     }
 
     fn of_last_label(&self) -> Option<Message> {
@@ -108,8 +118,7 @@ impl Account {
     }
 
     fn of_order(&self, schema: &Schema) -> Result<Option<Message>> {
-        let (rows, mut rounds) = (&self.sample.rows, Rounds::default());
-        self.learner.predict(rows, rows.len(), schema, false, &mut rounds)?;
+        let (rows, rounds) = (&self.sample.rows, self.predict_sample(schema)?);
         Ok(self.sample.flattery(rounds.played(rows, schema, self.learner.settings.task())).map(|ratio| {
             Message::new(format!(
                 "the order of the rows flatters these figures: on a sample of the same rows, the final model has {ratio:.1} times the loss"

@@ -1,5 +1,7 @@
 //! The values in one array.
 
+use std::hint::select_unpredictable;
+
 use arrow_array::{
     Array, ArrayRef, ArrowPrimitiveType, LargeStringArray, StringArray, StringViewArray,
     cast::AsArray, types as t,
@@ -110,7 +112,44 @@ impl ColumnView {
         match &self.values {
             _ if self.is_null(row) => Ok(Value::Missing),
             Values::Strings(strings) => Ok(Value::Text(strings.get(row))),
+            Values::Floats(numbers) => Ok(numbers[row].into()),
+            Values::Integers(numbers) => Ok(numbers[row].into()),
             _ => self.converted(row),
+        }
+    }
+
+    /// As [`RowBlock::each_text`](crate::RowBlock::each_text), for so many `rows`.
+    #[inline(always)]
+    pub(super) fn each_text(&self, rows: usize, mut visit: impl FnMut(usize, &[u8], usize)) {
+        /// A view has its length, and then its text if that has at most so many bytes.
+        const INLINE: usize = 12;
+        if let Values::Strings(Strings::Views(array)) = &self.values
+            && cfg!(target_endian = "little")
+        {
+            for (row, view) in array.views().inner().as_chunks::<16>().0.iter().enumerate() {
+                let length = select_unpredictable(
+                    self.is_null(row),
+                    0,
+                    u128::from_le_bytes(*view) as u32 as usize,
+                );
+                visit(
+                    row,
+                    if length <= INLINE {
+                        &view[16 - INLINE..]
+                    } else {
+                        array.value(row).as_bytes()
+                    },
+                    length,
+                );
+            }
+            return;
+        }
+        for row in 0..rows {
+            match self.cell(row) {
+                Ok(Value::Text(text)) => visit(row, text.as_bytes(), text.len()),
+                Ok(Value::Missing) => visit(row, &[], 0),
+                _ => {}
+            }
         }
     }
 
@@ -136,8 +175,14 @@ impl ColumnView {
     /// Writes each row's number in its place, or NaN for a null or one out of range, if the type needs
     /// no conversion.
     pub(super) fn copy_numbers<'b>(&self, places: impl Iterator<Item = &'b mut f64>) {
+        // With all bits set it is NaN, and no branch has to foresee the nulls.
         let or_null = |row, number: f64| {
-            if self.is_null(row) || number.abs() > limits::MAGNITUDE { f64::NAN } else { number }
+            f64::from_bits(
+                number.to_bits()
+                    | u64::from(self.is_null(row) | (number.abs() > limits::MAGNITUDE))
+                        .wrapping_neg()
+                        >> 1,
+            )
         };
         match &self.values {
             Values::Floats(all) => {

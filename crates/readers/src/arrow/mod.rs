@@ -1,5 +1,7 @@
 //! Tables in Arrow's record batches, which is also how Parquet is read.
 
+#[cfg(feature = "parquet")]
+mod ahead;
 mod column;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
@@ -7,6 +9,8 @@ pub(crate) mod parquet;
 mod parquet_types;
 
 mod series;
+#[cfg(feature = "parquet")]
+mod shared_file;
 mod slices;
 mod times;
 

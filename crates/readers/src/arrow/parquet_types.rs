@@ -89,10 +89,11 @@ fn data_type(
         }
         (DataType::Int64, Noted::Date) => DataType::Date64,
         (DataType::Int32, Noted::Time) => DataType::Time32(TimeUnit::Second),
-        // Its strings are then not copied for each row.
+        // Either way, its strings are then not copied for each row.
         (DataType::Utf8, _) if noted.is_some_and(|it| it.dictionary().is_some()) => {
             DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8))
         }
+        (DataType::Utf8, _) => DataType::Utf8View,
         _ => plain.clone(),
     }
 }

@@ -252,14 +252,9 @@ impl RowBlock for ArrowRows<'_> {
     }
 
     #[inline(always)]
-    fn each_text(&self, position: usize, mut visit: impl FnMut(usize, &[u8], usize)) {
-        let Some(Some(view)) = self.views.get(position) else { return };
-        for at in 0..self.rows() {
-            match view.cell(at) {
-                Ok(Value::Text(text)) => visit(at, text.as_bytes(), text.len()),
-                Ok(Value::Missing) => visit(at, &[], 0),
-                _ => {}
-            }
+    fn each_text(&self, position: usize, visit: impl FnMut(usize, &[u8], usize)) {
+        if let Some(Some(view)) = self.views.get(position) {
+            view.each_text(self.rows, visit);
         }
     }
 }

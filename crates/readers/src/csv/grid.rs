@@ -9,11 +9,7 @@ use crate::{
     Result, RowBlock, Value,
     cells::StoredRow,
     input::PADDING,
-    scan::{
-        decimals::read_decimals,
-        marks::{flatten, marks},
-        quotes::Quotes,
-    },
+    scan::{decimals::read_decimals, marks::flatten, quotes::Quotes, simd::Simd},
 };
 
 const BLOCK: usize = PADDING;
@@ -72,13 +68,14 @@ impl Grid {
     #[inline(always)]
     pub(super) fn push(
         &mut self,
+        simd: Simd,
         page: Page<'_>,
         record: Range<usize>,
         line: u64,
         is_data: impl FnOnce([&[u8]; 2]) -> bool,
     ) -> bool {
         let starts = &mut self.starts[self.lines.len() * self.stride..][..self.stride + BLOCK];
-        let is_regular = find_starts(page, record, starts) == Some(self.stride);
+        let is_regular = find_starts(simd, page, record, starts) == Some(self.stride);
         let cell = |position| &page.bytes[page.span(starts, position)];
         let is_taken = is_regular && is_data([cell(0), cell(self.stride - 2)]);
         self.lines.extend(is_taken.then_some(line));
@@ -113,6 +110,7 @@ impl Grid {
                 [span.start as u32, (span.end - span.start) as u32]
             }));
         }
+        self.numbers.resize(self.numerals.len(), 0.0);
         read_decimals(page.bytes, &self.numerals, mark.unwrap_or_default(), &mut self.numbers);
         GridRows { grid: self, page, numeric: numeric.len() }
     }
@@ -131,7 +129,12 @@ impl Page<'_> {
 /// Writes where each cell of `record` starts, and where another would. Gives their number, unless
 /// that leaves no block of room in `starts`, or the quotes are irregular.
 #[inline(always)]
-fn find_starts(page: Page<'_>, record: Range<usize>, starts: &mut [u32]) -> Option<usize> {
+fn find_starts(
+    simd: Simd,
+    page: Page<'_>,
+    record: Range<usize>,
+    starts: &mut [u32],
+) -> Option<usize> {
     let (mut count, mut first, mut quotes) = (1, record.start, Quotes::AT_START);
     starts[0] = first as u32;
     while first <= record.end {
@@ -139,9 +142,9 @@ fn find_starts(page: Page<'_>, record: Range<usize>, starts: &mut [u32]) -> Opti
         // The record's end counts as one more delimiter.
         let end = if rest < BLOCK { 1_u64 << rest } else { 0 };
         let within = end.wrapping_sub(1);
-        let mut ends = marks(block, [page.delimiter]) & within | end;
+        let mut ends = simd.marks(block, [page.delimiter]) & within | end;
         if page.has_quotes {
-            ends = quotes.outside(ends, marks(block, *b"\"") & within, [0; 2])?;
+            ends = quotes.outside(ends, simd.marks(block, *b"\"") & within, [0; 2])?;
         }
         count += flatten(ends, first as u32 + 1, starts.get_mut(count..)?.first_chunk_mut()?);
         first += BLOCK;
@@ -220,7 +223,7 @@ mod tests {
         let page =
             Page { text: &padded, bytes: padded.as_bytes(), delimiter: b',', has_quotes: true };
         let mut grid = Grid::new(width);
-        grid.push(page, 2..2 + record.len(), 1, |_| true).then(|| {
+        Simd::run(|simd| grid.push(simd, page, 2..2 + record.len(), 1, |_| true)).then(|| {
             let rows = grid.rows(page, &[], None);
             let mut cells = Vec::new();
             (0..width).for_each(|at| {

@@ -182,8 +182,12 @@ impl Head {
 
     /// The decimal mark, as the cells in the columns at `positions` show it.
     pub fn decimal(&self, positions: impl Iterator<Item = usize>, header: bool) -> Decimal {
+        let (positions, rows): (Vec<_>, _) =
+            (positions.collect(), &self.rows[usize::from(header)..]);
         Decimal::infer(
-            positions.flat_map(|position| self.column(position, header)),
+            rows.iter()
+                .flat_map(|row| positions.iter().map(|&position| row.cells.get(position)))
+                .filter(|it| !it.is_empty()),
             self.syntax.delimiter,
         )
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use memchr::{memchr, memchr_iter, memmem};
-use regretless_numerics::vectorized;
 
 use super::{
     Split,
@@ -14,7 +13,7 @@ use super::{
 use crate::{
     Decoder, Error, Found, Projection, Result, RowSink, Storage, TableReader, Value, Visit,
     input::{Chunk, Chunker, RawRecord, Syntax},
-    scan::decimals::read_decimals,
+    scan::{decimals::read_decimals, simd::Simd},
 };
 
 /// The rows of one file.
@@ -127,16 +126,16 @@ impl Decoder<Chunk> for Parser {
     fn decode(&mut self, chunk: &Chunk, sink: &mut impl RowSink) -> Option<()> {
         let ((text, bytes), syntax, mut records) =
             (chunk.text(), &self.splitter.syntax, chunk.records());
-        let Some(text) = str::from_utf8(text).ok().filter(|_| !syntax.is_aligned) else {
+        let Some(text) = simdutf8::basic::from_utf8(text).ok().filter(|_| !syntax.is_aligned)
+        else {
             return records.try_for_each(|record| self.decode_one(record, sink));
         };
         let has_quotes = syntax.has_quotes && memchr(b'"', text.as_bytes()).is_some();
         let page = Page { text, bytes, delimiter: syntax.delimiter, has_quotes };
         loop {
-            let irregular = vectorized(
-                usize::MAX,
+            let irregular = Simd::run(
                 #[inline(always)]
-                || self.fill_grid(page, &mut records),
+                |simd| self.fill_grid(simd, page, &mut records),
             );
             let is_last = irregular.is_none() && !self.grid.is_full();
             sink.take_block(&self.grid.rows(page, &self.projection.numeric, self.projection.mark))?;
@@ -154,6 +153,7 @@ impl Parser {
     #[inline(always)]
     fn fill_grid<'a>(
         &mut self,
+        simd: Simd,
         page: Page<'_>,
         records: &mut impl Iterator<Item = RawRecord<'a>>,
     ) -> Option<RawRecord<'a>> {
@@ -169,7 +169,13 @@ impl Parser {
                 !(is_name || first.is_empty() && trim(last).is_empty())
             };
             if record.spans_lines
-                || !self.grid.push(page, start..start + record.text.len(), record.line, is_data)
+                || !self.grid.push(
+                    simd,
+                    page,
+                    start..start + record.text.len(),
+                    record.line,
+                    is_data,
+                )
             {
                 return Some(record);
             }
@@ -188,6 +194,7 @@ impl Parser {
                     self.projection.numeric.iter().map(|it| it.map_or(0..0, |it| cells.span(it)));
                 self.numerals.clear();
                 self.numerals.extend(spans.map(|span| [span.start as u32, span.len() as u32]));
+                self.numbers.resize(self.numerals.len(), 0.0);
                 read_decimals(cells.text(), &self.numerals, mark, &mut self.numbers);
                 Found::Row(&self.numbers)
             }

@@ -8,7 +8,7 @@ use super::{Framing, RawRecord, RawRecords, Stream};
 use crate::{Error, Result, fault, limits};
 
 /// Small enough that a chunk and its rows stay in a core's cache.
-const READ_BYTES: usize = 1 << 18;
+const READ_BYTES: usize = 1 << 17;
 
 /// So many bytes follow a chunk's text, so that a parser can load a whole block at any place in it.
 pub(crate) const PADDING: usize = 64;
@@ -26,7 +26,7 @@ pub struct Chunk {
 impl Chunk {
     /// Its records.
     pub fn records(&self) -> impl Iterator<Item = RawRecord<'_>> {
-        RawRecords::new(&self.buffer[..self.length], self.first_line, self.framing.clone())
+        RawRecords::framed(&self.buffer[..self.length], self.first_line, self.framing.clone())
     }
 
     /// Its text, and the same with [`PADDING`] bytes of no meaning after it.
@@ -115,7 +115,11 @@ impl Chunker {
         };
         self.pending.extend_from_slice(&buffer[end..length]);
         buffer.resize(buffer.len().max(end + PADDING), 0);
-        (chunk.length, chunk.first_line, chunk.framing) = (end, self.line, self.framing.clone());
+        (chunk.length, chunk.first_line, chunk.framing) = (
+            end,
+            self.line,
+            if framing.has_looked_closely() { self.framing.clone() } else { Framing::default() },
+        );
         self.line += memchr_iter(b'\n', &buffer[..end]).count() as u64;
         Ok(true)
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::GzDecoder;
 
 use super::Stream;
-use crate::{Error, Progress, Result, fault, limits};
+use crate::{Progress, Result, fault, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Codec {
@@ -28,13 +28,13 @@ impl Codec {
             Self::Xz => {
                 use liblzma::stream::{CONCATENATED, Stream};
                 let stream = Stream::new_stream_decoder(limits::WINDOW_BYTES, CONCATENATED);
-                let stream = stream.map_err(|error| Error::read(error.into()))?;
+                let stream = stream.map_err(|error| crate::Error::read(error.into()))?;
                 Box::new(liblzma::bufread::XzDecoder::new_stream(input, stream))
             }
             #[cfg(feature = "compression")]
             Self::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(input).map_err(Error::read)?;
-                decoder.window_log_max(limits::WINDOW_BYTES.ilog2()).map_err(Error::read)?;
+                let mut decoder = zstd::Decoder::with_buffer(input).map_err(crate::Error::read)?;
+                decoder.window_log_max(limits::WINDOW_BYTES.ilog2()).map_err(crate::Error::read)?;
                 Box::new(decoder)
             }
             #[cfg(not(feature = "compression"))]

@@ -60,6 +60,8 @@ pub struct Opening<'a> {
     pub edition: Edition,
     /// Says which of the columns with these names are worth decoding.
     pub wanted: &'a dyn Fn(&[String]) -> Vec<bool>,
+    /// The most threads that may decode them.
+    pub threads: usize,
 }
 
 /// How the user has said that a part is to be decoded.
@@ -132,8 +134,8 @@ impl Raw {
             }
             #[cfg(feature = "parquet")]
             Some(Signature::Parquet) => {
-                let Opening { progress, edition, wanted, .. } = opening;
-                crate::arrow::parquet::open(self.into_file()?, progress, edition, wanted)
+                let Opening { progress, edition, wanted, threads, .. } = opening;
+                crate::arrow::parquet::open(self.into_file()?, progress, edition, wanted, threads)
                     .map(Content::Batches)
             }
             #[cfg(not(feature = "parquet"))]

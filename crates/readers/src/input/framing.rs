@@ -1,5 +1,7 @@
 //! Where one record ends and the next begins.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Syntax;
@@ -14,15 +16,21 @@ pub(crate) struct Framing {
     /// Set for CSV, where a newline in a quoted cell ends no record.
     syntax: Option<Syntax>,
     is_in_quotes: bool,
+    has_looked_closely: bool,
 }
 
 impl Framing {
     pub(crate) fn csv(syntax: Syntax) -> Self {
-        Self { syntax: Some(syntax), is_in_quotes: false }
+        Self { syntax: Some(syntax), ..Self::default() }
     }
 
     pub(super) fn is_in_quotes(&self) -> bool {
         self.is_in_quotes
+    }
+
+    /// Whether some newline that it has [passed over](Self::last_end) may end no record.
+    pub(super) fn has_looked_closely(&self) -> bool {
+        self.has_looked_closely
     }
 
     /// Whether every newline in `text` ends a record, as in most files.
@@ -38,6 +46,7 @@ impl Framing {
         if self.has_only_lines(lines) {
             return memrchr(b'\n', lines);
         }
+        self.has_looked_closely = true;
         let mut start = 0;
         while let Some((end, _)) = self.next_end(&lines[start..]) {
             start += end + 1;
@@ -46,7 +55,6 @@ impl Framing {
     }
 
     /// The position of the next newline that ends a record, and the number of lines up to it.
-    #[inline]
     fn next_end(&mut self, text: &[u8]) -> Option<(usize, u64)> {
         let mut start = 0;
         memchr_iter(b'\n', text).zip(1..).find(|&(end, _)| {
@@ -60,6 +68,7 @@ impl Framing {
     }
 }
 
+#[inline(always)]
 fn unmarked(line: &[u8]) -> &[u8] {
     line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)
 }
@@ -74,6 +83,8 @@ pub struct RawRecord<'a> {
     /// The line on which it starts.
     pub line: u64,
     pub(crate) spans_lines: bool,
+    /// A number that only the records of one text share, so that what was found in it can be kept.
+    pub(crate) source: u64,
 }
 
 /// The complete records of a text.
@@ -81,23 +92,46 @@ pub(crate) struct RawRecords<'a> {
     rest: &'a [u8],
     line: u64,
     framing: Framing,
+    source: u64,
 }
 
 impl<'a> RawRecords<'a> {
     pub(crate) fn new(text: &'a [u8], first_line: u64, framing: Framing) -> Self {
         let framing = if framing.has_only_lines(text) { Framing::default() } else { framing };
-        Self { rest: text, line: first_line, framing }
+        Self::framed(text, first_line, framing)
+    }
+
+    /// The same, without a look at whether the `framing` is needed.
+    pub(super) fn framed(text: &'a [u8], first_line: u64, framing: Framing) -> Self {
+        static TEXTS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            rest: text,
+            line: first_line,
+            framing,
+            source: TEXTS.fetch_add(1, Ordering::Relaxed),
+        }
     }
 }
 
 impl<'a> Iterator for RawRecords<'a> {
     type Item = RawRecord<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<RawRecord<'a>> {
-        let (end, lines) = self.framing.next_end(self.rest)?;
-        let (text, onward) = (unmarked(&self.rest[..end]), unmarked(self.rest));
-        let record = RawRecord { text, onward, line: self.line, spans_lines: lines > 1 };
+        let (end, lines) = if self.framing.syntax.is_none() {
+            (memchr(b'\n', self.rest)?, 1)
+        } else {
+            self.framing.next_end(self.rest)?
+        };
+        let onward = unmarked(self.rest);
+        let text = &self.rest[self.rest.len() - onward.len()..end];
+        let record = RawRecord {
+            text,
+            onward,
+            line: self.line,
+            spans_lines: lines > 1,
+            source: self.source,
+        };
         self.rest = &self.rest[end + 1..];
         self.line += lines;
         Some(record)

@@ -155,7 +155,10 @@ impl Source {
             (&Progress::default(), &Conventions::default(), &|names: &[String]| {
                 vec![false; names.len()]
             });
-        match part.open(Opening { progress, conventions, edition: Edition::LATEST, wanted }).ok()? {
+        match part
+            .open(Opening { progress, conventions, edition: Edition::LATEST, wanted, threads: 1 })
+            .ok()?
+        {
             Content::Text { mut text, .. } => {
                 Format::of_lines(text.peek(|lines, _| lines == LINES).ok()?)
             }

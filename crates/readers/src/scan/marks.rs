@@ -6,9 +6,7 @@
 pub(crate) fn marks<const N: usize, const K: usize>(block: &[u8; N], sought: [u8; K]) -> u64 {
     let mut marks = 0;
     for (at, &bytes) in block.as_chunks().0.iter().enumerate() {
-        for byte in sought {
-            marks |= u64::from(marks_in(bytes, byte)) << (16 * at);
-        }
+        marks |= u64::from(marks_in(bytes, sought)) << (16 * at);
     }
     marks
 }
@@ -44,13 +42,19 @@ pub(crate) fn length_before<const K: usize>(text: &[u8], sought: [u8; K]) -> usi
 }
 
 #[inline(always)]
-fn marks_in(bytes: [u8; 16], sought: u8) -> u16 {
+fn marks_in<const K: usize>(bytes: [u8; 16], sought: [u8; K]) -> u16 {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse) = pulp::core_arch::x86::Sse2::try_new() {
-        let are_equal = sse._mm_cmpeq_epi8(pulp::cast(bytes), pulp::cast([sought; 16]));
-        return sse._mm_movemask_epi8(are_equal) as u16;
+        let mut are_sought = pulp::cast([0_u8; 16]);
+        for byte in sought {
+            are_sought = sse._mm_or_si128(
+                are_sought,
+                sse._mm_cmpeq_epi8(pulp::cast(bytes), pulp::cast([byte; 16])),
+            );
+        }
+        return sse._mm_movemask_epi8(are_sought) as u16;
     }
-    bytes.iter().rfold(0, |marks, &byte| marks << 1 | u16::from(byte == sought))
+    bytes.iter().rfold(0, |marks, byte| marks << 1 | u16::from(sought.contains(byte)))
 }
 
 #[cfg(test)]

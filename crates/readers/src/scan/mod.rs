@@ -4,4 +4,5 @@ pub(crate) mod decimal;
 pub(crate) mod decimals;
 pub(crate) mod marks;
 pub(crate) mod quotes;
+pub(crate) mod simd;
 pub(crate) mod swar;

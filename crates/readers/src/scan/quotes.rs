@@ -1,6 +1,6 @@
 //! Which bytes lie between quotes, for a block of text at once.
 
-use super::marks::marks;
+use super::simd::Simd;
 
 const BLOCK: usize = 64;
 
@@ -44,16 +44,15 @@ pub(crate) fn stay_within_lines(lines: &[u8], delimiter: u8) -> bool {
     let (blocks, rest) = lines.as_chunks::<BLOCK>();
     let (mut last, mut state) = ([b'\n'; BLOCK], Quotes::AT_START);
     last[..rest.len()].copy_from_slice(rest);
-    regretless_numerics::vectorized(
-        lines.len(),
+    Simd::run(
         #[inline(always)]
-        || {
+        |simd| {
             for block in blocks.iter().chain([&last]) {
-                let (newlines, quotes) = (marks(block, *b"\n"), marks(block, *b"\""));
+                let (newlines, quotes) = (simd.marks(block, *b"\n"), simd.marks(block, *b"\""));
                 let ends = state.outside(
-                    newlines | marks(block, [delimiter]),
+                    newlines | simd.marks(block, [delimiter]),
                     quotes,
-                    [quotes, quotes | marks(block, *b"\r")],
+                    [quotes, quotes | simd.marks(block, *b"\r")],
                 );
                 if ends.is_none_or(|ends| ends & newlines != newlines) {
                     return false;

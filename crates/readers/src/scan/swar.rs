@@ -21,25 +21,14 @@ impl Digits {
         is_index.then(|| (Self(digits.wrapping_shl(bits.wrapping_neg())), bits as usize / 8))
     }
 
-    /// The first four digits, and the last four.
+    /// Their number. A loop over it vectorizes.
     #[inline(always)]
-    pub(crate) fn halves(self) -> [u32; 2] {
-        [self.0 as u32, (self.0 >> 32) as u32]
-    }
-
-    /// The number that these [halves](Self::halves) make. A loop over it vectorizes.
-    #[inline(always)]
-    pub(crate) fn value_of(halves: [u32; 2]) -> u32 {
-        let [high, low] = halves.map(|digits| {
+    pub(crate) fn value(self) -> u64 {
+        let [high, low] = [self.0 as u32, (self.0 >> 32) as u32].map(|digits| {
             let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
             twos.wrapping_mul(100 << 16 | 1) >> 16
         });
-        high.wrapping_mul(10_000).wrapping_add(low)
-    }
-
-    #[inline(always)]
-    pub(crate) fn value(self) -> u64 {
-        Self::value_of(self.halves()).into()
+        high.wrapping_mul(10_000).wrapping_add(low).into()
     }
 }
 

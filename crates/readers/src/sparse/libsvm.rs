@@ -1,8 +1,8 @@
 //! LIBSVM's format: `label [qid:query] index:value … [# comment]`.
 
 use super::{
-    Entry, Grammar, Line,
-    runs::{Patience, RunScanner},
+    Entry, Grammar, Line, Listed,
+    scanner::Scanner,
     words::{Words, split_colon},
 };
 use crate::{Excerpt, Format, Result, fault, input::RawRecord, number};
@@ -11,13 +11,15 @@ use crate::{Excerpt, Format, Result, fault, input::RawRecord, number};
 #[derive(Clone)]
 pub struct Libsvm {
     mask: u64,
-    scanner: Box<RunScanner>,
+    scanner: Box<Scanner>,
+    /// The indices of the last row, under the mask.
+    slots: Vec<u32>,
 }
 
 impl Libsvm {
     /// One that keeps the bits of each index that are in `mask`.
     pub fn new(mask: u64) -> Self {
-        Self { mask, scanner: RunScanner::new() }
+        Self { mask, scanner: Box::default(), slots: Vec::new() }
     }
 
     fn feature(&self, word: &[u8]) -> Result<Option<Entry>> {
@@ -56,24 +58,43 @@ impl Grammar for Libsvm {
             }
             label => line.label = label,
         }
-        let (entry, mut patience) =
-            (move |index, value| Entry { key: index & mask, value }, Patience::default());
-        // A comment ends a run by being no pair.
-        let end = record.onward.len() - record.text.len();
         loop {
-            if patience.tries(|| {
-                words.take_run(end, |text, length| {
-                    self.scanner.take_pairs(text, length, entries, entry)
-                })
-            }) {
-                continue;
-            }
             if let Some((index, value)) = words.take_pair() {
-                entries.push(entry(index, value));
+                entries.push(Entry { key: index & mask, value });
                 continue;
             }
             let Some(word) = words.next() else { return Ok(Some(line)) };
             entries.extend(self.feature(word)?);
         }
+    }
+
+    #[inline(always)]
+    fn list<'record>(&mut self, record: RawRecord<'record>) -> Option<Listed<'record, '_>> {
+        let (label, words, valued) = self.scanner.read::<false, _>(
+            record,
+            #[inline(always)]
+            |line| {
+                let label = Words::new(record, b' ').adjacent();
+                let words = line.words(label.len()..record.text.len());
+                let valued = line.valued(words.clone())?;
+                let is_label = !label.is_empty()
+                    && label
+                        .iter()
+                        .all(|&byte| byte.is_ascii_alphanumeric() | b"+-.".contains(&byte));
+                (is_label && record.onward[label.len()] != b'\t' && valued.len() == words.len())
+                    .then_some((label, words, valued))
+            },
+        )?;
+        let mut keys = &self.scanner.numbers()[words];
+        if self.mask != u64::MAX {
+            self.slots.clear();
+            self.slots.extend(keys.iter().map(|index| index & self.mask as u32));
+            keys = &self.slots;
+        }
+        Some(Listed {
+            line: Line { label: Some(label), ..Line::BARE },
+            keys,
+            values: &self.scanner.values()[valued],
+        })
     }
 }

@@ -3,8 +3,9 @@
 mod cross;
 pub mod hash;
 mod libsvm;
+mod listing;
 mod ngrams;
-mod runs;
+mod scanner;
 mod vw;
 mod words;
 
@@ -40,6 +41,17 @@ impl Line<'_> {
     const BARE: Self = Self { label: None, weight: Ok(1.0), offset: 0.0, namespaces: 0 };
 }
 
+/// A row whose features come as they were written, with values that are numbers.
+#[derive(Debug)]
+pub struct Listed<'record, 'a> {
+    /// The rest of the row.
+    pub line: Line<'record>,
+    /// The index or the slot of each feature.
+    pub keys: &'a [u32],
+    /// Its value.
+    pub values: &'a [f64],
+}
+
 /// One format's grammar. Each thread has its own clone, and no record depends on another.
 pub trait Grammar: Clone + Send {
     /// The format that it reads.
@@ -51,6 +63,10 @@ pub trait Grammar: Clone + Send {
         record: RawRecord<'a>,
         entries: &mut Vec<Entry>,
     ) -> Result<Option<Line<'a>>>;
+
+    /// What [`Self::parse`] would give, if the record is of the usual form. It is quickest on the records
+    /// of a chunk in their order.
+    fn list<'record>(&mut self, record: RawRecord<'record>) -> Option<Listed<'record, '_>>;
 
     /// The record's tag, which is empty if it has none.
     fn tag(_record: RawRecord<'_>) -> &[u8] {

@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
+use memchr::memchr2;
+
 use super::{
-    Entry, Grammar, Line,
+    Entry, Grammar, Line, Listed,
     cross::Crosser,
-    hash, ngrams,
-    runs::{Patience, RunScanner},
+    hash,
+    listing::Listing,
+    ngrams,
+    scanner::Scanner,
     words::{Words, split_colon},
 };
 use crate::{
-    Excerpt, Format, Result, cells::Edition, fault, input::RawRecord, number, scan::swar::Digits,
+    Excerpt, Format, Result, cells::Edition, fault, input::RawRecord, number, scan::simd::Simd,
 };
 
 /// The grammar of `[label [weight [initial]]] [tag]|namespace[:scale] feature[:value] …`, with its hashing.
@@ -24,7 +28,8 @@ pub struct Vw {
     /// The first letter of each namespace in the current row, and where its features are.
     groups: Vec<(u8, Range<usize>)>,
     crosser: Crosser,
-    scanner: Box<RunScanner>,
+    scanner: Box<Scanner>,
+    listing: Listing,
 }
 
 impl Vw {
@@ -37,7 +42,8 @@ impl Vw {
             crosses,
             groups: Vec::new(),
             crosser: Crosser::new(edition),
-            scanner: RunScanner::new(),
+            scanner: Box::default(),
+            listing: Listing::default(),
         }
     }
 
@@ -50,25 +56,13 @@ impl Vw {
             (name, scale) => (name[0], self.hash(name, 0), scale.map_or(Ok(1.0), number::value)?),
         };
         let (start, mask) = (entries.len(), self.mask);
-        let entry = move |index, value| Entry {
-            key: (index + u64::from(seed)) & mask,
-            value: value * scale,
-        };
-        let named = move |hash, value| Entry { key: hash & mask, value: value * scale };
-        let (mut nameless, mut patience, end) = (0, Patience::default(), words.end_of_run());
+        let mut nameless = 0;
         loop {
-            let take = |text: &[u8], length| match self.edition {
-                _ if Digits::before_colon(text).is_some() => {
-                    self.scanner.take_pairs(text, length, entries, entry)
-                }
-                Edition::Format1 => 0,
-                _ => self.scanner.take_names(text, length, seed, entries, named),
-            };
-            if patience.tries(|| words.take_run(end, take)) {
-                continue;
-            }
             if let Some((name, value)) = words.take_feature() {
-                entries.push(named(self.hash(name, seed).into(), value));
+                entries.push(Entry {
+                    key: u64::from(self.hash(name, seed)) & mask,
+                    value: value * scale,
+                });
                 continue;
             }
             let Some(word) = words.next() else { break };
@@ -143,6 +137,67 @@ impl Grammar for Vw {
         Ok(Some(line))
     }
 
+    #[inline(always)]
+    fn list<'record>(&mut self, record: RawRecord<'record>) -> Option<Listed<'record, '_>> {
+        if self.edition == Edition::Format1 || self.ngrams.is_some() || !self.crosses.is_empty() {
+            return None;
+        }
+        let (listing, mask, text) = (&mut self.listing, self.mask as u32, record.text);
+        let mut words = Words::new(record, b'|');
+        // Most lines have only a label before their first bar.
+        let label = words.adjacent();
+        let is_bare = text.get(label.len()..).is_some_and(|it| it.starts_with(b" |"))
+            && label.first().is_some_and(|&it| it != b'\'')
+            && label.iter().all(|&byte| byte != 0);
+        let mut line = Line { label: Some(label), ..Line::BARE };
+        if is_bare {
+            words.skip_to(label.len() + 1);
+        } else {
+            words = Words::new(record, b'|');
+            Line { label: line.label, weight: line.weight, offset: line.offset, .. } =
+                head(record, &mut words).ok().filter(|_| words.is_at_stop())?;
+        }
+        self.scanner.read::<true, _>(
+            record,
+            #[inline(always)]
+            |scanned| {
+                listing.clear();
+                while words.pass_stop() {
+                    let (seed, scale) = match split_colon(words.adjacent()) {
+                        ([], None) => (0, 1.0),
+                        ([], Some(_)) => return None,
+                        (name, scale) => (
+                            hash::wrapping_name(name, 0),
+                            scale.map_or(Some(1.0), |it| number::value(it).ok())?,
+                        ),
+                    };
+                    let start = words.place();
+                    let end =
+                        memchr2(b'|', b'\t', &text[start..]).map_or(text.len(), |it| start + it);
+                    let is_set_off = end == text.len()
+                        || text[end] == b'|' && (end == start || text[end - 1] == b' ');
+                    is_set_off.then_some(())?;
+                    Simd::run(
+                        #[inline(always)]
+                        |simd| {
+                            listing.add(
+                                simd,
+                                scanned,
+                                scanned.words(start..end),
+                                (seed, mask),
+                                scale,
+                            )
+                        },
+                    )?;
+                    words.skip_to(end);
+                }
+                Some(())
+            },
+        )?;
+        let (keys, values) = listing.features();
+        Some(Listed { line, keys, values })
+    }
+
     fn tag(record: RawRecord<'_>) -> &[u8] {
         let mut words = Words::new(record, b'|');
         while let Some(word) = words.next() {
@@ -166,7 +221,7 @@ fn head<'a>(record: RawRecord<'a>, words: &mut Words<'a>) -> Result<Line<'a>> {
     };
     while let Some(word) = words.next() {
         match position {
-            _ if word.contains(&0) => return Err(fault::not_text()),
+            _ if word.iter().any(|&byte| byte == 0) => return Err(fault::not_text()),
             _ if is_tag(word, words) => {
                 return words.next().map_or(Ok(line), |word| Err(fault::no_bar(Excerpt::of(word))));
             }

@@ -1,7 +1,5 @@
 //! The words of a LIBSVM or Vowpal Wabbit line.
 
-use memchr::memchr;
-
 use crate::{
     input::RawRecord,
     scan::{
@@ -15,18 +13,20 @@ use crate::{
 pub(super) struct Words<'a> {
     /// The rest of the line, its newline, and whatever follows.
     rest: &'a [u8],
-    /// The length of the newline and whatever follows.
-    beyond: usize,
+    /// Its length at the start of the line.
+    whole: usize,
     /// The byte that ends a word, and a run of words, without a blank.
     stop: u8,
 }
 
 impl<'a> Words<'a> {
+    #[inline(always)]
     pub(super) fn new(record: RawRecord<'a>, stop: u8) -> Self {
-        Self { rest: record.onward, beyond: record.onward.len() - record.text.len(), stop }
+        Self { rest: record.onward, whole: record.onward.len(), stop }
     }
 
     /// The word that starts right here, which may be empty.
+    #[inline(always)]
     pub(super) fn adjacent(&mut self) -> &'a [u8] {
         let length = length_before(self.rest, [b' ', b'\t', b'\n', self.stop]);
         let word;
@@ -34,11 +34,13 @@ impl<'a> Words<'a> {
         word
     }
 
+    #[inline(always)]
     pub(super) fn is_at_stop(&self) -> bool {
         self.rest.first() == Some(&self.stop)
     }
 
     /// Steps over the stop byte, if that is next.
+    #[inline(always)]
     pub(super) fn pass_stop(&mut self) -> bool {
         self.is_at_stop() && self.rest.split_off_first().is_some()
     }
@@ -63,29 +65,16 @@ impl<'a> Words<'a> {
         Some((name, value))
     }
 
-    /// How far from the end of the text the next stop byte is, or else the newline.
-    pub(super) fn end_of_run(&self) -> usize {
-        let line = &self.rest[..self.rest.len() - self.beyond];
-        self.rest.len() - memchr(self.stop, line).unwrap_or(line.len())
+    /// Where it is in the line.
+    #[inline(always)]
+    pub(super) fn place(&self) -> usize {
+        self.whole - self.rest.len()
     }
 
-    /// Has `take` read words that follow one space, up to the [`end`](Self::end_of_run), if they are enough to
-    /// be worth it. It gets the text and their length, and gives the length of those that it has read with
-    /// the byte after them. This is a shortcut: any word that it leaves is for [`Iterator::next`].
+    /// Goes on to a later `place` in the line.
     #[inline(always)]
-    pub(super) fn take_run(
-        &mut self,
-        end: usize,
-        take: impl FnOnce(&[u8], usize) -> usize,
-    ) -> usize {
-        const SHORTEST: usize = 32;
-        let taken = match self.rest {
-            [b' ', text @ ..] if text.len() >= end + SHORTEST => take(text, text.len() - end),
-            _ => 0,
-        };
-        // The cursor stays before the blank that follows a word.
-        self.rest = &self.rest[taken..];
-        taken
+    pub(super) fn skip_to(&mut self, place: usize) {
+        self.rest = &self.rest[place - self.place()..];
     }
 
     /// Takes the next word if it follows one space, and is an index and a plain decimal. This is a shortcut too.
@@ -106,6 +95,7 @@ impl<'a> Iterator for Words<'a> {
     type Item = &'a [u8];
 
     /// The next word before the stop byte or the end of the line.
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a [u8]> {
         let blanks = self.rest.iter().take_while(|&&byte| is_blank(byte)).count();
         self.rest = &self.rest[blanks..];

@@ -28,6 +28,17 @@ impl Caption {
         }
     }
 
+    /// The same where only [`Self::Whole`] matters. That has no digit, which spares numbers a closer look.
+    #[inline(always)]
+    pub(super) fn whole(cell: Value<'_>) -> Self {
+        match cell {
+            Value::Text(text) if !text.as_bytes().last().is_some_and(u8::is_ascii_digit) => {
+                Self::of(cell)
+            }
+            _ => Self::None,
+        }
+    }
+
     #[cold]
     fn of_words(text: &str) -> Self {
         let text = text.to_lowercase();

@@ -53,7 +53,8 @@ impl Totals {
         let columns: Vec<_> =
             (0..width).filter_map(|position| Numbers::of(sample, position)).collect();
         let names = (0..width).find(|&at| columns.get(at).is_none_or(|it| it.position != at));
-        let caption_of = |row| caption(|position| sample.get(position, row), width, names);
+        let caption_of =
+            |row| caption(|position| sample.get(position, row), width, names, Caption::of);
         let captioned: Vec<bool> =
             rows.clone().map(|row| caption_of(row) != Caption::None).collect();
         let uncaptioned = || rows.clone().filter(|&row| !captioned[row]);
@@ -119,17 +120,21 @@ impl Totals {
     }
 
     /// Whether the row on `line` is one of totals, given whether it `is_bad` as a row of data.
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, line: u64, row: &(impl StoredRow + ?Sized), is_bad: bool) -> bool {
-        let cell = |position| row.cell(position).unwrap_or_default();
+        let cell = |position: usize| row.cell(position).unwrap_or_default();
         if self.lines.binary_search(&line).is_ok() {
             return true;
         }
-        match (caption(cell, row.width(), self.names), self.captions) {
-            (Caption::None, _) | (_, Captions::Names) => false,
-            (_, Captions::Subtotals) if line > self.sampled => true,
-            (Caption::Partial, _) => false,
-            (Caption::Whole, _) => is_bad || self.has_sums(&cell),
+        match self.captions {
+            Captions::Names => false,
+            Captions::Subtotals if line > self.sampled => {
+                caption(cell, row.width(), self.names, Caption::of) != Caption::None
+            }
+            _ => {
+                caption(cell, row.width(), self.names, Caption::whole) == Caption::Whole
+                    && (is_bad || self.has_sums(&cell))
+            }
         }
     }
 
@@ -175,20 +180,25 @@ fn amount(cell: Value<'_>, decimal: Decimal) -> f64 {
     number.unwrap_or(f64::NAN)
 }
 
-#[inline]
+#[inline(always)]
 fn is_empty(cell: Value<'_>) -> bool {
     match cell {
         Value::Missing => true,
         Value::Number(number) => number.is_nan(),
-        Value::Text(text) => text.trim_ascii().is_empty(),
+        Value::Text(text) => text.bytes().all(|byte| byte <= b' ' && byte.is_ascii_whitespace()),
         Value::Integer(_) => false,
     }
 }
 
 /// What a row's first cell that is not empty says, or its cell among the `names`.
-#[inline]
-fn caption<'a>(cell: impl Fn(usize) -> Value<'a>, width: usize, names: Option<usize>) -> Caption {
+#[inline(always)]
+fn caption<'a>(
+    cell: impl Fn(usize) -> Value<'a>,
+    width: usize,
+    names: Option<usize>,
+    of: impl Fn(Value<'a>) -> Caption,
+) -> Caption {
     let Some(first) = (0..width).find(|&at| !is_empty(cell(at))) else { return Caption::None };
-    let later = names.filter(|&at| at > first).map_or(Caption::None, |at| Caption::of(cell(at)));
-    Caption::of(cell(first)).max(later)
+    let later = names.filter(|&at| at > first).map_or(Caption::None, |at| of(cell(at)));
+    of(cell(first)).max(later)
 }

@@ -7,6 +7,7 @@ mod delay;
 mod origins;
 mod pooling;
 mod quick_round;
+mod resting_round;
 mod retirement;
 mod scalar_step;
 mod score;
@@ -57,6 +58,8 @@ pub(crate) struct Ensemble {
     pub(crate) start: Vec<Vec<f64>>,
     /// Whether the rows have been learned before. Their losses then favour members that overfit.
     pub(crate) repeats: Buffer<bool>,
+    /// The most that may work on a matrix.
+    pub(crate) threads: Buffer<usize>,
     round: Buffer<Round>,
 }
 
@@ -97,6 +100,8 @@ enum Pace {
     Quick,
     /// A quick round with no entries, but a dense row.
     Dense,
+    /// A quick round in which all members but one rest.
+    Alone,
 }
 
 impl Ensemble {
@@ -117,6 +122,7 @@ impl Ensemble {
             levels: Levels::default(),
             start: Vec::new(),
             repeats: Buffer(false),
+            threads: Buffer(1),
             round: Buffer(Round {
                 margins: vec![PerMember::default()],
                 mixed: vec![0.0],
@@ -137,16 +143,17 @@ impl Ensemble {
     }
 
     /// The features' statistics grow last, so that every feature they have has its weights.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
-        if dimension > self.dimension() {
-            match &mut self.pooled {
-                Some(pooled) => pooled.table.make_room(dimension)?,
-                None => self.slots.make_room(dimension)?,
-            }
-            self.features.make_room(if self.slots.is_packed() { 0 } else { dimension })?;
+        if dimension > self.dimension() { self.grow(dimension) } else { Ok(()) }
+    }
+
+    fn grow(&mut self, dimension: usize) -> Result<()> {
+        match &mut self.pooled {
+            Some(pooled) => pooled.table.make_room(dimension)?,
+            None => self.slots.make_room(dimension)?,
         }
-        Ok(())
+        self.features.make_room(if self.slots.is_packed() { 0 } else { dimension })
     }
 
     /// One more than the largest feature that there is room for.

@@ -11,10 +11,7 @@ use crate::{
         target::Target,
     },
     lanes::{LANES, Lanes, Register, Registers},
-    members::{
-        batched::Coupled,
-        diagonal::{Moves, Slot},
-    },
+    members::diagonal::{Moves, Slot},
     quick::{
         SCALE_LANE, STAND_IN,
         dense::{DenseRow, Measured},
@@ -49,10 +46,11 @@ impl Ensemble {
     #[inline(always)]
     pub(super) fn score_quickly(&mut self, set: impl Registers, row: Row<'_>) -> Result<()> {
         self.round.0.pace = Pace::Quick;
-        if !self.score_in_one_loop(set, row)? {
-            self.score_entries(set, row.upcoming());
+        match self.score_in_one_loop(set, row)? {
+            false => self.score_entries(set, row.upcoming())?,
+            true if self.groups[0].lone_member().is_some() => self.score_alone()?,
+            true => self.mix_quickly(set)?,
         }
-        self.mix_quickly(set)?;
         self.end_scoring(row);
         Ok(())
     }
@@ -78,6 +76,7 @@ impl Ensemble {
             && DenseRow::suits(row, self.labels.rows, &self.coupling)
         {
             match dense.measure(row, (&self.features, &self.coupling), batched.next_row(), listed) {
+                Some(Measured::Densely) if batched.is_alone => return Ok(true),
                 Some(Measured::Densely) => {
                     *pace = Pace::Dense;
                     let row = features.iter().copied().zip(dense.singles.iter().copied());
@@ -94,7 +93,7 @@ impl Ensemble {
 
     /// Scores the row's entries as they now are.
     #[inline(always)]
-    pub(super) fn score_entries<S: Registers>(&mut self, set: S, upcoming: &[u32]) {
+    pub(super) fn score_entries<S: Registers>(&mut self, set: S, upcoming: &[u32]) -> Result<()> {
         let (manner, Round { row, coupled, scored, .. }) =
             ((upcoming, self.boost(), self.slots.is_packed()), &mut self.round.0);
         if let Some(batched) = &mut self.groups[0].batched {
@@ -103,13 +102,17 @@ impl Ensemble {
             for entry in &*coupled {
                 zeros[entry.index as usize] = entry.value;
             }
+            if batched.is_alone {
+                return self.score_alone();
+            }
         }
         sweeps::score(set, self.slots.all(), singles(row.entries()), manner, scored);
+        self.mix_quickly(set)
     }
 
     /// Finds the mean of the members' margins.
     #[inline(always)]
-    pub(super) fn mix_quickly(&mut self, set: impl Registers) -> Result<()> {
+    fn mix_quickly(&mut self, set: impl Registers) -> Result<()> {
         let kept = &mut self.round.0.scored.totals.margins;
         let mut margins = set.load(*kept);
         if self.slots.is_packed() {
@@ -129,6 +132,9 @@ impl Ensemble {
     #[inline(always)]
     pub(super) fn step_quickly<S: Registers>(&mut self, set: S, target: &Target) -> Result<()> {
         let ((loss, mixer_weight), is_restless) = (self.meet(target)?, self.is_restless());
+        if self.round.0.pace == Pace::Alone {
+            return self.step_alone(set, &loss);
+        }
         let (Round { scored: Scored { totals, .. }, mixed, served, .. }, unit) =
             (&self.round.0, self.groups[0].diagonal.unit);
         let margins = totals.margins.0.map(|margin| unit * f64::from(margin));
@@ -142,7 +148,7 @@ impl Ensemble {
             ),
             None => (self.exact_moves(set, &loss, &margins)?, None),
         };
-        self.move_slots(set, moves);
+        let batched_step = self.move_slots(set, moves);
         if !self.repeats.0 {
             let Round { mixed, served, .. } = &self.round.0;
             let (judged, mean) = match served.first() {
@@ -158,6 +164,9 @@ impl Ensemble {
                 self.mixer.update(&std::mem::take(&mut self.unmixed), 1.0)?;
             }
         }
+        if let Some(step) = batched_step {
+            self.add_to_batch(step);
+        }
         if self.labels.rows.is_power_of_two() {
             self.review_quick_rounds();
         }
@@ -171,12 +180,8 @@ impl Ensemble {
         loss: &NormalizedLoss,
         margins: &PerMember,
     ) -> Result<Moves<S::Register>> {
+        self.cover(loss);
         let group = &mut self.groups[0];
-        if let Some(factor) = group.diagonal.cover(loss.size_of_margins()) {
-            let factors = Lanes::splat(factor)
-                .with(SCALE_LANE, if self.slots.is_packed() { 1.0 } else { factor });
-            self.slots.all_mut().iter_mut().for_each(|slot| slot.weights = slot.weights * factors);
-        }
         let steps = loss.steps(
             margins,
             &self.round.0.scored.totals.reaches.0.map(f64::from),
@@ -185,22 +190,33 @@ impl Ensemble {
         Ok(Moves::of(set, &steps, group.diagonal.unit))
     }
 
+    /// Makes the unit of the weights fit the label of `loss`.
     #[inline(always)]
-    fn move_slots<S: Registers>(&mut self, set: S, moves: Moves<S::Register>) {
+    pub(super) fn cover(&mut self, loss: &NormalizedLoss) {
+        if let Some(factor) = self.groups[0].diagonal.cover(loss.size_of_margins()) {
+            let factors = Lanes::splat(factor)
+                .with(SCALE_LANE, if self.slots.is_packed() { 1.0 } else { factor });
+            self.slots.all_mut().iter_mut().for_each(|slot| slot.weights = slot.weights * factors);
+            self.forget_weights();
+        }
+    }
+
+    /// Gives the pull and the curvature of a batched member.
+    #[inline(always)]
+    fn move_slots<S: Registers>(
+        &mut self,
+        set: S,
+        moves: Moves<S::Register>,
+    ) -> Option<(f64, f64)> {
         let (Round { row, coupled, dense, scored: Scored { directions, .. }, pace, .. }, group) =
-            (&self.round.0, &mut self.groups[0]);
+            (&self.round.0, &self.groups[0]);
         let (is_packed, slots, entries) =
             (self.slots.is_packed(), self.slots.all_mut(), row.entries());
-        let Some(batched) = &mut group.batched else {
+        let Some(batched) = &group.batched else {
             let growths =
                 if is_packed { moves.growths.with(set, SCALE_LANE, 0.0) } else { moves.growths };
-            return sweeps::step(
-                set,
-                slots,
-                singles(entries),
-                directions,
-                &Moves { growths, ..moves },
-            );
+            sweeps::step(set, slots, singles(entries), directions, &Moves { growths, ..moves });
+            return None;
         };
         // A coupled feature's weight waits for its batch, but its reach has tempered the pull.
         let waiting = Moves { pulls: moves.pulls.with(set, batched.member, 0.0), ..moves };
@@ -215,11 +231,7 @@ impl Ensemble {
         }
         let [pull, curvature] =
             [moves.pulls.lanes(), moves.growths.lanes()].map(|it| f64::from(it.0[batched.member]));
-        batched.add_row(
-            (unit * pull, curvature),
-            self.labels.rows,
-            Coupled { slots, features, unit },
-        );
+        Some((unit * pull, curvature))
     }
 
     /// Moves the scales into the slots, if they fit.

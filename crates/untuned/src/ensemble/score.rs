@@ -79,6 +79,9 @@ impl Ensemble {
                 }
             },
         );
+        if !self.coupling.covers_all() {
+            self.wake();
+        }
     }
 
     fn score_members(&mut self, upcoming: &[u32]) -> Result<()> {
@@ -142,10 +145,7 @@ impl Ensemble {
             farthest = row.restore_far();
             match self.round.0.pace {
                 Pace::Exact => self.score_members(&[])?,
-                _ => with_registers!(|set| {
-                    self.score_entries(set, &[]);
-                    self.mix_quickly(set)
-                })?,
+                _ => with_registers!(|set| self.score_entries(set, &[]))?,
             }
         }
         Ok((verdict.trust(), (FENCE / farthest).powi(2)))

@@ -54,6 +54,9 @@ impl Ensemble {
         }
         let mut weights =
             self.groups[position].weights(self.slots.of(position), index, &self.coupling, penalty);
+        if let Some(member) = self.groups[position].lone_member() {
+            return [weights[member]; LANES];
+        }
         weights[SCALE_LANE] = weights[if self.slots.is_packed() { STAND_IN } else { SCALE_LANE }];
         weights
     }

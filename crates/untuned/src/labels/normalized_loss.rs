@@ -79,19 +79,36 @@ impl NormalizedLoss {
         reaches: &PerMember,
         spreads: &mut PerMember,
     ) -> Result<Steps> {
-        let family = Family::require(self.loss.loss())?;
+        if Family::Logistic.has(self.loss.loss()) {
+            return Ok(self.logistic(margins, reaches));
+        }
         let mut steps = Steps::default();
         for member in 0..LANES {
-            let (margin, reach) = (margins[member], reaches[member]);
-            (steps.gradients[member], steps.curvatures[member]) = match family {
-                Family::Logistic => return Ok(self.logistic(margins, reaches)),
-                Family::Hinge => self.hinge(margin, reach, HINGE_CUSHIONS[member])?,
-                Family::Count => self.count(margin, reach)?,
-                Family::Residual => self.regression(margin, reach, &mut spreads[member])?,
-            };
+            (steps.gradients[member], steps.curvatures[member]) =
+                self.step_of(member, margins[member], reaches[member], &mut spreads[member])?;
             steps.pulls[member] = steps.gradients[member] * spreads[member];
         }
         Ok(steps)
+    }
+
+    /// The gradient and the curvature of one `member`, likewise.
+    #[inline(always)]
+    pub(crate) fn step_of(
+        &self,
+        member: usize,
+        margin: f64,
+        reach: f64,
+        spread: &mut f64,
+    ) -> Result<(f64, f64)> {
+        match Family::require(self.loss.loss())? {
+            Family::Logistic => {
+                let steps = self.logistic(&[margin; LANES], &[reach; LANES]);
+                Ok((steps.gradients[member], steps.curvatures[member]))
+            }
+            Family::Hinge => self.hinge(margin, reach, HINGE_CUSHIONS[member]),
+            Family::Count => self.count(margin, reach),
+            Family::Residual => self.regression(margin, reach, spread),
+        }
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub(crate) struct Target {
 
 impl Target {
     /// Requires `given` to be the `expected` loss.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_loss(given: &Labelled, expected: Loss) -> Result<Self> {
         if given.loss() != expected {
             return Err(Error::Incompatible("the row's loss is not the learner's"));
@@ -34,7 +34,7 @@ impl Target {
         Self::new(class as f64, weight, 0.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn new(label: f64, weight: f64, offset: f64) -> Result<Self> {
         for (name, value) in [("the label", label), ("the offset", offset)] {
             let holds = value.abs() <= Row::VALUE_LIMIT;

@@ -14,6 +14,7 @@
 use super::blocks::{BLOCK, Blocks, dot};
 use super::diagonal::{PRIORS, Slot};
 use super::triangle::{Factors, Triangle};
+use super::{bias::Bias, precision::Precision};
 use crate::Buffer;
 use crate::lanes::vectorized;
 
@@ -27,17 +28,18 @@ const LEAST_SAMPLES: usize = 1024;
 const GROWTH: f64 = 1.4;
 /// Factors that have proved stale serve until the rows have grown by one part in this many.
 const PATIENCE: u64 = 32;
-/// So many sampled rows are added in one pass over `H`.
-const SAMPLES_AT_ONCE: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BatchedNewton {
     /// The lane of its weights.
     pub(crate) member: usize,
     /// `H`, with all sampled rows so far.
-    pub(crate) precision: Triangle,
+    pub(crate) precision: Precision,
     pub(crate) factors: Factors,
     pub(crate) progress: Progress,
+    pub(crate) bias: Bias,
+    /// Whether the other members rest. It then keeps up their sums.
+    pub(crate) is_alone: bool,
     /// The pull and the curvature of each row of this batch.
     pub(crate) steps: Vec<(f64, f64)>,
     /// Their `z`, padded as the rows of `H` are. The next row's follows.
@@ -90,7 +92,17 @@ impl BatchedNewton {
     ) -> Self {
         let (steps, rows, direction) =
             (Vec::with_capacity(LONGEST_BATCH), Buffer::default(), Buffer::default());
-        let mut batched = Self { member, precision, factors, progress, steps, rows, direction };
+        let mut batched = Self {
+            member,
+            precision: precision.into(),
+            factors,
+            progress,
+            bias: Bias::default(),
+            is_alone: false,
+            steps,
+            rows,
+            direction,
+        };
         batched.make_room();
         batched
     }
@@ -98,6 +110,7 @@ impl BatchedNewton {
     fn make_room(&mut self) {
         self.rows.0.resize(LONGEST_BATCH * self.precision.stride());
         self.direction.0.resize(self.precision.stride());
+        self.bias.gradient.resize(self.precision.stride());
     }
 
     /// The `z` of a row of this batch.
@@ -114,34 +127,60 @@ impl BatchedNewton {
         row
     }
 
-    /// Takes the row that was last written, which is number `rows`, and steps if it ends the batch.
+    /// The row that was last written.
     #[inline(always)]
-    pub(crate) fn add_row(&mut self, step: (f64, f64), rows: u64, coupled: Coupled<'_>) {
-        self.steps.push(step);
-        if self.steps.len() as u64 >= (rows / ROWS_PER_BATCH_ROW).min(LONGEST_BATCH as u64) {
-            self.end_batch(rows, coupled);
-        }
+    pub(crate) fn last_row(&self) -> &[f64] {
+        &self.rows.0[self.steps.len() * self.precision.stride()..][..self.precision.stride()]
     }
 
+    /// Takes that row, and tells whether it ends the batch, as row number `rows`.
+    #[inline(always)]
+    pub(crate) fn add_row(&mut self, step: (f64, f64), rows: u64) -> bool {
+        self.steps.push(step);
+        self.steps.len() as u64 >= (rows / ROWS_PER_BATCH_ROW).min(LONGEST_BATCH as u64)
+    }
+
+    /// Takes the batch's step, on up to so many `threads`.
     #[inline(never)]
-    fn end_batch(&mut self, rows: u64, mut coupled: Coupled<'_>) {
+    pub(crate) fn end_batch(&mut self, rows: u64, mut coupled: Coupled<'_>, threads: usize) {
         vectorized(
             #[inline(always)]
             || {
                 let Progress { curvature, factored_at: (factored, since), is_stale, .. } =
                     self.progress;
                 if curvature > GROWTH * factored || is_stale && rows - since > rows / PATIENCE {
-                    self.factor(rows, &coupled);
+                    self.factor(rows, &coupled, threads);
                 }
                 self.step(&mut coupled);
-                self.sample();
+                self.sample(threads);
                 self.steps.clear();
             },
         );
     }
 
+    /// Whether its [bias](super::bias) is within chance.
+    pub(crate) fn is_unbiased(&mut self) -> bool {
+        vectorized(
+            #[inline(always)]
+            || {
+                self.bias.is_chance(
+                    &self.factors,
+                    self.progress.factored_at.0,
+                    &mut self.direction.0,
+                )
+            },
+        )
+    }
+
+    /// About how far a unit pull would move a row's margin.
+    #[inline(always)]
+    pub(crate) fn usual_reach(&self) -> f64 {
+        self.precision.width() as f64 / self.progress.curvature
+    }
+
     /// The rows of `H`, end to end, as it would be factored.
     pub(crate) fn precision(&self, slots: &[Slot], features: &[u32]) -> Vec<f64> {
+        let precision = self.precision.whole();
         let entry = |at: usize| {
             let (row, column) = (at / features.len(), at % features.len());
             let least = if row == column {
@@ -149,16 +188,16 @@ impl BatchedNewton {
             } else {
                 f64::MIN
             };
-            self.precision.get(row, column).max(least)
+            precision.get(row, column).max(least)
         };
         (0..features.len().pow(2)).map(entry).collect()
     }
 
     #[inline(always)]
-    fn factor(&mut self, rows: u64, coupled: &Coupled<'_>) {
+    fn factor(&mut self, rows: u64, coupled: &Coupled<'_>, threads: usize) {
         let least =
             |at: usize| least_precision(&coupled.slots[coupled.features[at] as usize], self.member);
-        self.factors.factor(&self.precision, least, 0.5 * prior(self.member));
+        self.factors.factor(self.precision.settle(threads), least, 0.5 * prior(self.member));
         self.progress.factored_at = (self.progress.curvature, rows);
         self.progress.is_stale = false;
     }
@@ -168,13 +207,24 @@ impl BatchedNewton {
         let (direction, stride) = (&mut *self.direction.0, self.precision.stride());
         let batch = || self.rows.0.chunks_exact(stride).zip(&self.steps);
         for (at, block) in direction.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-            let mut sums = [0.0; BLOCK];
-            for (row, (pull, _)) in batch() {
+            let (mut sums, mut squares) = ([0.0; BLOCK], [0.0; BLOCK]);
+            for (row, (pull, curvature)) in batch() {
                 let part = &row.as_chunks::<BLOCK>().0[at];
                 sums = std::array::from_fn(|lane| sums[lane] + pull * part[lane]);
+                if self.is_alone {
+                    squares = std::array::from_fn(|lane| {
+                        squares[lane] + curvature * part[lane] * part[lane]
+                    });
+                }
             }
             *block = sums;
+            for (&index, square) in
+                coupled.features[at * BLOCK..].iter().zip(squares).filter(|_| self.is_alone)
+            {
+                coupled.slots[index as usize].add_to_sums(square);
+            }
         }
+        self.bias.add(direction, self.steps.iter().map(|it| it.0));
         let (gain, mut own) = (self.factors.solve(direction), 0.0);
         for (row, (_, curvature)) in batch() {
             own += curvature * dot(row, direction).powi(2);
@@ -196,32 +246,24 @@ impl BatchedNewton {
 
     /// Adds some of the batch's rows to `H`, each with a chance in proportion to its curvature.
     #[inline(always)]
-    fn sample(&mut self) {
+    fn sample(&mut self, threads: usize) {
         let Self { precision, progress, steps, rows, .. } = self;
         let samples = (SAMPLES_PER_FEATURE * precision.width()).max(LEAST_SAMPLES);
         let (least, stride) = (progress.curvature / samples as f64, precision.stride());
-        let (mut taken, mut count) = ([(0.0, &rows.0[..stride]); SAMPLES_AT_ONCE], 0);
         for (row, &(_, curvature)) in rows.0.chunks_exact(stride).zip(&*steps) {
             progress.curvature += curvature;
             progress.unsampled += curvature;
             if progress.unsampled >= least {
-                taken[count] = (curvature.max(least), row);
-                progress.unsampled -= taken[count].0;
-                count = (count + 1) % SAMPLES_AT_ONCE;
-                if count == 0 {
-                    precision.add_squares(taken);
-                }
+                progress.unsampled -= curvature.max(least);
+                precision.add_square(curvature.max(least), row, threads);
             }
-        }
-        for &term in &taken[..count] {
-            precision.add_squares([term]);
         }
     }
 
     /// Adds a feature that the rows so far have lacked.
     pub(super) fn add_feature(&mut self) {
         let old = self.precision.stride();
-        self.precision.grow(prior(self.member));
+        self.precision.settle(1).grow(prior(self.member));
         self.factors.grow(prior(self.member));
         let new = self.precision.stride();
         if new > old {
@@ -235,8 +277,10 @@ impl BatchedNewton {
 
     /// Restates one feature for a scale `1/ratio` times as large. Its prior stays as it is.
     pub(super) fn tighten_prior(&mut self, position: usize, ratio: f64) {
-        self.precision.scale(position, ratio);
-        *self.precision.diagonal_mut(position) += prior(self.member) * (1.0 - ratio * ratio);
+        let precision = self.precision.settle(1);
+        precision.scale(position, ratio);
+        *precision.diagonal_mut(position) += prior(self.member) * (1.0 - ratio * ratio);
+        self.bias.gradient[position] *= ratio;
         let rows = self.rows.0.chunks_exact_mut(self.precision.stride()).take(self.steps.len());
         rows.for_each(|row| row[position] *= ratio);
         self.progress.is_stale = true;
@@ -248,9 +292,9 @@ impl BatchedNewton {
         for (position, &index) in coupled.features.iter().enumerate().skip(first) {
             let weight = coupled.slots[index as usize].weights.0[self.member];
             self.direction.0[position] = prior(self.member) * coupled.unit * f64::from(weight);
-            *self.precision.diagonal_mut(position) += prior(self.member);
+            *self.precision.settle(1).diagonal_mut(position) += prior(self.member);
         }
-        self.factor(rows, &coupled);
+        self.factor(rows, &coupled, 1);
         self.factors.solve(&mut self.direction.0);
         self.descend(1.0, &mut coupled);
     }

@@ -28,7 +28,7 @@ pub(crate) const IS_BOOSTED: Lanes = Lanes([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0
 /// Labels may be this many times the unit of the weights.
 const LABEL_RANGE: f64 = 1e6;
 /// Keeps a sum finite however surprising a label is.
-const MAX_GROWTH: f32 = 1e12;
+pub(crate) const MAX_GROWTH: f32 = 1e12;
 
 /// One feature's state in all eight members, which fills one cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +71,13 @@ pub(crate) struct DiagonalMembers {
 pub(crate) struct Totals<R = Lanes> {
     pub(crate) margins: R,
     pub(crate) reaches: R,
+}
+
+impl Totals {
+    #[inline(always)]
+    pub(crate) fn load<S: Registers>(&self, set: S) -> Totals<S::Register> {
+        Totals { margins: set.load(self.margins), reaches: set.load(self.reaches) }
+    }
 }
 
 impl<R: Register> Totals<R> {
@@ -154,6 +161,12 @@ impl Slot {
     /// The slot of a feature that has not been met, in rows that may have an `intercept`.
     pub(crate) fn unseen(index: usize, intercept: bool) -> Self {
         if intercept && index == 0 { Self::INTERCEPT } else { Self::UNSEEN }
+    }
+
+    /// Adds a curvature to every sum. It is also what a squared gradient is on average.
+    #[inline(always)]
+    pub(crate) fn add_to_sums(&mut self, curvature: f64) {
+        self.sums = self.sums + (curvature as f32).min(MAX_GROWTH);
     }
 
     /// Restates the feature for its new scale.

@@ -4,12 +4,14 @@
 //! [`full_matrix`] each, which also learns how those move together, for as long as that pays.
 
 pub(crate) mod batched;
+pub(crate) mod bias;
 pub(crate) mod blocks;
 pub(crate) mod close_columns;
 pub(crate) mod coupling;
 pub(crate) mod diagonal;
 pub(crate) mod full_matrix;
 pub(crate) mod penalty;
+mod precision;
 pub(crate) mod priors;
 pub(crate) mod slots;
 mod strided;
@@ -372,6 +374,12 @@ impl Group {
         );
         self.batched = Some(Box::new(batched));
         self.retire_matrix(slots, at, coupling);
+    }
+
+    /// The member that goes on alone, if the others rest.
+    #[inline(always)]
+    pub(crate) fn lone_member(&self) -> Option<usize> {
+        self.batched.as_ref().filter(|it| it.is_alone).map(|it| it.member)
     }
 
     /// Whether no member is a filter.

@@ -3,7 +3,13 @@
 //! A library's factors depend on the processor's vector width, and a model must not. Here each sum
 //! has one order.
 
+use std::{sync::Mutex, thread};
+
 use super::blocks::{BLOCK, Blocks, dot, subtract};
+use crate::lanes::vectorized;
+
+/// So many squares are added in one pass over some rows.
+const TERMS_AT_ONCE: usize = 8;
 
 /// The entries of a square matrix on and above its diagonal. Those below have no meaning.
 #[derive(Clone, Debug, Default)]
@@ -94,19 +100,60 @@ impl Triangle {
         self.row_mut(at)[at..].iter_mut().for_each(|entry| *entry *= factor);
     }
 
-    /// Adds `weight·vvᵀ` for each weight and padded vector `v`, in one pass over the entries.
-    #[inline(always)]
-    pub(super) fn add_squares<const N: usize>(&mut self, terms: [(f64, &[f64]); N]) {
-        for row in 0..self.width {
-            let (first, entries) = (row / BLOCK, self.row_mut(row).as_chunks_mut::<BLOCK>().0);
-            for (at, block) in entries.iter_mut().enumerate().skip(first) {
-                let mut sums = *block;
-                for (weight, vector) in terms {
-                    let (factor, part) = (weight * vector[row], &vector.as_chunks::<BLOCK>().0[at]);
-                    sums = std::array::from_fn(|lane| sums[lane] + factor * part[lane]);
-                }
-                *block = sums;
+    /// Adds `weight·vvᵀ` for each weight and padded vector `v`, in their order, on up to so many `threads`.
+    pub(super) fn add_squares(&mut self, weights: &[f64], vectors: &[f64], threads: usize) {
+        if weights.is_empty() {
+            return;
+        }
+        let stride = self.stride();
+        let bands = Mutex::new(self.entries.chunks_mut(BLOCK * stride).zip((0..).step_by(BLOCK)));
+        let work = || {
+            while let Some((band, first)) = bands.lock().ok().and_then(|mut it| it.next()) {
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        let (groups, rest) = weights.as_chunks::<TERMS_AT_ONCE>();
+                        let (grouped, last) =
+                            vectors.split_at(groups.len() * TERMS_AT_ONCE * stride);
+                        for (&weights, vectors) in
+                            groups.iter().zip(grouped.chunks(TERMS_AT_ONCE * stride))
+                        {
+                            add_to_band(band, first, weights, vectors);
+                        }
+                        for (&weight, vector) in rest.iter().zip(last.chunks(stride)) {
+                            add_to_band(band, first, [weight], vector);
+                        }
+                    },
+                );
             }
+        };
+        if threads <= 1 {
+            return work();
+        }
+        thread::scope(|scope| {
+            // Fewer threads give the same entries, so failing to start one is no error.
+            (1..threads).for_each(|_| {
+                _ = thread::Builder::new().name("matrix".into()).spawn_scoped(scope, work)
+            });
+            work();
+        });
+    }
+}
+
+/// Adds the squares of `N` `vectors` to a block's worth of rows, from row `first` on.
+#[inline(always)]
+fn add_to_band<const N: usize>(band: &mut [f64], first: usize, weights: [f64; N], vectors: &[f64]) {
+    let stride = vectors.len() / N;
+    let parts: [_; N] = std::array::from_fn(|term| &vectors[term * stride..][first..stride]);
+    for (row, entries) in band.chunks_exact_mut(stride).enumerate() {
+        let factors: [f64; N] = std::array::from_fn(|term| weights[term] * parts[term][row]);
+        for (at, block) in entries[first..].as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            let mut sums = *block;
+            for (factor, part) in factors.iter().zip(parts) {
+                let part = &part.as_chunks::<BLOCK>().0[at];
+                sums = std::array::from_fn(|lane| sums[lane] + factor * part[lane]);
+            }
+            *block = sums;
         }
     }
 }
@@ -190,7 +237,11 @@ mod tests {
                 |term: usize, at: usize| ((term * term + 3 * at * at + at * term) as f64).sin();
             for term in 0..7 {
                 (0..width).for_each(|at| vector[at] = entry(term, at));
-                matrix.add_squares([(2.0, &vector), (1.0, &vector)]);
+                matrix.add_squares(
+                    &[0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 1.0],
+                    &vector.repeat(9),
+                    term,
+                );
             }
             let plain = |row, at| {
                 0.5 * f64::from(row == at)

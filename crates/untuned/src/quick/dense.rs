@@ -7,7 +7,7 @@ use regretless_geometry::Row;
 use crate::features::scale::YOUNG_WINDOWS;
 use crate::features::{Entry, FENCE, FeatureStatistics, NormalizedRow};
 use crate::lanes::vectorized;
-use crate::members::blocks::{BLOCK, Blocks};
+use crate::members::blocks::{BLOCK, Blocks, dot};
 use crate::members::coupling::Coupling;
 
 const ROWS_PER_COUNT: u64 = 8;
@@ -21,6 +21,8 @@ pub(crate) struct DenseRow {
     origins: Blocks,
     inverses: Blocks,
     pub(crate) singles: Vec<f32>,
+    /// Those of a member that goes on alone. It is empty once they have changed.
+    weights: Blocks,
 }
 
 /// How a row has been measured.
@@ -42,6 +44,30 @@ impl DenseRow {
 
     pub(crate) fn forget_scales(&mut self) {
         self.origins.resize(0);
+        self.forget_weights();
+    }
+
+    #[inline(always)]
+    pub(crate) fn forget_weights(&mut self) {
+        self.weights.resize(0);
+    }
+
+    /// The margin of the row with this padded `z`, under the `weight` of each of these `features`.
+    #[inline(always)]
+    pub(crate) fn margin(
+        &mut self,
+        z: &[f64],
+        features: &[u32],
+        weight: impl Fn(u32) -> f32,
+    ) -> f64 {
+        if self.weights.is_empty() {
+            self.weights.resize(features.len());
+            self.weights
+                .iter_mut()
+                .zip(features)
+                .for_each(|(own, &index)| *own = weight(index).into());
+        }
+        dot(&self.weights, z)
     }
 
     #[cold]

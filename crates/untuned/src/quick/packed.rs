@@ -21,10 +21,10 @@ use super::{
 };
 use crate::{
     features::{
-        Entry, NormalizedRow, measure_unusual,
-        scale::{Scale, TOLERATED, WINDOWS},
+        Entry, FENCE, NormalizedRow, measure_unusual,
+        scale::{MANY_ABOVE, Scale, TOLERATED, WINDOWS, YOUNG_WINDOWS},
     },
-    lanes::{Lanes, Registers},
+    lanes::{Lanes, Register, Registers},
     members::diagonal::{PRIORS, Slot, Totals},
 };
 
@@ -97,50 +97,107 @@ pub(crate) fn score<S: Registers>(
     normalized: &mut NormalizedRow,
     scored: &mut Scored,
 ) -> Option<()> {
-    let (indices, length) = (row.indices(), row.indices().len());
-    // Any indices do for those that the upcoming row lacks, and spare the loop a test.
-    let (later, rest) =
-        row.upcoming().split_at_checked(length).unwrap_or((indices, row.upcoming()));
-    table::prefetch_each(slots, rest);
+    let (length, mut next) = (row.indices().len(), 0);
+    table::prefetch_each(slots, row.upcoming().get(length..).unwrap_or_default());
     let (entries, far) = normalized.restart(length);
+    scored.totals = Totals::default();
     set.run(
         #[inline(always)]
-        move || {
-            let (values, later, entries, directions) = (
-                &row.values()[..length],
-                &later[..length],
-                &mut entries[..length],
-                &mut scored.directions[..length],
-            );
-            let (mut totals, sizes) = (Totals::new(set), RoughSizes::new(set, boost, true));
-            for at in 0..length {
-                table::prefetch(slots, later[at] as usize);
-                let (index, value, slot) =
-                    (indices[at], values[at], &mut slots[indices[at] as usize]);
-                let (single, tally) =
-                    (value as f32 * slot.weights.0[SCALE_LANE], slot.sums.0[SCALE_LANE].to_bits());
-                // The bits of a size order as it does, and those of 0 wrap around.
-                let is_within =
-                    single.abs().to_bits().wrapping_sub(1) < (TOLERATED as f32).to_bits();
-                if is_within && tally >= FULL + (1 << REMAINING) {
-                    // The whole slot is read before a part is written, or the read would wait for that.
-                    directions[at] = sizes.add(set, &mut totals, slot, single);
-                    let counted = (single.abs() + ROUNDER)
-                        .to_bits()
-                        .wrapping_sub(ROUNDER.to_bits() + (1 << REMAINING));
-                    slot.sums.0[SCALE_LANE] = f32::from_bits(tally.wrapping_add(counted));
-                    (entries[at].index, entries[at].single) = (index, single);
-                } else {
-                    std::hint::cold_path();
-                    let single = count_unusual(slot, index, value, far)?;
-                    directions[at] = sizes.add(set, &mut totals, slot, single);
-                    (entries[at].index, entries[at].single) = (index, single);
-                }
-            }
-            scored.totals = totals.lanes();
-            Some(())
+        move || loop {
+            next = score_usual(set, slots, (row, next), boost, entries, scored);
+            let Some((&index, &value)) = row.indices().get(next).zip(row.values().get(next)) else {
+                return Some(());
+            };
+            let single = count_unusual(&mut slots[index as usize], index, value, far)?;
+            let (mut totals, sizes) = (scored.totals.load(set), RoughSizes::new(set, boost, true));
+            scored.directions[next] = sizes.add(set, &mut totals, &slots[index as usize], single);
+            (entries[next].index, entries[next].single, scored.totals) =
+                (index, single, totals.lanes());
+            next += 1;
         },
     )
+}
+
+/// Goes on from entry `first` up to one that is for [`count_unusual`], and gives its position. With that call
+/// in this loop, the totals would not stay in registers.
+#[inline(always)]
+fn score_usual<S: Registers>(
+    set: S,
+    slots: &mut [Slot],
+    (row, first): (Row<'_>, usize),
+    boost: f32,
+    entries: &mut [Entry],
+    scored: &mut Scored,
+) -> usize {
+    let (indices, upcoming, mut at) = (row.indices(), row.upcoming(), first);
+    let (values, entries, directions) = (
+        &row.values()[..indices.len()],
+        &mut entries[..indices.len()],
+        &mut scored.directions[..indices.len()],
+    );
+    let (mut totals, sizes) = (scored.totals.load(set), RoughSizes::new(set, boost, true));
+    while at < indices.len() {
+        if let Some(&later) = upcoming.get(at) {
+            table::prefetch(slots, later as usize);
+        }
+        let (index, value, slot) = (indices[at], values[at], &mut slots[indices[at] as usize]);
+        let (single, tally) =
+            (value as f32 * slot.weights.0[SCALE_LANE], slot.sums.0[SCALE_LANE].to_bits());
+        // The bits of a size order as it does, and those of 0 wrap around.
+        let is_within = single.abs().to_bits().wrapping_sub(1) < (TOLERATED as f32).to_bits();
+        let (single, tally) = if is_within && tally >= FULL + (1 << REMAINING) {
+            (single, counted(tally, single.abs()))
+        } else {
+            std::hint::cold_path();
+            let Some(counted) = count_routine(set, slot, value, single.abs(), tally) else { break };
+            counted
+        };
+        // The whole slot is read before a part is written, or the read would wait for that.
+        directions[at] = sizes.add(set, &mut totals, slot, single);
+        slot.sums.0[SCALE_LANE] = f32::from_bits(tally);
+        (entries[at].index, entries[at].single) = (index, single);
+        at += 1;
+    }
+    scored.totals = totals.lanes();
+    at
+}
+
+/// The `tally` with one more value, of about this `size` in scales.
+#[inline(always)]
+fn counted(tally: u32, size: f32) -> u32 {
+    tally
+        .wrapping_add((size + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits() + (1 << REMAINING)))
+}
+
+/// As [`count_unusual`], for the commonest cases, which restate no weight. Gives the value's `z`, and the new tally.
+#[inline(always)]
+fn count_routine(
+    set: impl Registers,
+    slot: &mut Slot,
+    value: f64,
+    size: f32,
+    tally: u32,
+) -> Option<(f32, u32)> {
+    let (window, has_room) = (tally >> WINDOW & 0x3, tally >= FULL + (1 << REMAINING));
+    let single = size.copysign(value as f32);
+    if slot.weights.0[SCALE_LANE] == f32::MAX {
+        (RANGE.recip()..=RANGE).contains(&value.abs()).then_some(())?;
+        slot.weights =
+            set.load(slot.weights).with(set, SCALE_LANE, value.abs().recip() as f32).lanes();
+        Some((1_f32.copysign(single), tally))
+    } else if size > TOLERATED as f32 {
+        let is_tail =
+            window >= YOUNG_WINDOWS.into() && (tally >> ABOVE & 0xf) + 1 < MANY_ABOVE.into();
+        (is_tail & has_room & (size < FENCE as f32))
+            .then(|| (single, counted(tally, 1.0) + (1 << ABOVE)))
+    } else {
+        // A mean of 3 parts is clearly enough to keep the scale.
+        let (keeps, next) =
+            (tally & 0x7fff >= 3 * u32::from(WINDOWS[window as usize]), (window + 1).min(3));
+        (keeps & !has_room & (size > 0.0)).then(|| {
+            (single, FULL + (u32::from(WINDOWS[next as usize]) << REMAINING | next << WINDOW))
+        })
+    }
 }
 
 /// Counts a value that changes its scale or its window, or lies beyond the scale. Gives its `z`.

@@ -8,8 +8,9 @@ use std::marker::PhantomData;
 
 use regretless_numerics::table;
 use serde::de::{self, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_bytes::ByteBuf;
+use serde_bytes::{ByteBuf, Bytes};
 
 use crate::features::scale::Scale;
 use crate::lanes::Lanes;
@@ -21,7 +22,7 @@ const RECORDS_PER_STRING: usize = 1024;
 pub(super) trait Record: Copy + 'static {
     const BYTES: usize;
 
-    fn write(&self, bytes: &mut Vec<u8>);
+    fn write(&self, bytes: &mut [u8]);
     fn read(bytes: &[u8]) -> Self;
 }
 
@@ -30,9 +31,9 @@ impl Record for Slot {
     const BYTES: usize = 64;
 
     #[inline]
-    fn write(&self, bytes: &mut Vec<u8>) {
+    fn write(&self, bytes: &mut [u8]) {
         self.weights.write(bytes);
-        self.sums.write(bytes);
+        self.sums.write(&mut bytes[Lanes::BYTES..]);
     }
 
     #[inline]
@@ -45,8 +46,8 @@ impl Record for Lanes {
     const BYTES: usize = 32;
 
     #[inline]
-    fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.0.map(f32::to_le_bytes).as_flattened());
+    fn write(&self, bytes: &mut [u8]) {
+        bytes[..Self::BYTES].copy_from_slice(self.0.map(f32::to_le_bytes).as_flattened());
     }
 
     #[inline]
@@ -59,11 +60,11 @@ impl Record for Scale {
     const BYTES: usize = 16;
 
     #[inline]
-    fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.inverse.to_le_bytes());
-        bytes.extend(self.sum.to_le_bytes());
-        bytes.extend(self.remaining.to_le_bytes());
-        bytes.extend([self.above, self.window]);
+    fn write(&self, bytes: &mut [u8]) {
+        bytes[..8].copy_from_slice(&self.inverse.to_le_bytes());
+        bytes[8..12].copy_from_slice(&self.sum.to_le_bytes());
+        bytes[12..14].copy_from_slice(&self.remaining.to_le_bytes());
+        (bytes[14], bytes[15]) = (self.above, self.window);
     }
 
     #[inline]
@@ -82,8 +83,8 @@ impl Record for f64 {
     const BYTES: usize = 8;
 
     #[inline]
-    fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.to_le_bytes());
+    fn write(&self, bytes: &mut [u8]) {
+        bytes[..Self::BYTES].copy_from_slice(&self.to_le_bytes());
     }
 
     #[inline]
@@ -123,14 +124,18 @@ impl<'a, T: Record> Table<'a, T> {
 impl<T: Record> Serialize for Table<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let strings = self.records.chunks(RECORDS_PER_STRING * self.stride);
-        serializer.collect_seq(strings.map(|records| {
-            let records = records.iter().step_by(self.stride);
-            let mut bytes = Vec::with_capacity(records.len() * T::BYTES);
-            for record in records {
-                record.write(&mut bytes);
+        let (mut all, mut room) = (
+            serializer.serialize_seq(Some(strings.len()))?,
+            vec![0; self.len().min(RECORDS_PER_STRING) * T::BYTES],
+        );
+        for records in strings {
+            let bytes = &mut room[..records.len().div_ceil(self.stride) * T::BYTES];
+            for (at, bytes) in bytes.chunks_exact_mut(T::BYTES).enumerate() {
+                records[at * self.stride].write(bytes);
             }
-            ByteBuf::from(bytes)
-        }))
+            all.serialize_element(Bytes::new(bytes))?;
+        }
+        all.end()
     }
 }
 

@@ -51,6 +51,9 @@ struct Batched {
     unsampled: f64,
     factored_at: (f64, u64),
     is_stale: bool,
+    /// The gradient and the squared pulls of its bias.
+    bias: (Vec<f64>, f64),
+    is_alone: bool,
     /// The pull, the curvature and the `z` of each row that waits.
     rows: Vec<(f64, f64, Vec<f64>)>,
 }
@@ -86,6 +89,7 @@ impl<'a> LongRun<'a> {
         }
         if let Some(batched) = self.batched {
             require(ensemble.is_quick() && batched.factored_at.1 <= ensemble.labels.rows)?;
+            require(!batched.is_alone || ensemble.coupling.covers_all())?;
             ensemble.groups[0].batched =
                 Some(batched.restore(ensemble.coupling.features().len())?.into());
         }
@@ -133,13 +137,15 @@ impl Batched {
         };
         Self {
             member: batched.member,
-            precision: batched.precision.packed().collect(),
+            precision: batched.precision.whole().packed().collect(),
             upper: batched.factors.upper.packed().collect(),
             pivots: batched.factors.pivots.clone(),
             curvature,
             unsampled,
             factored_at,
             is_stale,
+            bias: (batched.bias.gradient[..batched.precision.width()].into(), batched.bias.squares),
+            is_alone: batched.is_alone,
             rows: batched.steps.iter().enumerate().map(row).collect(),
         }
     }
@@ -155,6 +161,8 @@ impl Batched {
             unsampled,
             factored_at,
             is_stale,
+            bias: (gradient, squares),
+            is_alone,
             rows,
         } = self;
         let triangle = |entries: Vec<f64>| {
@@ -182,6 +190,11 @@ impl Batched {
         );
         let mut batched =
             BatchedNewton::from_parts(member, triangle(precision)?, factors, progress);
+        require(
+            gradient.len() == width && gradient.iter().chain([&squares]).all(|it| !it.is_nan()),
+        )?;
+        batched.bias.gradient[..width].copy_from_slice(&gradient);
+        (batched.bias.squares, batched.is_alone) = (squares, is_alone);
         for (pull, curvature, row) in rows {
             require(
                 pull.is_finite()

@@ -1,12 +1,15 @@
 //! The features of a block of rows, with the usual cells taken in bulk.
 //!
-//! Plain numbers are copied, and known categories are looked up a column at a time, so that the loads
-//! of one column overlap. Any other cell goes to its column's kind. A row that is bad, or is no
+//! Plain numbers are copied, and known categories are looked up together, so that their loads
+//! overlap. Any other cell goes to its column's kind. A row that is bad, or is no
 //! ordinary row, is left to [`Binding::read`], which is the plain twin of all this.
 
 use std::ops::Range;
 
-use regretless_readers::{RowBlock, cells::Start};
+use regretless_readers::{
+    RowBlock,
+    cells::{Start, StoredRow},
+};
 
 use super::Binding;
 use crate::{
@@ -15,7 +18,7 @@ use crate::{
         ColumnKind, Fields, Located, PlainNumbers, Rules, Sink, built::Position, kinds::AnyKind,
     },
     ids::{Name, SEEDS, SharedIds},
-    parsed::{Direct, Parsed},
+    parsed::{Direct, Parsed, Target},
 };
 
 /// In place of an id, for an empty cell.
@@ -43,12 +46,22 @@ pub(crate) struct BlockEncoder<'a> {
     stretches: Vec<Stretch>,
     /// The id of each column's own number.
     number_ids: Vec<u32>,
-    /// The columns that are looked up in bulk, each with its position in the table.
-    categories: Vec<(usize, usize)>,
-    /// For each row of the block, the id in each of those.
+    /// The id of the feature that says that it is missing, once its kind has given one.
+    blank_ids: Vec<u32>,
+    categories: Vec<Categories>,
+    /// For each row of the block, the name in each of those, and its id.
+    names: Vec<Name>,
     category_ids: Vec<u32>,
-    /// The names in the column that is being searched for, and in the next, each with the id that it has if it is not found.
-    names: [Vec<(Name, u32)>; 2],
+}
+
+/// A column that is looked up in bulk.
+#[derive(Clone, Copy)]
+struct Categories {
+    column: usize,
+    /// Where the table has it.
+    position: usize,
+    /// Whether all its cells in the last block had at most eight bytes.
+    is_short: bool,
 }
 
 impl<'a> BlockEncoder<'a> {
@@ -70,7 +83,7 @@ impl<'a> BlockEncoder<'a> {
                 (AnyKind::Categorical(_), &Some(position))
                     if is_literal && column.notation.start != Start::Late =>
                 {
-                    categories.push((at, position));
+                    categories.push(Categories { column: at, position, is_short: false });
                     Way::Categories
                 }
                 _ => Way::ByKind,
@@ -85,51 +98,59 @@ impl<'a> BlockEncoder<'a> {
             binding,
             intercept,
             stretches,
+            blank_ids: number_ids.clone(),
             number_ids,
             categories,
             category_ids: Vec::new(),
-            names: Default::default(),
+            names: Vec::new(),
         })
     }
 
     /// Looks up the ids that the rows of `block` need.
     pub(crate) fn look_up(&mut self, block: &impl RowBlock, ids: &SharedIds) {
-        for (column, id) in
-            self.number_ids.iter_mut().enumerate().filter(|it| *it.1 == SharedIds::UNKNOWN)
-        {
-            *id = ids.lookup(column as u64);
+        let numbers = self
+            .stretches
+            .iter()
+            .filter(|it| it.way == Way::Numbers)
+            .flat_map(|it| it.columns.clone());
+        for column in numbers {
+            if self.number_ids[column] == SharedIds::UNKNOWN {
+                self.number_ids[column] = ids.lookup(column as u64);
+            }
         }
-        let (width, [loaded, loading]) = (self.categories.len(), &mut self.names);
+        let (width, seeds) = (self.categories.len(), &*SEEDS);
+        self.names.clear();
+        self.names.resize(block.rows() * width, Name::default());
         self.category_ids.clear();
         self.category_ids.resize(block.rows() * width, SharedIds::UNKNOWN);
-        loaded.clear();
-        let (seeds, names, found) = (&*SEEDS, &*ids.names, &mut self.category_ids[..]);
-        for turn in 0..=width {
-            loading.clear();
-            if let Some(&(column, position)) = self.categories.get(turn) {
-                loading.resize(block.rows(), (Name::default(), SharedIds::UNKNOWN));
-                let loading = &mut loading[..];
-                block.each_text(
-                    position,
+        for (first, own) in self.categories.iter_mut().enumerate().filter(|_| block.rows() > 0) {
+            let (room, column) =
+                ((&mut self.names[first..], &mut self.category_ids[first..], width), own.column);
+            let longest = match u16::try_from(column).ok().filter(|_| own.is_short) {
+                Some(column) => name_cells(
+                    block,
+                    own.position,
+                    room,
                     #[inline(always)]
-                    |at, text, length| {
-                        let name = seeds.name_at_start_of(column, text, length);
-                        names.prefetch(name);
-                        loading[at] = (name, if length == 0 { BLANK } else { SharedIds::UNKNOWN });
-                    },
-                );
-            }
-            for (at, &(name, otherwise)) in loaded.iter().enumerate() {
-                found[at * width + turn - 1] = names.find_quickly(name).min(otherwise);
-            }
-            std::mem::swap(loaded, loading);
+                    |text, length| seeds.short_name_at_start_of(column, text, length),
+                ),
+                None => name_cells(
+                    block,
+                    own.position,
+                    room,
+                    #[inline(always)]
+                    |text, length| seeds.name_at_start_of(column, text, length),
+                ),
+            };
+            own.is_short = longest <= 8;
         }
+        ids.names.find_each(&self.names, &mut self.category_ids);
     }
 
     /// Appends the rows of the block that was [looked up](Self::look_up), from `first` on. It stops at
     /// one that it cannot take, and gives that one's position.
     pub(crate) fn encode(
-        &self,
+        &mut self,
         block: &impl RowBlock,
         first: usize,
         ids: &SharedIds,
@@ -150,11 +171,15 @@ impl<'a> BlockEncoder<'a> {
                 absent: None,
             };
             binding.write_id(&row, direct.rows);
-            let category_ids = &self.category_ids[at * self.categories.len()..];
-            let outcome = self.push_features(&fields, numbers, category_ids, &mut direct);
-            let is_totals = || binding.totals.as_ref().is_some_and(|it| it.has(line, &row, false));
+            let outcome = self.push_features(&fields, at, &mut direct);
+            let is_sound = outcome.is_ok()
+                && !binding.totals.as_ref().is_some_and(|it| it.has(line, &row, false));
+            if let Some(label) = binding.usual_label(&row, direct.rows).filter(|_| is_sound) {
+                direct.end_row(&start, line, Target::new(Some(label)));
+                continue;
+            }
             match outcome.and_then(|()| binding.target(&row, direct.rows)) {
-                Ok(target) if target.weight > 0.0 && !is_totals() => {
+                Ok(target) if target.weight > 0.0 && is_sound => {
                     direct.end_row(&start, line, target)
                 }
                 _ => {
@@ -168,12 +193,13 @@ impl<'a> BlockEncoder<'a> {
 
     #[inline(always)]
     fn push_features(
-        &self,
-        fields: &impl Fields,
-        numbers: PlainNumbers<'_>,
-        mut category_ids: &[u32],
+        &mut self,
+        fields: &Located<'_, impl StoredRow>,
+        at: usize,
         direct: &mut Direct<'_>,
     ) -> Result<()> {
+        let (numbers, mut category_ids) =
+            (fields.numbers, &self.category_ids[at * self.categories.len()..]);
         direct.put_known(|ids, values| {
             (ids[0], values[0]) = (0, 1.0);
             self.intercept.into()
@@ -204,7 +230,20 @@ impl<'a> BlockEncoder<'a> {
                     },
                 );
                 if next < columns.end {
-                    self.push_by_kind(next, fields, direct)?;
+                    let is_blank = *way == Way::Numbers && fields.is_empty(next);
+                    match self.blank_ids[next] {
+                        id if is_blank && id != SharedIds::UNKNOWN => {
+                            direct.rows.missing.push(next as u64);
+                            direct.push(id, 1.0);
+                        }
+                        _ => {
+                            let before = direct.end();
+                            push_by_kind(self.binding, next, fields, direct)?;
+                            if is_blank && direct.end() == before + 1 {
+                                self.blank_ids[next] = direct.rows.indices[before];
+                            }
+                        }
+                    }
                     next += 1;
                 }
             }
@@ -214,20 +253,42 @@ impl<'a> BlockEncoder<'a> {
         }
         Ok(())
     }
+}
 
-    #[inline(never)]
-    fn push_by_kind(
-        &self,
-        column: usize,
-        fields: &impl Fields,
-        direct: &mut Direct<'_>,
-    ) -> Result<()> {
-        let mut sink = ColumnSink { column, rules: &self.binding.rules, direct };
-        self.binding.columns[column]
-            .role
-            .kind()
-            .map_or(Ok(()), |kind| kind.encode(column, fields, &mut sink))
-    }
+#[inline(never)]
+fn push_by_kind(
+    binding: &Binding,
+    column: usize,
+    fields: &impl Fields,
+    direct: &mut Direct<'_>,
+) -> Result<()> {
+    let mut sink = ColumnSink { column, rules: &binding.rules, direct };
+    binding.columns[column]
+        .role
+        .kind()
+        .map_or(Ok(()), |kind| kind.encode(column, fields, &mut sink))
+}
+
+/// Writes the `name` of each text at `position`, a `stride` apart, and marks the blanks among the `ids`. Gives the
+/// greatest length.
+#[inline(never)]
+fn name_cells(
+    block: &impl RowBlock,
+    position: usize,
+    (names, ids, stride): (&mut [Name], &mut [u32], usize),
+    name: impl Fn(&[u8], usize) -> Name,
+) -> usize {
+    let (ids, mut longest) = (&mut ids[..names.len()], 0);
+    block.each_text(
+        position,
+        #[inline(always)]
+        |at, text, length| {
+            (names[at * stride], ids[at * stride]) =
+                (name(text, length), if length == 0 { BLANK } else { SharedIds::UNKNOWN });
+            longest = longest.max(length);
+        },
+    );
+    longest
 }
 
 /// Writes the `numbers` that are not 0, up to the first that is NaN or has no id. Gives how many it has
@@ -261,12 +322,15 @@ fn copy_numbers(
 /// The same for categories, up to the first that was not found.
 #[inline(always)]
 fn copy_categories(found: &[u32], (ids, values): (&mut [u32], &mut [f64])) -> (usize, usize) {
-    let (mut read, mut written) = (0, 0);
-    for &id in found.iter().take_while(|&&id| id != SharedIds::UNKNOWN) {
-        (ids[written], values[written]) = (id, 1.0);
-        (read, written) = (read + 1, written + usize::from(id != BLANK));
+    let (ids, values, mut written) = (&mut ids[..found.len()], &mut values[..found.len()], 0);
+    for (read, &id) in found.iter().enumerate() {
+        if id == SharedIds::UNKNOWN {
+            return (read, written);
+        }
+        (ids[written.min(read)], values[read]) = (id, 1.0);
+        written += usize::from(id != BLANK);
     }
-    (read, written)
+    (found.len(), written)
 }
 
 /// Where a column's kind puts its features.

@@ -293,6 +293,18 @@ impl Binding {
         Whole { row, constants: &self.constants }
     }
 
+    /// The label of a row that has no weight, if that is [of the usual kind](Parsed::usual_label).
+    #[inline(always)]
+    fn usual_label(&self, row: &(impl StoredRow + ?Sized), rows: &mut Parsed) -> Option<f64> {
+        let position = self.positions
+            [self.label.filter(|_| self.weight.is_none() && self.purpose.needs_labels())?]?;
+        match row.cell(position).ok().filter(|_| self.cells.has_usual_blanks())? {
+            Value::Text(text) => rows.usual_label(&self.labels, text.as_bytes()),
+            Value::Integer(digit @ 0..=1) => rows.usual_label(&self.labels, &[b'0' + digit as u8]),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn target(&self, row: &(impl StoredRow + ?Sized), rows: &mut Parsed) -> Result<Target> {
         let (mut target, row) = (Target::new(None), self.whole(row));

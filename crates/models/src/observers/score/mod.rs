@@ -1,5 +1,6 @@
 //! How good a sequence of predictions was.
 
+mod aside;
 mod baseline;
 mod blocks;
 mod confusion;
@@ -10,6 +11,7 @@ mod two_classes;
 
 use regretless_oracles::{Loss, LossKind};
 
+pub(crate) use self::aside::RunningScore;
 use self::baseline::{Baseline, times_logarithm};
 use self::blocks::Blocks;
 pub use self::confusion::ClassScore;
@@ -56,6 +58,11 @@ enum Figures {
 
 impl Observer for Score {
     fn observe(&mut self, played: Played<'_>) {
+        if let Figures::TwoClasses(classes) = &self.figures {
+            played.iter().for_each(|round| {
+                classes.ranking.prefetch(round.answer.margin + round.target.offset)
+            });
+        }
         played.each_with_loss(|round, loss| self.record(round, loss));
     }
 }

@@ -1,5 +1,9 @@
 //! How well margins rank two classes, from a histogram of them.
 
+use std::hint::select_unpredictable;
+
+use regretless_numerics::table;
+
 /// A margin's bin is its sign, its exponent and this many leading bits of its fraction.
 const FRACTION_BITS: u32 = 9;
 const BINS_PER_OCTAVE: usize = 1 << FRACTION_BITS;
@@ -10,19 +14,31 @@ const OCTAVES: usize = 1 << 12;
 #[derive(Clone, Debug)]
 pub(super) struct Ranking(Vec<Octave>);
 
+/// Floats of one sign are ordered as their bits are.
+#[inline]
+fn bin_of(margin: f64) -> usize {
+    let (size, middle) =
+        ((margin.abs().to_bits() >> (52 - FRACTION_BITS)) as usize, OCTAVES / 2 * BINS_PER_OCTAVE);
+    select_unpredictable(margin > 0.0, middle + size, middle - 1 - size)
+}
+
 impl Ranking {
     pub(super) fn new() -> Self {
         Self(vec![None; OCTAVES])
     }
 
+    /// Starts loading the bin of `margin`, since rows push the bins out of the cache.
+    #[inline]
+    pub(super) fn prefetch(&self, margin: f64) {
+        let bin = bin_of(margin);
+        if let Some(octave) = &self.0[bin / BINS_PER_OCTAVE] {
+            table::prefetch(&octave[..], bin % BINS_PER_OCTAVE);
+        }
+    }
+
     #[inline]
     pub(super) fn record(&mut self, margin: f64, is_positive: bool, weight: f64) {
-        // Floats of one sign are ordered as their bits are.
-        let (size, middle) = (
-            (margin.abs().to_bits() >> (52 - FRACTION_BITS)) as usize,
-            OCTAVES / 2 * BINS_PER_OCTAVE,
-        );
-        let bin = if margin > 0.0 { middle + size } else { middle - 1 - size };
+        let bin = bin_of(margin);
         let octave = self.0[bin / BINS_PER_OCTAVE].get_or_insert_with(|| Box::new([[0.0; 2]; _]));
         octave[bin % BINS_PER_OCTAVE][usize::from(is_positive)] += weight;
     }

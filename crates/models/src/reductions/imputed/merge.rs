@@ -43,6 +43,6 @@ impl Imputed {
         };
         let means =
             columns.into_iter().filter(|it| it.1.rows > 0.0).map(|(id, totals)| (id, mean(totals)));
-        Some(Self { rows, counted, means: means.collect(), is_number: Vec::new() })
+        Some(Self { rows, counted, means: means.collect(), ..Self::default() })
     }
 }

@@ -25,9 +25,11 @@ pub(crate) struct Imputed {
     counted: u64,
     #[serde(serialize_with = "in_order")]
     means: HashMap<u32, Mean>,
-    /// Which of the first features are numeric columns.
+    /// Which features are numeric columns, up to the last that is, and how many have been looked at.
     #[serde(skip)]
     is_number: Vec<bool>,
+    #[serde(skip)]
+    known: usize,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -59,11 +61,13 @@ impl Reduction for Imputed {
         if !block.context.schema.has_columns() {
  return inner.learn(block, answers);
 }
-for part in stretches(block, self.rows) {
+// Without blanks, the means need not stand still.
+        let is_whole = !(0..block.len()).any(|at| block.has_blanks(at));
+        for part in stretches(block, self.rows).filter(|_| !is_whole).chain(is_whole.then_some(block)) {
             let first = answers.len();
             let outcome = self.with_filled_block(part, |filled| {
                 let outcome = inner.learn(filled, answers);
-                for at in (0..answers.len() - first).filter(|&at| part.has_blanks(at)) {
+                for at in (0..answers.len() - first).filter(|&at| !is_whole && part.has_blanks(at)) {
                     let (own, Features { indices, values, .. }) = (part.features(at).indices.len(), filled.features(at));
                     answers.set_imputed(first + at, indices[own..].iter().copied().zip(values[own..].iter().copied()));
                 }
@@ -77,7 +81,7 @@ for part in stretches(block, self.rows) {
     }
 
     fn freeze(&self, frozen: &mut Stack, _: &[String]) {
-        frozen.push(Self { means: self.means.clone(), is_number: Vec::new(), ..*self }.into());
+        frozen.push(Self { means: self.means.clone(), is_number: Vec::new(), known: 0, ..*self }.into());
     }
 
     fn merge(parts: &Parts<'_>, _: &mut Stack) -> Result<Option<Self>> {
@@ -137,12 +141,16 @@ impl Imputed {
     }
 
     fn count(&mut self, row: Features<'_>, schema: &Schema) {
-        if self.is_number.len() < schema.features() {
-            self.is_number.extend(schema.numbers_from(self.is_number.len()));
+        if self.known < schema.features() {
+            for (id, _) in (self.known..).zip(schema.numbers_from(self.known)).filter(|it| it.1) {
+                self.is_number.resize(id, false);
+                self.is_number.push(true);
+            }
+            self.known = schema.features();
         }
         let new = Mean { absent: self.counted, largest: [0.0; 3], sum: 0.0 };
         for (&id, &value) in row.indices.iter().zip(row.values) {
-            if self.is_number[id as usize] {
+            if self.is_number.get(id as usize) == Some(&true) {
                 match self.means.get_mut(&id) {
                     Some(mean) => mean.add(value),
                     None => self.means.entry(id).or_insert(new).add(value),

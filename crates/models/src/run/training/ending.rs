@@ -55,6 +55,7 @@ impl Training {
             past.first_run.or(taken.filter(|it| it.chooses).map(|it| self.options.record(it)));
         account.mark(true)?;
         account.learner.repeat(0);
+        account.learner.set_threads(1);
 
         let (validated, names) =
             (best.as_ref().map(|(_, score)| score), (&schema, account.learner.classes.texts()));
@@ -99,7 +100,7 @@ impl Training {
         Ok(Fit {
             model,
             rejected,
-            score,
+            score: Score::clone(&score),
             best,
             previous,
             changes,

@@ -286,6 +286,8 @@ impl Training {
             self.account = Account { trace, ..Account::new(learner, &preparation.schema, true) };
         }
         self.account.learner.start_at(std::mem::take(&mut preparation.start))?;
+        self.account.learner.set_threads(self.input.threads());
+        self.account.score.allow_thread(self.input.threads() > 2);
         let learner = &self.account.learner;
         let certifier = |against| Certifier::new(against, learner.settings.objective());
         self.account.certifier = self.options.certify.clone().map(certifier).transpose()?;
@@ -336,6 +338,8 @@ impl Training {
         if !self.is_over {
             passes.repeat(&self.input, self.order, number + 1 >= course.passes)?;
             account.repeat(number);
+            // A replay leaves the parsers' cores idle.
+            account.score.allow_thread(self.input.threads() > 1);
         }
         Ok(!self.is_over)
     }
@@ -378,7 +382,12 @@ impl Training {
             })
     }
 
-    /// The score of the predictions made so far, each before its row's update.
+    /// The [rows](Score::rows) of [`Self::score`]. This is quicker to ask for.
+    pub fn rows(&self) -> u64 {
+        self.account.score.rows()
+    }
+
+    /// The score of the predictions made so far, each before its row's update. It may have to wait for another thread.
     pub fn score(&self) -> &Score {
         &self.account.score
     }
@@ -419,6 +428,7 @@ impl Training {
     pub fn checkpoint(&self) -> Model {
         let mut learner = self.account.learner.clone();
         learner.repeat(0);
+        learner.set_threads(1);
         Model { learner, encoder: Encoder::new(self.schema_so_far()), past: self.past.clone() }
     }
 

@@ -6,7 +6,9 @@
 
 use std::arch::x86_64::{__m128i, __m256i};
 
-use pulp::{Arch, cast, x86::V3};
+use pulp::{cast, x86::V3};
+
+use crate::scan::simd::Simd;
 
 /// A cell of this length, or any longer, has too many places.
 const TOO_LONG: usize = 17;
@@ -48,20 +50,11 @@ static FORMS: [[Form; 32]; TOO_LONG + 1] = {
 
 /// Reads the cells in fours, if the processor can, and gives the number that it has read.
 pub(super) fn read(text: &[u8], cells: &[[u32; 2]], point: u8, numbers: &mut [f64]) -> usize {
-    let (simd, Some(last_start)) =
-        (regretless_numerics::instruction_set(), text.len().checked_sub(16))
-    else {
-        return 0;
-    };
-    let simd = match simd {
-        Arch::V4(wider) => *wider,
-        Arch::V3(simd) => simd,
-        _ => return 0,
-    };
-    simd.vectorize(
+    Simd::run(
         #[inline(always)]
-        move || {
-            let (text, point) = (&text[..last_start + 16], cast([point; 32]));
+        move |Simd { avx2 }| {
+            let Some(simd) = avx2 else { return 0 };
+            let point = cast([point; 32]);
             // Two short loops overlap their rounds better than a long one.
             for (cells, numbers) in cells
                 .as_chunks()
@@ -81,9 +74,9 @@ pub(super) fn read(text: &[u8], cells: &[[u32; 2]], point: u8, numbers: &mut [f6
                     *numbers = fractions.quotients(simd);
                 }
             }
+            cells.len() / 4 * 4
         },
-    );
-    cells.len() / 4 * 4
+    )
 }
 
 /// Two cells, one in each half of a register.
@@ -105,7 +98,7 @@ impl Pair {
         point: __m256i,
     ) -> Self {
         let window = |start: u32| -> __m128i {
-            let start = (start as usize).min(text.len() - 16);
+            let start = start as usize;
             cast(<[u8; 16]>::try_from(&text[start..start + 16]).unwrap_or_default())
         };
         let bytes = avx._mm256_set_m128i(window(high[0]), window(low[0]));

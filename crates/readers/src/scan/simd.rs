@@ -1,0 +1,61 @@
+//! The choice between AVX2 and plain loops, made once for a kernel.
+//!
+//! AVX-512 is left to kernels that are written for it. Given it, the optimizer turns short chains of scalar steps into longer
+//! chains of vector ones.
+
+#[cfg(target_arch = "x86_64")]
+use pulp::{Arch, x86::V3};
+
+/// The instructions that a kernel may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Simd {
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) avx2: Option<V3>,
+}
+
+impl Simd {
+    /// Only those that every processor has.
+    pub(crate) const PLAIN: Self = Self {
+        #[cfg(target_arch = "x86_64")]
+        avx2: None,
+    };
+
+    /// Runs `kernel`, which must be `#[inline(always)]`, with the best that there are.
+    #[inline(always)]
+    pub(crate) fn run<T>(kernel: impl FnOnce(Self) -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        {
+            let avx2 = match regretless_numerics::instruction_set() {
+                Arch::V4(wider) => *wider,
+                Arch::V3(avx2) => avx2,
+                _ => return kernel(Self::PLAIN),
+            };
+            avx2.vectorize(
+                #[inline(always)]
+                move || kernel(Self { avx2: Some(avx2) }),
+            )
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        kernel(Self::PLAIN)
+    }
+
+    /// As [`marks`](super::marks::marks).
+    #[inline(always)]
+    pub(crate) fn marks<const K: usize>(self, block: &[u8; 64], sought: [u8; K]) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(V3 { avx2, .. }) = self.avx2 {
+            let mut marks = 0;
+            for (at, &half) in block.as_chunks::<32>().0.iter().enumerate() {
+                let mut are_sought = pulp::cast([0_u8; 32]);
+                for byte in sought {
+                    let are_equal =
+                        avx2._mm256_cmpeq_epi8(pulp::cast(half), pulp::cast([byte; 32]));
+                    are_sought = avx2._mm256_or_si256(are_sought, are_equal);
+                }
+                marks |= u64::from(avx2._mm256_movemask_epi8(are_sought) as u32) << (32 * at);
+            }
+            return marks;
+        }
+        super::marks::marks(block, sought)
+    }
+}
