@@ -57,15 +57,15 @@ pub fn has_room(bytes: usize) -> bool {
     std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }
 
-/// Room that is never touched costs nothing. So the room grows eightfold up to 2²¹ entries, and a
-/// million of them are never held twice.
+/// Room that is never touched costs nothing. So the room grows eightfold up to 2¹⁵ entries and then to 2²¹,
+/// and a million of them are never held twice.
 #[cold]
 fn relocate<T: Copy>(table: &mut Vec<T>, len: usize) -> Result<()> {
     let bits = usize::BITS - (len - 1).leading_zeros();
     let mut larger = Vec::new();
     let mut reserve = |bits| larger.try_reserve_exact(2_usize.saturating_pow(bits));
     // Under a cap on address space, it does cost.
-    let reserved = reserve(if bits < 21 { bits.next_multiple_of(3) } else { bits });
+    let reserved = reserve(if bits <= 15 { bits.next_multiple_of(3) } else { bits.max(21) });
     reserved.or_else(|_| reserve(bits)).map_err(|_| Error::OutOfMemory)?;
     prefer_huge_pages(larger.spare_capacity_mut());
     larger.extend_from_slice(table);

@@ -64,22 +64,23 @@ impl Grid {
         self.lines.clear();
     }
 
-    /// Adds the `record` on `line`, if it is regular and `is_data` says so of its first and last cell.
+    /// Adds the record at `start` on `line`, if it is regular and `is_data` says so of its first and last cell.
+    /// Gives the start of the next.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
         simd: Simd,
         page: Page<'_>,
-        record: Range<usize>,
+        start: usize,
         line: u64,
         is_data: impl FnOnce([&[u8]; 2]) -> bool,
-    ) -> bool {
+    ) -> Option<usize> {
         let starts = &mut self.starts[self.lines.len() * self.stride..][..self.stride + BLOCK];
-        let is_regular = find_starts(simd, page, record, starts) == Some(self.stride);
+        let is_regular = find_starts(simd, page, start, starts) == Some(self.stride);
         let cell = |position| &page.bytes[page.span(starts, position)];
         let is_taken = is_regular && is_data([cell(0), cell(self.stride - 2)]);
         self.lines.extend(is_taken.then_some(line));
-        is_taken
+        is_taken.then(|| starts[self.stride - 1] as usize)
     }
 
     /// Its rows, with the cells at the `numeric` positions read as decimals if there is a `mark`.
@@ -126,30 +127,28 @@ impl Page<'_> {
     }
 }
 
-/// Writes where each cell of `record` starts, and where another would. Gives their number, unless
+/// Writes where each cell of the line at `first` starts, and where another would. Gives their number, unless
 /// that leaves no block of room in `starts`, or the quotes are irregular.
 #[inline(always)]
-fn find_starts(
-    simd: Simd,
-    page: Page<'_>,
-    record: Range<usize>,
-    starts: &mut [u32],
-) -> Option<usize> {
-    let (mut count, mut first, mut quotes) = (1, record.start, Quotes::AT_START);
+fn find_starts(simd: Simd, page: Page<'_>, mut first: usize, starts: &mut [u32]) -> Option<usize> {
+    let (mut count, mut quotes) = (1, Quotes::AT_START);
     starts[0] = first as u32;
-    while first <= record.end {
-        let (block, rest) = (page.bytes[first..].first_chunk::<BLOCK>()?, record.end - first);
-        // The record's end counts as one more delimiter.
-        let end = if rest < BLOCK { 1_u64 << rest } else { 0 };
+    loop {
+        let block = page.bytes[first..].first_chunk::<BLOCK>()?;
+        // The line's end counts as one more delimiter.
+        let newlines = simd.marks(block, *b"\n");
+        let end = newlines & newlines.wrapping_neg();
         let within = end.wrapping_sub(1);
         let mut ends = simd.marks(block, [page.delimiter]) & within | end;
         if page.has_quotes {
             ends = quotes.outside(ends, simd.marks(block, *b"\"") & within, [0; 2])?;
         }
         count += flatten(ends, first as u32 + 1, starts.get_mut(count..)?.first_chunk_mut()?);
+        if end != 0 {
+            return quotes.are_closed().then_some(count);
+        }
         first += BLOCK;
     }
-    quotes.are_closed().then_some(count)
 }
 
 impl GridRows<'_> {
@@ -223,7 +222,8 @@ mod tests {
         let page =
             Page { text: &padded, bytes: padded.as_bytes(), delimiter: b',', has_quotes: true };
         let mut grid = Grid::new(width);
-        Simd::run(|simd| grid.push(simd, page, 2..2 + record.len(), 1, |_| true)).then(|| {
+        Simd::run(|simd| grid.push(simd, page, 2, 1, |_| true)).map(|next| {
+            assert_eq!(next, 3 + record.len());
             let rows = grid.rows(page, &[], None);
             let mut cells = Vec::new();
             (0..width).for_each(|at| {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Decoder, Error, Found, Projection, Result, RowSink, Storage, TableReader, Value, Visit,
-    input::{Chunk, Chunker, RawRecord, Syntax},
+    input::{Chunk, Chunker, RawRecord, RawRecords, Syntax},
     scan::{decimals::read_decimals, simd::Simd},
 };
 
@@ -125,7 +125,7 @@ struct Parser {
 impl Decoder<Chunk> for Parser {
     fn decode(&mut self, chunk: &Chunk, sink: &mut impl RowSink) -> Option<()> {
         let ((text, bytes), syntax, mut records) =
-            (chunk.text(), &self.splitter.syntax, chunk.records());
+            (chunk.text(), &self.splitter.syntax, chunk.cursor());
         let Some(text) = simdutf8::basic::from_utf8(text).ok().filter(|_| !syntax.is_aligned)
         else {
             return records.try_for_each(|record| self.decode_one(record, sink));
@@ -155,29 +155,21 @@ impl Parser {
         &mut self,
         simd: Simd,
         page: Page<'_>,
-        records: &mut impl Iterator<Item = RawRecord<'a>>,
+        records: &mut RawRecords<'a>,
     ) -> Option<RawRecord<'a>> {
         let name = self.splitter.names.first().map_or(&[][..], String::as_bytes);
         self.grid.clear();
         while !self.grid.is_full() {
-            let record = records.next()?;
-            let start = page.text.len() - record.onward.len();
+            let (line, left) = records.peek()?;
             // One that may be empty, or the header again, takes a closer look.
             let is_data = |[first, last]: [&[u8]; 2]| {
                 let first = trim(first);
                 let is_name = first == name || first.strip_prefix(b"# ") == Some(name);
                 !(is_name || first.is_empty() && trim(last).is_empty())
             };
-            if record.spans_lines
-                || !self.grid.push(
-                    simd,
-                    page,
-                    start..start + record.text.len(),
-                    record.line,
-                    is_data,
-                )
-            {
-                return Some(record);
+            match self.grid.push(simd, page, page.text.len() - left, line, is_data) {
+                Some(next) => records.pass_line(page.text.len() - next),
+                None => return records.next(),
             }
         }
         None

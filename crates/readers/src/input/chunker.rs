@@ -26,6 +26,11 @@ pub struct Chunk {
 impl Chunk {
     /// Its records.
     pub fn records(&self) -> impl Iterator<Item = RawRecord<'_>> {
+        self.cursor()
+    }
+
+    /// The same, for a parser that finds the ends of most records itself.
+    pub(crate) fn cursor(&self) -> RawRecords<'_> {
         RawRecords::framed(&self.buffer[..self.length], self.first_line, self.framing.clone())
     }
 

@@ -113,6 +113,20 @@ impl<'a> RawRecords<'a> {
     }
 }
 
+impl RawRecords<'_> {
+    /// The line of the next record, and the length of the text from its start on, unless there is none.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<(u64, usize)> {
+        (!self.rest.is_empty()).then(|| (self.line, unmarked(self.rest).len()))
+    }
+
+    /// Passes over that record, which is known to be one line, and to `leave` so many bytes.
+    #[inline(always)]
+    pub(crate) fn pass_line(&mut self, leave: usize) {
+        (self.rest, self.line) = (&self.rest[self.rest.len() - leave..], self.line + 1);
+    }
+}
+
 impl<'a> Iterator for RawRecords<'a> {
     type Item = RawRecord<'a>;
 

@@ -14,6 +14,7 @@ use crate::{
 impl Ensemble {
     /// An output's margin, with the features that have bounds cut off to them.
     pub(crate) fn predict(&self, output: usize, row: Row<'_>) -> f64 {
+        self.slots.of(output * self.settings.groups()).prefetch_each(row.upcoming());
         let add = |sum: f64, (index, value): (u32, f64)| {
             sum + value * self.weight(output, index as usize)
         };
