@@ -3,6 +3,7 @@
 use crate::{
     Names, OwnedValue, Value,
     cells::{CellRules, StoredRow},
+    scan::decimals::read_decimals,
 };
 
 /// What a source itself says of a column's type. Its first values settle the rest.
@@ -167,6 +168,26 @@ impl Cells {
         (0..self.rows()).map(move |row| self.get(position, row))
     }
 
+    /// What `read` makes of each of them. Texts that are plain decimals with a point are read in bulk instead, as
+    /// most of a wide table's are.
+    pub fn numbers(&self, position: usize, read: impl Fn(Value<'_>) -> f64) -> Vec<f64> {
+        let span = |cell: &Cell| match *cell {
+            Cell::Text(start, end) if start as usize + 16 <= self.text.len() => {
+                [start, end - start]
+            }
+            _ => [0; 2],
+        };
+        let cells =
+            self.columns.get(position).filter(|_| self.text.len() >= 16).into_iter().flatten();
+        let (spans, mut numbers): (Vec<_>, _) =
+            (cells.take(self.rows()).map(span).collect(), vec![f64::NAN; self.rows()]);
+        read_decimals(self.text.as_bytes(), &spans, b'.', &mut numbers[..spans.len()]);
+        for (row, number) in numbers.iter_mut().enumerate().filter(|it| it.1.is_nan()) {
+            *number = read(self.get(position, row));
+        }
+        numbers
+    }
+
     /// Those of them that are text.
     #[inline]
     pub fn texts(&self, position: usize) -> impl Iterator<Item = &str> {
@@ -210,5 +231,22 @@ impl Cells {
             self.lines.remove(row);
             self.columns.iter_mut().filter(|it| row < it.len()).for_each(|it| _ = it.remove(row));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Cells, Value};
+
+    #[test]
+    fn numbers_in_bulk_are_those_that_each_cell_has() {
+        let (mut cells, texts) =
+            (Cells::default(), ["1.5", "-20", "1e3", "x", "0.000001"].repeat(5));
+        texts.iter().for_each(|&text| cells.push_row(1, [Value::Text(text)].into_iter()));
+        cells.push_row(1, [Value::Number(7.0)].into_iter());
+        let read = |cell: Value<'_>| {
+            if let Value::Text(text) = cell { text.parse().unwrap_or(-1.0) } else { 7.0 }
+        };
+        assert_eq!(cells.numbers(0, read), cells.column(0).map(read).collect::<Vec<_>>());
     }
 }

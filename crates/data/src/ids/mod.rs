@@ -65,7 +65,9 @@ impl SharedIds {
         const CACHED_KEYS: u64 = 1 << 18;
         let ids = &self.flat[..];
         if keys.last().is_some_and(|last| (CACHED_KEYS..ids.len() as u64).contains(last)) {
-            keys.iter().for_each(|&key| table::prefetch(ids, key as usize));
+            for &key in keys {
+                table::prefetch(ids, key as usize);
+            }
         }
     }
 

@@ -78,18 +78,15 @@ impl Seeds {
     /// As [`Self::name_at_start_of`], and quicker if the part has at most eight bytes.
     #[inline(always)]
     pub(crate) fn short_name_at_start_of(&self, column: u16, text: &[u8], length: usize) -> Name {
-        match text.first_chunk().filter(|_| length <= 8) {
-            Some(&bytes) => {
-                let kept = KEPT[length].first_chunk().map_or(0, |&it| u64::from_ne_bytes(it));
-                self.name_of(
-                    u64::from_ne_bytes(bytes) & kept,
-                    u32::from(column) << LENGTH_BITS | length as u32,
-                )
-            }
-            None => {
-                std::hint::cold_path();
-                self.name_at_start_of(column.into(), text, length)
-            }
+        if let Some(&bytes) = text.first_chunk().filter(|_| length <= 8) {
+            let kept = KEPT[length].first_chunk().map_or(0, |&it| u64::from_ne_bytes(it));
+            self.name_of(
+                u64::from_ne_bytes(bytes) & kept,
+                u32::from(column) << LENGTH_BITS | length as u32,
+            )
+        } else {
+            std::hint::cold_path();
+            self.name_at_start_of(column.into(), text, length)
         }
     }
 
@@ -217,7 +214,9 @@ impl Names {
         const DISTANCE: usize = 64;
         let (buckets, Some(last)) = (&self.0[..], self.0.len().checked_sub(1)) else { return };
         let (first, later) = names.split_at(DISTANCE.min(names.len()));
-        first.iter().for_each(|&name| self.prefetch(name));
+        for &name in first {
+            self.prefetch(name);
+        }
         for (at, (&name, id)) in names.iter().zip(ids).enumerate() {
             if let Some(later) = later.get(at) {
                 table::prefetch(buckets, later.bucket as usize & last);

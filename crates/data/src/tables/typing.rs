@@ -89,8 +89,13 @@ impl<'a> Typing<'a> {
                     cell.number()
                 }
             };
-            notation.code =
-                self.sample.column(position).filter_map(number).collect::<Extremes>().rare_code();
+            notation.code = self
+                .sample
+                .numbers(position, |it| number(it).unwrap_or(f64::NAN))
+                .into_iter()
+                .filter(|it| !it.is_nan())
+                .collect::<Extremes>()
+                .rare_code();
             self.codes.extend(notation.code.map(|code| notices::code(name, code)));
         }
         Column::new(name, role).with_notation(notation)

@@ -133,7 +133,9 @@ impl Vocabulary {
                     self.latest.set(self.shared.clone());
                 }
                 self.shared.names.insert(SEEDS.name(column, part), id);
-                spelling.into_iter().for_each(|it| self.aliases.insert(it, id));
+                if let Some(spelling) = spelling {
+                    self.aliases.insert(spelling, id);
+                }
                 self.names += 1;
             }
         }

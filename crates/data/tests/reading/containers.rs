@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use arrow_array::{self as arrow, ArrayRef, RecordBatch, types::Int32Type};
 use parquet::{arrow::ArrowWriter, basic::Compression, file::properties::WriterProperties};
-use regretless_data::{Format, Layout};
+use regretless_data::{Format, Layout, Options};
 
-use crate::support::{Pass, train};
+use crate::support::{Pass, open, source, train};
 
 const TABLE: &str = "n,price,town,day,y\n1,0.35,Oslo,1970-01-02,true\n,-2,,1970-01-03,false\n";
 
@@ -68,6 +68,45 @@ fn parquet_reads_as_csv() {
     ];
     for codec in [Compression::UNCOMPRESSED, Compression::SNAPPY, Compression::LZ4_RAW] {
         read(parquet(columns.clone(), codec)).assert_same(&read(TABLE));
+    }
+}
+
+#[test]
+fn a_long_parquet_file_reads_as_csv_on_any_number_of_threads() {
+    let rows = || 0..20_000_i64;
+    let (number, count) =
+        (|at: i64| (at as f64).sin(), |at: i64| (at % 7 > 0).then_some(at * at % 1013));
+    // Some names fit in a view, and some do not.
+    let name =
+        |at: i64| (at % 5 > 0).then(|| format!("{}{}", "n".repeat(1 + at as usize % 19), at % 97));
+    let line = |at| {
+        format!(
+            "{},{},{},{}\n",
+            number(at),
+            count(at).map_or_else(String::new, |it| it.to_string()),
+            name(at).unwrap_or_default(),
+            at % 2
+        )
+    };
+    let columns: Vec<(_, ArrayRef)> = vec![
+        ("x", Arc::new(rows().map(number).collect::<arrow::Float64Array>())),
+        ("n", Arc::new(rows().map(count).collect::<arrow::Int64Array>())),
+        ("name", Arc::new(rows().map(name).collect::<arrow::StringArray>())),
+        ("y", Arc::new(rows().map(|at| at % 2).collect::<arrow::Int64Array>())),
+    ];
+    let (bytes, text) = (
+        parquet(columns, Compression::UNCOMPRESSED),
+        read(format!("x,n,name,y\n{}", rows().map(line).collect::<String>())),
+    );
+    assert!(bytes.len() > 3 << 16, "a smaller file gets fewer threads");
+    for threads in 1..=3 {
+        Pass::of(open(
+            source(&bytes),
+            Format::Csv,
+            Layout::new(),
+            Options::new().with_threads(threads),
+        ))
+        .assert_same(&text);
     }
 }
 

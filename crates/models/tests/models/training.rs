@@ -1,7 +1,7 @@
 //! What each method learns.
 
 use regretless_data::{Layout, Options};
-use regretless_models::{Input, Intercept, Method, Model, Settings, Training, fit};
+use regretless_models::{Input, Intercept, Method, Model, Objective, Settings, Training, fit};
 use regretless_oracles::Loss;
 
 use crate::support::*;
@@ -105,6 +105,31 @@ fn threads_do_not_change_the_model() {
         trained(Settings::new(), input).to_bytes().unwrap()
     });
     assert!(bytes[0] == bytes[1] && bytes[0] == bytes[2]);
+}
+
+#[test]
+fn a_score_is_the_same_on_a_thread_of_its_own_whenever_it_is_read() {
+    let input = libsvm(&examples(20_000, 7));
+    let kinds = [
+        Settings::new(),
+        Settings::new().with_objective(Objective::Softmax),
+        Settings::new().with_interval(0.8),
+    ];
+    for settings in kinds {
+        let [here, aside] = [1, 4].map(|threads| {
+            let input = input.clone().with_options(Options::new().with_threads(threads));
+            let (mut training, mut seen) =
+                (Training::new(settings.clone(), input).unwrap().with_plain(), Vec::new());
+            while training.advance((9000 - training.rows() % 9000) as usize).unwrap() {
+                if training.rows() % 9000 == 0 && training.rows() > 0 {
+                    assert_eq!(training.rows(), training.score().rows());
+                    seen.push(format!("{:?}", training.score()));
+                }
+            }
+            (seen, format!("{:?}", training.finish().unwrap().score()))
+        });
+        assert!(here.0.len() >= 2 && here == aside);
+    }
 }
 
 #[test]

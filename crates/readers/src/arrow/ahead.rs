@@ -10,8 +10,8 @@ pub(super) fn ahead<T: Send + 'static>(
     mut batches: impl Iterator<Item = T> + Send + 'static,
 ) -> io::Result<impl Iterator<Item = T> + Send> {
     let (sender, made) = mpsc::sync_channel(BATCHES);
-    let make = move || batches.try_for_each(|batch| sender.send(batch).ok());
-    let mut maker = Some(thread::Builder::new().name("decoder".into()).spawn(make)?);
+    let work = move || batches.try_for_each(|batch| sender.send(batch).ok());
+    let mut maker = Some(thread::Builder::new().name("decoder".into()).spawn(work)?);
     Ok(std::iter::from_fn(move || {
         made.recv()
             .ok()

@@ -221,7 +221,7 @@ fn head<'a>(record: RawRecord<'a>, words: &mut Words<'a>) -> Result<Line<'a>> {
     };
     while let Some(word) = words.next() {
         match position {
-            _ if word.iter().any(|&byte| byte == 0) => return Err(fault::not_text()),
+            _ if word.contains(&0) => return Err(fault::not_text()),
             _ if is_tag(word, words) => {
                 return words.next().map_or(Ok(line), |word| Err(fault::no_bar(Excerpt::of(word))));
             }

@@ -161,7 +161,11 @@ impl Numbers {
         first.any(|it| !amount(it, decimal).is_nan()).then(|| Self {
             position,
             decimal,
-            cells: sample.column(position).map(|it| amount(it, decimal)).collect(),
+            cells: if decimal.sure_mark() == Some(b'.') {
+                sample.numbers(position, |it| amount(it, decimal))
+            } else {
+                sample.column(position).map(|it| amount(it, decimal)).collect()
+            },
         })
     }
 }

@@ -47,18 +47,15 @@ impl Ensemble {
         let group = &mut self.groups[0];
         let batched = group.batched.as_ref().expect("only a batched member goes on alone");
         let (member, reach) = (batched.member, batched.usual_reach());
-        let (pull, curvature) = match loss
+        let (pull, curvature) = if let Some((gradients, curvatures, _)) = loss
             .rough_logistic([set.splat(margin as f32), set.splat(reach as f32)], margin)
             .filter(|_| is_plain)
         {
-            Some((gradients, curvatures, _)) => {
-                (gradients.lanes().0[0].into(), curvatures.lanes().0[0].into())
-            }
-            None => {
-                let (gradient, curvature) =
-                    loss.step_of(member, margin, reach, &mut group.spreads[member])?;
-                (gradient * group.spreads[member], curvature)
-            }
+            (gradients.lanes().0[0].into(), curvatures.lanes().0[0].into())
+        } else {
+            let (gradient, curvature) =
+                loss.step_of(member, margin, reach, &mut group.spreads[member])?;
+            (gradient * group.spreads[member], curvature)
         };
         self.add_to_batch((pull, curvature.min(MAX_GROWTH.into())));
         Ok(())

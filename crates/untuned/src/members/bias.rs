@@ -39,3 +39,37 @@ impl Bias {
         factors.solve(room) * curvature <= limit * self.squares
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::{Bias, Blocks, Factors};
+
+    /// The share of 1000 batches after which the bias is within chance, where each of 16 features is ±1 and
+    /// the first has a weight that is off by this `error`.
+    fn calm_share(error: f64) -> f64 {
+        let (mut random, mut bias, mut factors) =
+            (Xoshiro256PlusPlus::seed_from_u64(1), Bias::default(), Factors::default());
+        let (mut sign, mut room) = (|| if random.random() { 1.0 } else { -1.0 }, Blocks::default());
+        (0..16).for_each(|_| factors.grow(5000.0));
+        [&mut bias.gradient, &mut room].into_iter().for_each(|it| it.resize(16));
+        let mut is_calm = || {
+            let rows = [(); 128]
+                .map(|()| [(); 16].map(|()| sign()))
+                .map(|z| (3.0 * (sign() + error * z[0]), z));
+            let gradient: [f64; 16] =
+                std::array::from_fn(|at| rows.iter().map(|(pull, z)| pull * z[at]).sum());
+            bias.add(&gradient, rows.iter().map(|it| it.0));
+            bias.is_chance(&factors, 5000.0, &mut room)
+        };
+        (0..1000).filter(|_| is_calm()).count() as f64 / 1000.0
+    }
+
+    /// An error adds `16384·error²` to a statistic whose mean is 16, and whose limit is 48. That takes some 60 batches.
+    #[test]
+    fn a_bias_shows_once_it_passes_the_limit() {
+        assert!(calm_share(0.0) == 1.0 && calm_share(0.02) > 0.95 && calm_share(0.07) < 0.2);
+    }
+}

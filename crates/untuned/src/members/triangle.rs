@@ -158,6 +158,21 @@ fn add_to_band<const N: usize>(band: &mut [f64], first: usize, weights: [f64; N]
     }
 }
 
+/// `block` less each of the `sizes` times its row's block of number `at`. It stays in registers meanwhile.
+#[inline(always)]
+fn less_rows(
+    mut block: [f64; BLOCK],
+    sizes: &[f64],
+    rows: &[f64],
+    (at, stride): (usize, usize),
+) -> [f64; BLOCK] {
+    for (size, row) in sizes.iter().zip(rows.chunks_exact(stride)) {
+        let part = &row.as_chunks::<BLOCK>().0[at];
+        block = std::array::from_fn(|lane| block[lane] - size * part[lane]);
+    }
+    block
+}
+
 impl Factors {
     /// Becomes the factors of `matrix`, with the entry at each place of its diagonal raised to
     /// `least(place)`. No pivot is below `least_pivot`, as if the diagonal were larger still.
@@ -174,14 +189,21 @@ impl Factors {
         upper.width = width;
         upper.entries.resize(width * stride);
         pivots.clear();
+        let mut sizes = Vec::with_capacity(width);
         for row in 0..width {
             let (done, rest) = upper.entries.split_at_mut(row * stride);
             let (own, first) = (&mut rest[..stride], row / BLOCK * BLOCK);
             own.copy_from_slice(matrix.row(row));
             own[row] = own[row].max(least(row));
             let least_pivot = least_pivot.max(NOISE * own[row]);
-            for (earlier, pivot) in done.chunks_exact(stride).zip(&*pivots) {
-                subtract(&mut own[first..], pivot * earlier[row], &earlier[first..]);
+            sizes.clear();
+            sizes.extend(
+                done.chunks_exact(stride)
+                    .zip(&*pivots)
+                    .map(|(earlier, pivot)| pivot * earlier[row]),
+            );
+            for (at, block) in own.as_chunks_mut().0.iter_mut().enumerate().skip(first / BLOCK) {
+                *block = less_rows(*block, &sizes, done, (at, stride));
             }
             let pivot = own[row].max(least_pivot);
             own[..=row].fill(0.0);
@@ -199,15 +221,30 @@ impl Factors {
     /// Replaces a padded vector `b` with the `x` that solves `UᵀDU·x = b`, and gives `bᵀx`.
     #[inline(always)]
     pub(super) fn solve(&self, vector: &mut [f64]) -> f64 {
-        let (first, mut product) = (|row: usize| row / BLOCK * BLOCK, 0.0);
-        for (row, pivot) in self.pivots.iter().enumerate() {
-            let entry = vector[row];
-            subtract(&mut vector[first(row)..], entry, &self.upper.row(row)[first(row)..]);
-            product += entry * entry / pivot;
+        let (stride, mut product) = (self.upper.stride(), 0.0);
+        let bands = self.upper.entries.chunks(BLOCK * stride.max(1)).enumerate();
+        for (at, band) in bands.clone() {
+            let (done, rest) = vector.split_at_mut(at * BLOCK);
+            let own = rest.first_chunk_mut().expect("the vector is padded");
+            *own = less_rows(*own, done, &self.upper.entries, (at, stride));
+            for (place, row) in band.chunks_exact(stride).enumerate() {
+                let size = own[place];
+                subtract(own, size, &row[at * BLOCK..]);
+            }
         }
-        vector.iter_mut().zip(&self.pivots).for_each(|(entry, pivot)| *entry /= pivot);
-        for row in (0..self.pivots.len()).rev() {
-            vector[row] -= dot(&self.upper.row(row)[first(row)..], &vector[first(row)..]);
+        for (entry, pivot) in vector.iter_mut().zip(&self.pivots) {
+            (product, *entry) = (product + *entry * *entry / pivot, *entry / pivot);
+        }
+        for (at, band) in bands.rev() {
+            let (own, later) = vector[at * BLOCK..].split_at_mut(BLOCK);
+            // These do not wait for one another, as those within the block must.
+            for (entry, row) in own.iter_mut().zip(band.chunks_exact(stride)) {
+                *entry -= dot(&row[(at + 1) * BLOCK..], later);
+            }
+            for (place, row) in band.chunks_exact(stride).enumerate().rev() {
+                let terms = row[at * BLOCK..].iter().zip(&*own).skip(place + 1).rev();
+                own[place] = terms.fold(own[place], |rest, (factor, known)| rest - factor * known);
+            }
         }
         product
     }

@@ -218,3 +218,43 @@ fn count_unusual(slot: &mut Slot, index: u32, value: f64, far: &mut Vec<Entry>) 
     slot.pack(&scale);
     Some(value as f32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{
+        FULL, REMAINING, SCALE_LANE, Slot, TOLERATED, count_routine, count_unusual, counted,
+    };
+    use crate::lanes::Portable;
+
+    #[test]
+    fn routine_values_are_counted_as_their_twin_counts_them() {
+        let mut routine = 0;
+        for feature in 1..200 {
+            let mut slot = Slot::UNSEEN_PACKED;
+            for turn in 1..900 {
+                // A heavy tail, at a level that falls for some features.
+                let value = f64::from(feature * turn).tan() * f64::from(turn).powi(-(feature % 3));
+                let (size, tally) = (
+                    (value as f32 * slot.weights.0[SCALE_LANE]).abs(),
+                    slot.sums.0[SCALE_LANE].to_bits(),
+                );
+                if size <= TOLERATED as f32 && tally >= FULL + (1 << REMAINING) {
+                    slot.sums.0[SCALE_LANE] = f32::from_bits(counted(tally, size));
+                    continue;
+                }
+                let (mut quick, mut far) = (slot, Vec::new());
+                let z = count_unusual(&mut slot, 0, value, &mut far).unwrap();
+                if let Some((own, tally)) = count_routine(Portable, &mut quick, value, size, tally)
+                {
+                    quick.sums.0[SCALE_LANE] = f32::from_bits(tally);
+                    assert!(
+                        quick == slot && (own - z).abs() < 1e-6 && far.is_empty(),
+                        "{feature}, {turn}"
+                    );
+                    routine += 1;
+                }
+            }
+        }
+        assert!(routine > 1000);
+    }
+}

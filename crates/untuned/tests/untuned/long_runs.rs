@@ -59,6 +59,79 @@ fn is_quick(learner: &AutoLearner) -> bool {
     long_run["is_packed"] == true || !long_run["batched"].is_null()
 }
 
+fn rests(learner: &AutoLearner) -> bool {
+    serde_json::to_value(learner).unwrap()["long_run"]["batched"]["is_alone"] == true
+}
+
+#[test]
+fn members_that_rest_wake_when_the_weights_move() {
+    for loss in [Loss::LOGISTIC, Loss::SQUARED] {
+        let mut examples = table(loss, 3 * ROWS, 11);
+        examples[2 * ROWS..]
+            .iter_mut()
+            .for_each(|it| it.values[1..19].iter_mut().for_each(|value| *value = -*value));
+        let (before, after) = examples.split_at(2 * ROWS);
+        let (mut quick, mut exact) = (trained(loss, before), exact_learner(loss));
+        learn(&mut exact, loss, before);
+        let mut soon = quick.clone();
+        learn(&mut soon, loss, &after[..1000]);
+        assert!(rests(&quick) && !rests(&soon), "{loss}");
+        let [quick_loss, exact_loss] =
+            [&mut quick, &mut exact].map(|it| mean_loss(loss, after, &learn(it, loss, after)));
+        assert!(quick_loss < 1.1 * exact_loss, "{loss}: {quick_loss}, {exact_loss}");
+    }
+}
+
+#[test]
+fn members_rest_at_no_cost_unless_they_have_the_lead() {
+    for loss in [Loss::LOGISTIC, Loss::HINGE, Loss::SQUARED, Loss::ABSOLUTE, Loss::POISSON] {
+        let (mut examples, mut random) = (table(loss, 2 * ROWS, 12), Random::new(13));
+        for example in examples.iter_mut().filter(|_| loss == Loss::POISSON) {
+            example.label = random.count((0.3 * true_margin(example)).exp());
+        }
+        let (mut quick, mut exact) = (learner(loss), exact_learner(loss));
+        let [quick_loss, exact_loss] = [&mut quick, &mut exact]
+            .map(|it| mean_loss(loss, &examples, &learn(it, loss, &examples)));
+        // Under the hinge loss, the matrix is not ahead.
+        assert_eq!(rests(&quick), loss != Loss::HINGE, "{loss}");
+        assert!(quick_loss < 1.005 * exact_loss, "{loss}: {quick_loss}, {exact_loss}");
+    }
+}
+
+#[test]
+fn members_wake_when_the_matrix_has_no_room_for_a_feature() {
+    let (loss, mut examples) = (Loss::SQUARED, table(Loss::SQUARED, ROWS + 2000, 12));
+    let mut learner = trained(loss, &examples[..ROWS]);
+    assert!(rests(&learner));
+    for (example, turn) in examples[ROWS..].iter_mut().zip(0..) {
+        example.indices.push(100 + turn % 400);
+        example.values.push(1.0);
+        example.label += 3.0 * f64::from(turn % 400 == 399);
+    }
+    learn(&mut learner, loss, &examples[ROWS..]);
+    assert!(!rests(&learner) && learner.weights()[499] > 0.5);
+}
+
+#[test]
+fn threads_do_not_change_a_wide_matrix() {
+    let mut random = Random::new(15);
+    let mut draw = || {
+        labelled(
+            Example::new(&[(); 150].map(|()| random.normal()), 0.0),
+            Loss::SQUARED,
+            &mut random,
+        )
+    };
+    let examples: Vec<_> = (0..2000).map(|_| draw()).collect();
+    let [alone, shared] = [1, 3].map(|threads| {
+        let mut learner = learner(Loss::SQUARED);
+        learner.set_threads(threads);
+        learn(&mut learner, Loss::SQUARED, &examples);
+        learner
+    });
+    assert!(is_quick(&alone) && alone == shared);
+}
+
 #[test]
 fn a_table_ends_near_its_true_weights() {
     for loss in [Loss::LOGISTIC, Loss::SQUARED] {

@@ -101,7 +101,9 @@ impl Aside {
         let keep = move || {
             // A score never looks at the rows themselves.
             let (batch, schema) = (Batch::default(), Schema::new(Layout::new()));
-            inbox.iter().for_each(|rounds| score.observe(rounds.played(&batch, &schema, &task)));
+            for rounds in inbox {
+                score.observe(rounds.played(&batch, &schema, &task));
+            }
             score
         };
         Some(Self {

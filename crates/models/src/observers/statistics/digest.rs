@@ -84,7 +84,17 @@ fn weight_of(points: &[(f64, f64)]) -> f64 {
 }
 
 fn sort_and_join_equals(points: &mut Vec<(f64, f64)>) {
-    points.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
+    // Integers compare faster. This turns floats into ones of the same order, and back.
+    let flipped = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
+    let key = |number: f64| number.to_bits().cast_signed();
+    let flip = |points: &mut [(f64, f64)]| {
+        for (number, _) in points {
+            *number = f64::from_bits(flipped(key(*number)).cast_unsigned());
+        }
+    };
+    flip(points);
+    points.sort_unstable_by_key(|point| key(point.0));
+    flip(points);
     points.dedup_by(|next, kept| {
         kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
         next.0 == kept.0

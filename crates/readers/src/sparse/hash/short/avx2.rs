@@ -59,6 +59,9 @@ fn murmur(simd: V3, names: &ShortNames, seed: u32) -> __m256i {
         state =
             avx2._mm256_blendv_epi8(state, stirred, avx2._mm256_cmpgt_epi32(bits_left, splat(31)));
         bits_left = avx2._mm256_subs_epu16(bits_left, splat(32));
+        if simd.avx._mm256_testz_si256(bits_left, bits_left) != 0 {
+            break;
+        }
     }
     let state = avx2._mm256_mullo_epi32(
         folded::<16>(simd, avx2._mm256_xor_si256(state, lengths)),
