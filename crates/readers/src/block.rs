@@ -242,7 +242,9 @@ mod tests {
     fn numbers_in_bulk_are_those_that_each_cell_has() {
         let (mut cells, texts) =
             (Cells::default(), ["1.5", "-20", "1e3", "x", "0.000001"].repeat(5));
-        texts.iter().for_each(|&text| cells.push_row(1, [Value::Text(text)].into_iter()));
+        for text in texts {
+            cells.push_row(1, [Value::Text(text)].into_iter());
+        }
         cells.push_row(1, [Value::Number(7.0)].into_iter());
         let read = |cell: Value<'_>| {
             if let Value::Text(text) = cell { text.parse().unwrap_or(-1.0) } else { 7.0 }

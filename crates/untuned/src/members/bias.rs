@@ -54,7 +54,8 @@ mod tests {
             (Xoshiro256PlusPlus::seed_from_u64(1), Bias::default(), Factors::default());
         let (mut sign, mut room) = (|| if random.random() { 1.0 } else { -1.0 }, Blocks::default());
         (0..16).for_each(|_| factors.grow(5000.0));
-        [&mut bias.gradient, &mut room].into_iter().for_each(|it| it.resize(16));
+        bias.gradient.resize(16);
+        room.resize(16);
         let mut is_calm = || {
             let rows = [(); 128]
                 .map(|()| [(); 16].map(|()| sign()))
