@@ -233,8 +233,8 @@ impl AutoLearner {
         if self.ensemble.slots.is_packed() {
             full.to_mut().ensemble.unpack()?;
         }
-        if self.ensemble.groups[0].lone_member().is_some() {
-            full.to_mut().ensemble.wake();
+        if let Some(lone) = self.ensemble.groups[0].lone_member() {
+            full.to_mut().ensemble.share_out_weights(lone);
         }
         if self.ensemble.pooled.is_some() {
             full.to_mut().ensemble.unpool(temperatures)?;

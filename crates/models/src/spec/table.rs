@@ -128,7 +128,7 @@ pub(super) const TABLE: &[Setting] = &[
     run("skip_bad_rows", "--skip-bad-rows", Switch, |it, to| Ok(RunSettings { skip_bad_rows: to.is_on(), ..it }))
         .with_help("", "Count bad rows and go on, rather than stop at the first"),
     run("threads", "--threads", Count, |it, to| Ok(RunSettings { threads: to.size(), ..it })).not_in_python()
-        .with_help("N", "Parse on this many threads, and use as many on Parquet and wide tables; the model does not depend on it [default: one a core, up to 4]"),
+        .with_help("N", "Use up to this many threads for each stage that can; the model does not depend on it [default: one a core, up to 4]"),
 
     argument("validation", "--validate"),
     argument("id_column", "--id"),

@@ -31,6 +31,7 @@ impl Ensemble {
             // Beyond this, the range is rounding.
             if range > LEAST_SCALE.max(1e-12 * middle.abs()) && distance.abs() > FAR * range {
                 self.unpack()?;
+                self.wake();
                 self.restart_feature(index, distance * self.scale(index as usize).inverse);
                 self.features.origins.set(index, middle);
                 self.features.scales[index as usize] = Scale::new(range, YOUNG_WINDOWS - 1);

@@ -94,6 +94,9 @@ impl Ensemble {
     /// Scores the row's entries as they now are.
     #[inline(always)]
     pub(super) fn score_entries<S: Registers>(&mut self, set: S, upcoming: &[u32]) -> Result<()> {
+        if !self.round.0.row.far.is_empty() {
+            self.wake();
+        }
         let (manner, Round { row, coupled, scored, .. }) =
             ((upcoming, self.boost(), self.slots.is_packed()), &mut self.round.0);
         if let Some(batched) = &mut self.groups[0].batched {
@@ -165,7 +168,7 @@ impl Ensemble {
             }
         }
         if let Some(step) = batched_step {
-            self.add_to_batch(step);
+            self.add_to_batch(&loss, step);
         }
         if self.labels.rows.is_power_of_two() {
             self.review_quick_rounds();

@@ -1,8 +1,11 @@
 //! Quick rounds in which a batched matrix goes on alone, and all other members rest.
 //!
-//! They rest while it has most of the share, covers every feature, and shows no [bias](crate::members::bias).
-//! Steps for single rows pay only where the best weights move, which that would show. Meanwhile its weights stand
-//! for theirs, and the mixer hears nothing. When they wake, they start from its weights.
+//! Steps for single rows pay where the rows change. So the others rest only while the matrix has most of the share,
+//! covers every feature, and has long met nothing new. They wake at once for a far value, a change of scale, or
+//! [errors](crate::members::calm) unlike the earlier ones, and soon for a [bias](crate::members::bias).
+//!
+//! Meanwhile its weights stand for theirs, and the mixer hears nothing. They wake with their own, which nothing has outdated.
+//! Given its weights, they would all be wrong alike after a change, and the mixer would have no choice.
 
 use regretless_geometry::Result;
 use regretless_numerics::check;
@@ -10,7 +13,7 @@ use regretless_numerics::check;
 use super::{Ensemble, Pace, Round};
 use crate::{
     labels::normalized_loss::NormalizedLoss,
-    lanes::{LANES, Lanes, Register, Registers},
+    lanes::{Lanes, Register, Registers},
     members::{
         batched::{Coupled, LONGEST_BATCH},
         diagonal::MAX_GROWTH,
@@ -19,8 +22,7 @@ use crate::{
 
 /// The mixer leaves some share to any member that is nearly as good.
 const LEADING_SHARE: f64 = 0.75;
-/// Before this row, the shares may be luck.
-const FEWEST_ROWS: u64 = 4096;
+const CALM_ROWS: u32 = 4096;
 const ROWS_PER_REVIEW: u64 = 512;
 
 impl Ensemble {
@@ -57,15 +59,20 @@ impl Ensemble {
                 loss.step_of(member, margin, reach, &mut group.spreads[member])?;
             (gradient * group.spreads[member], curvature)
         };
-        self.add_to_batch((pull, curvature.min(MAX_GROWTH.into())));
+        self.add_to_batch(loss, (pull, curvature.min(MAX_GROWTH.into())));
         Ok(())
     }
 
     /// Gives the batched member the pull and the curvature of the row that was last written.
     #[inline(always)]
-    pub(super) fn add_to_batch(&mut self, step: (f64, f64)) {
-        if self.groups[0].batched.as_mut().is_some_and(|it| it.add_row(step, self.labels.rows)) {
+    pub(super) fn add_to_batch(&mut self, loss: &NormalizedLoss, step @ (pull, _): (f64, f64)) {
+        let Some(batched) = &mut self.groups[0].batched else { return };
+        let is_calm = batched.calm.add(pull, loss.size_of_error(self.round.0.mixed[0], pull));
+        if batched.add_row(step, self.labels.rows) {
             self.end_batch();
+        }
+        if !is_calm {
+            self.wake();
         }
     }
 
@@ -83,22 +90,26 @@ impl Ensemble {
         if rows % ROWS_PER_REVIEW < LONGEST_BATCH as u64
             && self.coupling.covers_all()
             && self.mixer.shares()[batched.member] >= LEADING_SHARE
-            && rows >= FEWEST_ROWS
+            && batched.calm.rows >= CALM_ROWS
         {
             if batched.is_unbiased() { batched.is_alone = true } else { self.wake() }
         }
     }
 
-    /// Has all members go on from where the lone one is, if they rest.
-    #[cold]
-    pub(crate) fn wake(&mut self) {
-        let group = &mut self.groups[0];
-        let Some(batched) = group.batched.as_mut().filter(|it| it.is_alone) else { return };
-        for &index in self.coupling.features() {
-            let weights = &mut self.slots.all_mut()[index as usize].weights;
-            *weights = Lanes::splat(weights.0[batched.member]);
+    /// Ends the calm, and with it any rest.
+    #[inline(always)]
+    pub(super) fn wake(&mut self) {
+        if let Some(batched) = &mut self.groups[0].batched {
+            (batched.calm.rows, batched.is_alone) = (0, false);
         }
-        (group.spreads, batched.is_alone) = ([group.spreads[batched.member]; LANES], false);
+    }
+
+    /// Wakes the others with the weights of the `lone` member, so that no prediction changes.
+    pub(crate) fn share_out_weights(&mut self, lone: usize) {
+        for slot in self.slots.all_mut() {
+            slot.weights = Lanes::splat(slot.weights.0[lone]);
+        }
+        self.wake();
     }
 
     /// Takes note that weights have been changed from outside a round.

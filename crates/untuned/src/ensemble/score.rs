@@ -61,6 +61,7 @@ impl Ensemble {
     #[inline(never)]
     fn follow_changes(&mut self) {
         self.round.0.dense.forget_scales();
+        self.wake();
         vectorized(
             #[inline(always)]
             || {
@@ -79,9 +80,6 @@ impl Ensemble {
                 }
             },
         );
-        if !self.coupling.covers_all() {
-            self.wake();
-        }
     }
 
     fn score_members(&mut self, upcoming: &[u32]) -> Result<()> {

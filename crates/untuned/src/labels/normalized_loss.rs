@@ -70,6 +70,12 @@ impl NormalizedLoss {
         if Family::Residual.has(self.loss.loss()) { self.loss.label() } else { 1.0 }
     }
 
+    /// How wrong a `margin` is, where it has this `pull`. A pull alone says that of classes and counts.
+    #[inline(always)]
+    pub(crate) fn size_of_error(&self, margin: f64, pull: f64) -> f64 {
+        if Family::Residual.has(self.loss.loss()) { margin - self.loss.label() } else { pull }.abs()
+    }
+
     /// The steps from each member's margin and reach `Σ size_j·z_j²`, which is how far a unit pull
     /// moves the margin. The members' spreads take in this row.
     #[inline(always)]

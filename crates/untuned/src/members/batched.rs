@@ -14,7 +14,7 @@
 use super::blocks::{BLOCK, Blocks, dot};
 use super::diagonal::{PRIORS, Slot};
 use super::triangle::{Factors, Triangle};
-use super::{bias::Bias, precision::Precision};
+use super::{bias::Bias, calm::Calm, precision::Precision};
 use crate::Buffer;
 use crate::lanes::vectorized;
 
@@ -29,6 +29,9 @@ const GROWTH: f64 = 1.4;
 /// Factors that have proved stale serve until the rows have grown by one part in this many.
 const PATIENCE: u64 = 32;
 
+/// The sums of a member that rests grow at most so many times as fast as those of the one that goes on.
+const MOST_MULTIPLE: f32 = 4.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BatchedNewton {
     /// The lane of its weights.
@@ -38,6 +41,7 @@ pub(crate) struct BatchedNewton {
     pub(crate) factors: Factors,
     pub(crate) progress: Progress,
     pub(crate) bias: Bias,
+    pub(crate) calm: Calm,
     /// Whether the other members rest. It then keeps up their sums.
     pub(crate) is_alone: bool,
     /// The pull and the curvature of each row of this batch.
@@ -98,6 +102,7 @@ impl BatchedNewton {
             factors,
             progress,
             bias: Bias::default(),
+            calm: Calm::default(),
             is_alone: false,
             steps,
             rows,
@@ -205,6 +210,9 @@ impl BatchedNewton {
     #[inline(always)]
     fn step(&mut self, coupled: &mut Coupled<'_>) {
         let (direction, stride) = (&mut *self.direction.0, self.precision.stride());
+        // The sums of members that rest grow as they have grown for the commonest feature.
+        let sums = coupled.slots[coupled.features[0] as usize].sums;
+        let multiples = sums.map(|sum| (sum / sums.0[self.member]).min(MOST_MULTIPLE));
         let batch = || self.rows.0.chunks_exact(stride).zip(&self.steps);
         for (at, block) in direction.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             let (mut sums, mut squares) = ([0.0; BLOCK], [0.0; BLOCK]);
@@ -221,7 +229,7 @@ impl BatchedNewton {
             for (&index, square) in
                 coupled.features[at * BLOCK..].iter().zip(squares).filter(|_| self.is_alone)
             {
-                coupled.slots[index as usize].add_to_sums(square);
+                coupled.slots[index as usize].add_to_sums(square, multiples);
             }
         }
         self.bias.add(direction, self.steps.iter().map(|it| it.0));

@@ -34,7 +34,7 @@ impl Bias {
     #[inline(always)]
     pub(super) fn is_chance(&self, factors: &Factors, curvature: f64, room: &mut [f64]) -> bool {
         room.copy_from_slice(&self.gradient);
-        // That is twice its mean, and more than five standard deviations above it.
+        // `χ²` in `n` degrees has the mean `n` and the variance `2n`, so this is over five standard deviations out.
         let limit = (2 * factors.pivots.len() + 16) as f64;
         factors.solve(room) * curvature <= limit * self.squares
     }

@@ -163,10 +163,10 @@ impl Slot {
         if intercept && index == 0 { Self::INTERCEPT } else { Self::UNSEEN }
     }
 
-    /// Adds a curvature to every sum. It is also what a squared gradient is on average.
+    /// Adds these `multiples` of a `curvature` to the sums.
     #[inline(always)]
-    pub(crate) fn add_to_sums(&mut self, curvature: f64) {
-        self.sums = self.sums + (curvature as f32).min(MAX_GROWTH);
+    pub(crate) fn add_to_sums(&mut self, curvature: f64, multiples: Lanes) {
+        self.sums = self.sums + multiples * (curvature as f32).min(MAX_GROWTH);
     }
 
     /// Restates the feature for its new scale.

@@ -6,6 +6,7 @@
 pub(crate) mod batched;
 pub(crate) mod bias;
 pub(crate) mod blocks;
+pub(crate) mod calm;
 pub(crate) mod close_columns;
 pub(crate) mod coupling;
 pub(crate) mod diagonal;

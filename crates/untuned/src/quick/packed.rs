@@ -191,7 +191,7 @@ fn count_routine(
         (is_tail & has_room & (size < FENCE as f32))
             .then(|| (single, counted(tally, 1.0) + (1 << ABOVE)))
     } else {
-        // A mean of 3 parts is clearly enough to keep the scale.
+        // The scale falls if the mean size is below about two 64ths of it, so three leave no doubt.
         let (keeps, next) =
             (tally & 0x7fff >= 3 * u32::from(WINDOWS[window as usize]), (window + 1).min(3));
         (keeps & !has_room & (size > 0.0)).then(|| {

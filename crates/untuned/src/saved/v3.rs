@@ -12,6 +12,7 @@ use crate::{
     members::{
         Group, MATRIX_MEMBERS,
         batched::{BatchedNewton, LONGEST_BATCH, Progress},
+        calm::Calm,
         coupling::Coupling,
         slots::SlotTable,
         triangle::{Factors, Triangle},
@@ -53,6 +54,7 @@ struct Batched {
     is_stale: bool,
     /// The gradient and the squared pulls of its bias.
     bias: (Vec<f64>, f64),
+    calm: Calm,
     is_alone: bool,
     /// The pull, the curvature and the `z` of each row that waits.
     rows: Vec<(f64, f64, Vec<f64>)>,
@@ -145,6 +147,7 @@ impl Batched {
             factored_at,
             is_stale,
             bias: (batched.bias.gradient[..batched.precision.width()].into(), batched.bias.squares),
+            calm: batched.calm,
             is_alone: batched.is_alone,
             rows: batched.steps.iter().enumerate().map(row).collect(),
         }
@@ -162,6 +165,7 @@ impl Batched {
             factored_at,
             is_stale,
             bias: (gradient, squares),
+            calm,
             is_alone,
             rows,
         } = self;
@@ -194,7 +198,7 @@ impl Batched {
             gradient.len() == width && gradient.iter().chain([&squares]).all(|it| !it.is_nan()),
         )?;
         batched.bias.gradient[..width].copy_from_slice(&gradient);
-        (batched.bias.squares, batched.is_alone) = (squares, is_alone);
+        (batched.bias.squares, batched.calm, batched.is_alone) = (squares, calm, is_alone);
         for (pull, curvature, row) in rows {
             require(
                 pull.is_finite()

@@ -8,7 +8,7 @@ use regretless_untuned::{AutoLearner, Merge, Shard};
 
 use crate::support::*;
 
-const ROWS: usize = 12_000;
+const ROWS: usize = 14_000;
 
 /// The weight of a feature in the true margin.
 fn true_weight(index: u32) -> f64 {
@@ -64,28 +64,46 @@ fn rests(learner: &AutoLearner) -> bool {
 }
 
 #[test]
-fn members_that_rest_wake_when_the_weights_move() {
+fn a_change_costs_members_that_rest_little_more_than_exact_ones() {
+    let changes: [fn(&mut Example, f64); 5] = [
+        |it, _| it.values[1..19].iter_mut().for_each(|value| *value = -*value),
+        |it, _| it.values[3] *= 1000.0,
+        |it, _| it.values[3] += 100.0,
+        |it, time| it.values[2] += 2.0 * (time / 50.0).sin(),
+        |it, time| it.values[2] += time / 3000.0,
+    ];
     for loss in [Loss::LOGISTIC, Loss::SQUARED] {
-        let mut examples = table(loss, 3 * ROWS, 11);
-        examples[2 * ROWS..]
-            .iter_mut()
-            .for_each(|it| it.values[1..19].iter_mut().for_each(|value| *value = -*value));
+        let examples = table(loss, 2 * ROWS + 6000, 11);
         let (before, after) = examples.split_at(2 * ROWS);
-        let (mut quick, mut exact) = (trained(loss, before), exact_learner(loss));
+        let (quick, mut exact) = (trained(loss, before), exact_learner(loss));
         learn(&mut exact, loss, before);
-        let mut soon = quick.clone();
-        learn(&mut soon, loss, &after[..1000]);
-        assert!(rests(&quick) && !rests(&soon), "{loss}");
-        let [quick_loss, exact_loss] =
-            [&mut quick, &mut exact].map(|it| mean_loss(loss, after, &learn(it, loss, after)));
-        assert!(quick_loss < 1.1 * exact_loss, "{loss}: {quick_loss}, {exact_loss}");
+        assert!(rests(&quick));
+        for (number, change) in changes.iter().enumerate() {
+            let (mut after, mut learners) = (after.to_vec(), [quick.clone(), exact.clone()]);
+            after.iter_mut().zip(0..).for_each(|(example, time)| change(example, time.into()));
+            // No learner foresees a change, and its first rows would outweigh all others.
+            let (first, later) = after.split_at(100);
+            for learner in &mut learners {
+                learn(learner, loss, first);
+            }
+            assert!(
+                number > 2 || !rests(&learners[0]),
+                "{loss}, {number}: the first three are abrupt"
+            );
+            let [quick_loss, exact_loss] =
+                learners.each_mut().map(|it| mean_loss(loss, later, &learn(it, loss, later)));
+            assert!(
+                !rests(&learners[0]) && quick_loss < 1.05 * exact_loss,
+                "{loss}, {number}: {quick_loss}, {exact_loss}"
+            );
+        }
     }
 }
 
 #[test]
 fn members_rest_at_no_cost_unless_they_have_the_lead() {
     for loss in [Loss::LOGISTIC, Loss::HINGE, Loss::SQUARED, Loss::ABSOLUTE, Loss::POISSON] {
-        let (mut examples, mut random) = (table(loss, 2 * ROWS, 12), Random::new(13));
+        let (mut examples, mut random) = (table(loss, 2 * ROWS, 11), Random::new(13));
         for example in examples.iter_mut().filter(|_| loss == Loss::POISSON) {
             example.label = random.count((0.3 * true_margin(example)).exp());
         }
@@ -99,7 +117,7 @@ fn members_rest_at_no_cost_unless_they_have_the_lead() {
 }
 
 #[test]
-fn members_wake_when_the_matrix_has_no_room_for_a_feature() {
+fn members_wake_for_new_features_and_learn_those_that_the_matrix_has_no_room_for() {
     let (loss, mut examples) = (Loss::SQUARED, table(Loss::SQUARED, ROWS + 2000, 12));
     let mut learner = trained(loss, &examples[..ROWS]);
     assert!(rests(&learner));
@@ -110,6 +128,19 @@ fn members_wake_when_the_matrix_has_no_room_for_a_feature() {
     }
     learn(&mut learner, loss, &examples[ROWS..]);
     assert!(!rests(&learner) && learner.weights()[499] > 0.5);
+}
+
+#[test]
+fn shards_that_rest_merge_into_a_better_model_than_either() {
+    let (loss, new) = (Loss::LOGISTIC, table(Loss::LOGISTIC, 20_000, 16));
+    let shards = [11, 12].map(|seed| trained(loss, &table(loss, 2 * ROWS, seed)));
+    let merged = Merge::new(shards.iter().map(Shard::new)).finish().unwrap();
+    assert!(
+        shards
+            .iter()
+            .all(|it| rests(it)
+                && held_out_loss(&merged, loss, &new) < held_out_loss(it, loss, &new))
+    );
 }
 
 #[test]

@@ -61,13 +61,17 @@ impl Reduction for Imputed {
         if !block.context.schema.has_columns() {
  return inner.learn(block, answers);
 }
-// Without blanks, the means need not stand still.
-        let is_whole = !(0..block.len()).any(|at| block.has_blanks(at));
-        for part in stretches(block, self.rows).filter(|_| !is_whole).chain(is_whole.then_some(block)) {
+if !(0..block.len()).any(|at| block.has_blanks(at)) {
+            // No row needs a mean, so all can be counted afterwards.
+            let (first, outcome) = (answers.len(), inner.learn(block, answers));
+            (0..answers.len() - first).for_each(|at| self.observe(|| block.features(at), block.context.schema));
+            return outcome;
+        }
+        for part in stretches(block, self.rows) {
             let first = answers.len();
             let outcome = self.with_filled_block(part, |filled| {
                 let outcome = inner.learn(filled, answers);
-                for at in (0..answers.len() - first).filter(|&at| !is_whole && part.has_blanks(at)) {
+                for at in (0..answers.len() - first).filter(|&at| part.has_blanks(at)) {
                     let (own, Features { indices, values, .. }) = (part.features(at).indices.len(), filled.features(at));
                     answers.set_imputed(first + at, indices[own..].iter().copied().zip(values[own..].iter().copied()));
                 }

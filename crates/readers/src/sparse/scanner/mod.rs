@@ -25,8 +25,9 @@ const WINDOW: usize = 1 << 13;
 const LONGEST_LINE: usize = 1 << 18;
 /// So many bytes must follow a window, since whole blocks are read.
 const MARGIN: usize = 2 * BLOCK;
-/// After so many lines in a row have been refused, none is tried for so many more.
-const REFUSALS: Range<u32> = 8..512;
+/// A file whose lines are all unusual should not pay for scanning. So after this many refusals in a row,
+/// no line is tried until they are the second number.
+const PAUSE: Range<u32> = 8..512;
 
 /// Counts the marked ones among many things, which come in groups of up to 64.
 #[derive(Clone, Copy, Default)]
@@ -76,13 +77,13 @@ impl Scanner {
         record: RawRecord<'_>,
         read: impl FnOnce(ScannedLine<'_>) -> Option<T>,
     ) -> Option<T> {
-        let is_tried = !REFUSALS.contains(&self.refusals);
+        let is_tried = !PAUSE.contains(&self.refusals);
         let offset = if is_tried { self.offset_of::<NAMES>(record) } else { None };
         let outcome = match offset {
             Some(offset) => read(ScannedLine { scanner: self, text: record.text, offset }),
             None => None,
         };
-        self.refusals = if outcome.is_some() { 0 } else { self.refusals % REFUSALS.end + 1 };
+        self.refusals = if outcome.is_some() { 0 } else { self.refusals % PAUSE.end + 1 };
         outcome
     }
 
