@@ -14,6 +14,10 @@ pub(crate) struct ShortNames {
     /// The first four bytes from the start of each, the next four, and so on.
     pub(crate) blocks: [[u32; GROUP]; 4],
     pub(crate) lengths: [u32; GROUP],
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        expect(dead_code, reason = "the plain twin reads the digits")
+    )]
     pub(crate) numbers: [u32; GROUP],
 }
 
