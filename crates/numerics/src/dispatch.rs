@@ -31,6 +31,17 @@ pub fn instruction_set() -> Arch {
     of_width(ALLOWED.load(Ordering::Relaxed))
 }
 
+/// The instructions of AVX2, if they are in force, for kernels that are written in them.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn avx2() -> Option<pulp::x86::V3> {
+    match instruction_set() {
+        Arch::V4(wider) => Some(*wider),
+        Arch::V3(set) => Some(set),
+        _ => None,
+    }
+}
+
 #[inline(always)]
 fn of_width(width: usize) -> Arch {
     match (width, Arch::new()) {

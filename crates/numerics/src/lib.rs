@@ -41,6 +41,8 @@ mod splitting;
 pub mod table;
 mod update;
 
+#[cfg(target_arch = "x86_64")]
+pub use dispatch::avx2;
 pub use dispatch::{instruction_set, on_each_instruction_set, vectorized};
 pub use elementary::{exp, larger, ln, reciprocal, smaller};
 pub use error::{Error, Result};

@@ -93,7 +93,6 @@ impl<'a> Typing<'a> {
                 .sample
                 .numbers(position, |it| number(it).unwrap_or(f64::NAN))
                 .into_iter()
-                .filter(|it| !it.is_nan())
                 .collect::<Extremes>()
                 .rare_code();
             self.codes.extend(notation.code.map(|code| notices::code(name, code)));

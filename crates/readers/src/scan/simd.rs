@@ -4,7 +4,10 @@
 //! chains of vector ones.
 
 #[cfg(target_arch = "x86_64")]
-use pulp::{Arch, x86::V3};
+use std::arch::x86_64::__m256i;
+
+#[cfg(target_arch = "x86_64")]
+use pulp::x86::V3;
 
 /// The instructions that a kernel may use.
 #[derive(Clone, Copy)]
@@ -24,18 +27,12 @@ impl Simd {
     #[inline(always)]
     pub(crate) fn run<T>(kernel: impl FnOnce(Self) -> T) -> T {
         #[cfg(target_arch = "x86_64")]
-        {
-            let avx2 = match regretless_numerics::instruction_set() {
-                Arch::V4(wider) => *wider,
-                Arch::V3(avx2) => avx2,
-                _ => return kernel(Self::PLAIN),
-            };
-            avx2.vectorize(
+        if let Some(avx2) = regretless_numerics::avx2() {
+            return avx2.vectorize(
                 #[inline(always)]
                 move || kernel(Self { avx2: Some(avx2) }),
-            )
+            );
         }
-        #[cfg(not(target_arch = "x86_64"))]
         kernel(Self::PLAIN)
     }
 
@@ -58,4 +55,11 @@ impl Simd {
         }
         super::marks::marks(block, sought)
     }
+}
+
+/// `number` in every lane.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(crate) fn splat(number: u32) -> __m256i {
+    pulp::cast([number; 8])
 }

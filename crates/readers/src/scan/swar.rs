@@ -21,7 +21,7 @@ impl Digits {
         is_index.then(|| (Self(digits.wrapping_shl(bits.wrapping_neg())), bits as usize / 8))
     }
 
-    /// Their number. A loop over it vectorizes.
+    /// Their number.
     #[inline(always)]
     pub(crate) fn value(self) -> u64 {
         let [high, low] = [self.0 as u32, (self.0 >> 32) as u32].map(|digits| {

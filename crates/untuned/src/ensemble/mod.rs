@@ -142,12 +142,12 @@ impl Ensemble {
         self.groups.len() / self.settings.groups()
     }
 
-    /// The features' statistics grow last, so that every feature they have has its weights.
     #[inline(always)]
     pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
         if dimension > self.dimension() { self.grow(dimension) } else { Ok(()) }
     }
 
+    /// The features' statistics grow last, so that every feature they have has its weights.
     fn grow(&mut self, dimension: usize) -> Result<()> {
         match &mut self.pooled {
             Some(pooled) => pooled.table.make_room(dimension)?,

@@ -3,19 +3,9 @@
 use std::arch::x86_64::{__m256, _CMP_LT_OQ};
 use std::ops::{Add, Div, Mul, Sub};
 
-use pulp::{Arch, cast, x86::V3};
+use pulp::{cast, x86::V3};
 
 use super::{Lanes, MANTISSA_BITS, Register, Registers};
-
-/// The instructions of AVX2, if they are in force.
-#[inline(always)]
-pub(crate) fn avx2() -> Option<V3> {
-    match regretless_numerics::instruction_set() {
-        Arch::V4(wider) => Some(*wider),
-        Arch::V3(set) => Some(set),
-        _ => None,
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(V3, __m256);

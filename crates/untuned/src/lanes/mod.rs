@@ -11,9 +11,9 @@ use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
-
 #[cfg(target_arch = "x86_64")]
-pub(crate) use self::avx2::avx2;
+pub(crate) use regretless_numerics::avx2;
+
 pub(crate) use self::register::{Portable, Register, Registers};
 
 #[cfg(not(target_arch = "x86_64"))]

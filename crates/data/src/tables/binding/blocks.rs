@@ -327,6 +327,7 @@ fn copy_categories(found: &[u32], (ids, values): (&mut [u32], &mut [f64])) -> (u
         if id == SharedIds::UNKNOWN {
             return (read, written);
         }
+        // `written` never exceeds `read`. Saying so spares the check of its bound.
         (ids[written.min(read)], values[read]) = (id, 1.0);
         written += usize::from(id != BLANK);
     }

@@ -22,7 +22,7 @@ use crate::{
     reductions::{Played, Rounds},
 };
 
-/// A score leaves once it has not been read for so many rows, and then gets so many at a time.
+/// A score leaves once it has not been read for so many rows, and then gets at least half as many at a time.
 const ROWS: usize = 4096;
 const PARCELS_AHEAD: usize = 4;
 

@@ -21,9 +21,9 @@ impl Imputed {
         let new_rows = shards.iter().map(|it| it.2).fold(0, u64::saturating_add);
         let mut columns = BTreeMap::<u32, Totals>::new();
         for &(imputer, ids, rows) in shards {
-            for (mean, &id) in
-                imputer.means.iter().filter_map(|(&it, mean)| Some((mean, ids.get(it as usize).filter(|&&id| id != u32::MAX)?)))
-            {
+            for (mean, &id) in imputer.means.iter().filter_map(|(&it, mean)| {
+                Some((mean, ids.get(it as usize).filter(|&&id| id != u32::MAX)?))
+            }) {
                 let present = imputer.counted.saturating_sub(mean.absent) as f64
                     / imputer.counted.max(1) as f64;
                 let (totals, rows) = (columns.entry(id).or_default(), present * rows as f64);

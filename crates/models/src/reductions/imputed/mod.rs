@@ -10,7 +10,9 @@ use regretless_geometry::Row;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::counting::{counts, stretches};
-use super::{Rewritten, Answers, Block, Context, Design, Features, Layer, Layers, Parts, Reduction, Stack};
+use super::{
+    Answers, Block, Context, Design, Features, Layer, Layers, Parts, Reduction, Rewritten, Stack,
+};
 use crate::Result;
 
 /// One of a column's two largest values is left out of its mean if it is this many times the third.
@@ -59,12 +61,13 @@ impl Reduction for Imputed {
         answers: &mut Answers,
     ) -> Result<()> {
         if !block.context.schema.has_columns() {
- return inner.learn(block, answers);
-}
-if !(0..block.len()).any(|at| block.has_blanks(at)) {
+            return inner.learn(block, answers);
+        }
+        if !(0..block.len()).any(|at| block.has_blanks(at)) {
             // No row needs a mean, so all can be counted afterwards.
             let (first, outcome) = (answers.len(), inner.learn(block, answers));
-            (0..answers.len() - first).for_each(|at| self.observe(|| block.features(at), block.context.schema));
+            (0..answers.len() - first)
+                .for_each(|at| self.observe(|| block.features(at), block.context.schema));
             return outcome;
         }
         for part in stretches(block, self.rows) {
@@ -72,8 +75,12 @@ if !(0..block.len()).any(|at| block.has_blanks(at)) {
             let outcome = self.with_filled_block(part, |filled| {
                 let outcome = inner.learn(filled, answers);
                 for at in (0..answers.len() - first).filter(|&at| part.has_blanks(at)) {
-                    let (own, Features { indices, values, .. }) = (part.features(at).indices.len(), filled.features(at));
-                    answers.set_imputed(first + at, indices[own..].iter().copied().zip(values[own..].iter().copied()));
+                    let (own, Features { indices, values, .. }) =
+                        (part.features(at).indices.len(), filled.features(at));
+                    answers.set_imputed(
+                        first + at,
+                        indices[own..].iter().copied().zip(values[own..].iter().copied()),
+                    );
                 }
                 outcome
             });
@@ -85,7 +92,9 @@ if !(0..block.len()).any(|at| block.has_blanks(at)) {
     }
 
     fn freeze(&self, frozen: &mut Stack, _: &[String]) {
-        frozen.push(Self { means: self.means.clone(), is_number: Vec::new(), known: 0, ..*self }.into());
+        frozen.push(
+            Self { means: self.means.clone(), is_number: Vec::new(), known: 0, ..*self }.into(),
+        );
     }
 
     fn merge(parts: &Parts<'_>, _: &mut Stack) -> Result<Option<Self>> {
@@ -109,7 +118,12 @@ impl Imputed {
         let Some(means) = means.filter(|_| !row.missing.is_empty()) else { return visit(row) };
         Rewritten::with(|filled| {
             filled.push(row.indices, row.values, means.fillings(row.missing));
-            visit(Features { indices: &filled.indices, values: &filled.values, missing: &[], ..row })
+            visit(Features {
+                indices: &filled.indices,
+                values: &filled.values,
+                missing: &[],
+                ..row
+            })
         })
     }
 

@@ -59,19 +59,26 @@ impl Reduction for Scalar {
             (block.context.settings, block.served.and_then(|it| it.members.as_ref()));
         let failed = |error| failed_step(error, settings);
         match &mut self.core {
-            Core::Auto(learner) => return block.each_row(|row, target| {
-                let loss = target.under(block.loss);
-                let margin = match served {
-                    Some(served) => learner.learn_served(row, &loss, served),
-                    None => learner.learn(row, &loss),
-                };
-                answers.push(margin.map_err(failed)?).doubt = learner.outliers().doubtful_last_row();
-                Ok(())
-            }),
-            // A step for each feature does not depend on how many there are.
-            Core::Sparse(learner) if settings.set.is_none() && !settings.implicit && learner.has_implicit_step() => {
+            Core::Auto(learner) => {
                 return block.each_row(|row, target| {
-                    answers.push(learner.learn(row, &target.under(block.loss)).map_err(failed)?.prediction());
+                    let loss = target.under(block.loss);
+                    let margin = match served {
+                        Some(served) => learner.learn_served(row, &loss, served),
+                        None => learner.learn(row, &loss),
+                    };
+                    answers.push(margin.map_err(failed)?).doubt =
+                        learner.outliers().doubtful_last_row();
+                    Ok(())
+                });
+            }
+            // A step for each feature does not depend on how many there are.
+            Core::Sparse(learner)
+                if settings.set.is_none() && !settings.implicit && learner.has_implicit_step() =>
+            {
+                return block.each_row(|row, target| {
+                    answers.push(
+                        learner.learn(row, &target.under(block.loss)).map_err(failed)?.prediction(),
+                    );
                     Ok(())
                 });
             }
@@ -83,8 +90,8 @@ impl Reduction for Scalar {
             if row.dimension() > capacity {
                 return Err(self.lack_of_room(settings));
             }
-                        answers.push(self.step(row, &loss, settings.implicit).map_err(failed)?);
-}
+            answers.push(self.step(row, &loss, settings.implicit).map_err(failed)?);
+        }
         Ok(())
     }
 

@@ -5,12 +5,8 @@ use std::arch::x86_64::__m256i;
 use pulp::{cast, x86::V3};
 
 use super::{GROUP, LONGEST_NAME, NO_NUMBER, ShortNames};
+use crate::scan::simd::splat;
 use crate::sparse::hash::{FINISHERS, SCRAMBLERS, STIRRER};
-
-#[inline(always)]
-fn splat(number: u32) -> __m256i {
-    cast([number; GROUP])
-}
 
 /// As [`ShortNames::hashes`].
 #[inline(always)]

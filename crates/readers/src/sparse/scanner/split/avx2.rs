@@ -8,6 +8,7 @@ use std::arch::x86_64::{__m128i, __m256i};
 use pulp::{cast, x86::V3};
 
 use super::Group;
+use crate::scan::simd::splat;
 use crate::sparse::hash::{GROUP, LONGEST_NAME};
 
 /// For each set of lanes, their numbers in order, a byte for each.
@@ -19,11 +20,6 @@ static CHOSEN: [u64; 256] = {
     }
     table
 };
-
-#[inline(always)]
-fn splat(number: u32) -> __m256i {
-    cast([number; GROUP])
-}
 
 /// As [`Group::of`].
 #[inline(always)]
