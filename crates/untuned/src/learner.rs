@@ -21,8 +21,8 @@ pub(crate) const LARGEST_START: f64 = 1e200;
 ///
 /// It runs AdaGrad and Newton learners with a range of steps, all implicit, and its weights are a
 /// mean of theirs that favours whichever has been predicting well. No single value, label or row
-/// weight can move it far. A row costs time in proportion to its non-zeros, and a feature takes 64
-/// or 80 bytes.
+/// weight can move it far. A row costs time in proportion to its non-zeros, and a feature takes 32
+/// to 80 bytes.
 ///
 /// If the rows have an intercept, say so with [`with_intercept`](Self::with_intercept).
 ///
@@ -187,10 +187,13 @@ impl AutoLearner {
         if times > 0 {
             self.warm_up = None;
             self.ensemble.forget_weights();
-            let Ensemble { groups, slots, pooled, settings, coupling, labels, .. } =
+            let Ensemble { groups, slots, pooled, cautious, settings, coupling, labels, .. } =
                 &mut self.ensemble;
             if let Some(pooled) = pooled {
                 return pooled.renew_priors(settings.intercept.into(), times);
+            }
+            if let Some(cautious) = cautious {
+                return cautious.renew_priors(settings.intercept.into(), times);
             }
             for (at, group) in groups.iter_mut().enumerate() {
                 let spared = slots.is_packed().then_some(SCALE_LANE);
@@ -230,7 +233,7 @@ impl AutoLearner {
     /// Itself, or a copy in which every member has its lane again. Pooled members get these `temperatures`.
     pub(crate) fn in_full(&self, temperatures: Temperatures) -> Result<Cow<'_, Self>> {
         let mut full = Cow::Borrowed(self);
-        if self.ensemble.slots.is_packed() {
+        if self.ensemble.slots.is_packed() || self.ensemble.cautious.is_some() {
             full.to_mut().ensemble.unpack()?;
         }
         if let Some(lone) = self.ensemble.groups[0].lone_member() {
@@ -242,7 +245,7 @@ impl AutoLearner {
         Ok(full)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_row(&self, row: Row<'_>) -> Result<()> {
         if self.ensemble.settings.intercept && row.entries().next() != Some((0, 1.0)) {
             return Err(Error::Incompatible("the row must start with the intercept, 1 at index 0"));

@@ -27,6 +27,8 @@
 //! 3. The label and the row's weight are bounded, and the loss is freed of the label's units.
 //! 4. Each member takes an implicit step, and the mixer moves their shares.
 
+mod block;
+mod cautious;
 mod ensemble;
 mod far_values;
 mod features;

@@ -1,6 +1,6 @@
 //! What goes down a stack of reductions.
 
-use std::ops::Range;
+use std::{iter::once, ops::Range};
 
 use regretless_data::{Batch, Example, Schema};
 use regretless_geometry::Row;
@@ -12,6 +12,8 @@ use crate::{Result, Settings};
 
 /// The state of fewer features than this stays in the cache, and needs no prefetching.
 const CACHED_FEATURES: usize = 512;
+/// So many rows stay in the cache between their check and their turn.
+const CHECKED_ROWS: usize = 24;
 
 /// Consecutive rows, with their targets.
 #[derive(Clone, Copy)]
@@ -36,6 +38,44 @@ enum Source<'a> {
     /// From this position on.
     Batch(&'a Batch, usize),
     One(Features<'a>),
+}
+
+/// A few rows of a block, which have been checked.
+pub(crate) struct Checked<'a, 'b> {
+    block: &'b Block<'a>,
+    /// The position of the first.
+    at: usize,
+    /// Their features, end to end, and where each row is among them.
+    all: Row<'a>,
+    spans: &'b [Range<usize>],
+    targets: &'a [Target],
+}
+
+impl<'a> Checked<'a, '_> {
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Row<'a>, &'a Target)> {
+        (0..self.spans.len()).map(
+            #[inline(always)]
+            |at| {
+                (
+                    self.all
+                        .part(self.spans[at].clone())
+                        .with_upcoming(self.block.look_ahead(self.at + at)),
+                    &self.targets[at],
+                )
+            },
+        )
+    }
+}
+
+/// Writes down the spans of some rows' features, and gives the rest.
+#[inline(always)]
+fn kept<'a>(
+    (indices, values, spans): (&'a [u32], &'a [f64], impl Iterator<Item = Range<usize>>),
+    room: &mut [Range<usize>],
+) -> (&'a [u32], &'a [f64]) {
+    room.iter_mut().zip(spans).for_each(|(place, span)| *place = span);
+    (indices, values)
 }
 
 /// What holds for a whole pass.
@@ -149,42 +189,60 @@ impl<'a> Block<'a> {
         self.features(at).row()
     }
 
-    /// Shows `visit` each row in turn, with its target. They are checked together, so the dimension of
-    /// each is that of all.
+    /// Shows `visit` its rows in turn, a few at a time. Those are checked together, so the dimension of each is that of all.
+    #[inline]
+    pub(crate) fn each_checked(
+        &self,
+        mut visit: impl FnMut(Checked<'a, '_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut spans = [const { 0..0 }; CHECKED_ROWS];
+        for (targets, at) in self.targets.chunks(CHECKED_ROWS).zip((0..).step_by(CHECKED_ROWS)) {
+            let (rows, spans) = (at..at + targets.len(), &mut spans[..targets.len()]);
+            let (indices, values) = match (self.rewritten, self.rows) {
+                (Some((own, first)), _) => {
+                    kept(own.features(first + rows.start..first + rows.end), spans)
+                }
+                (None, Source::Batch(batch, first)) => {
+                    kept(batch.features(first + rows.start..first + rows.end), spans)
+                }
+                (None, Source::One(row)) => {
+                    kept((row.indices, row.values, once(0..row.indices.len())), spans)
+                }
+            };
+            visit(Checked {
+                block: self,
+                at,
+                all: Row::from_distinct(indices, values)?,
+                spans,
+                targets,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The same for each row, with its target.
     #[inline]
     pub(crate) fn each_row(
         &self,
         mut visit: impl FnMut(Row<'a>, &Target) -> Result<()>,
     ) -> Result<()> {
-        /// So many rows stay in the cache between the check and their turn.
-        const ROWS: usize = 16;
-        let Source::Batch(batch, first) = self.rows else {
-            return visit(self.row(0)?, &self.targets[0]);
-        };
-        let is_cached = self.context.schema.features() < CACHED_FEATURES;
-        let upcoming = |position| if is_cached { &[] } else { batch.upcoming(position) };
-        if let Some((rows, own_first)) = self.rewritten {
-            let whole = rows.span(own_first..own_first + self.len());
-            let all =
-                Row::from_distinct(&rows.indices[whole.clone()], &rows.values[whole.clone()])?;
-            return self.targets.iter().enumerate().try_for_each(|(at, target)| {
-                let span = rows.span(own_first + at..own_first + at + 1);
-                visit(
-                    all.part(span.start - whole.start..span.end - whole.start)
-                        .with_upcoming(upcoming(first + at)),
-                    target,
-                )
-            });
-        }
-        for (targets, start) in self.targets.chunks(ROWS).zip((first..).step_by(ROWS)) {
-            let (indices, values, spans) = batch.features(start..start + targets.len());
-            let all = Row::from_distinct(indices, values)?;
-            for ((span, target), position) in spans.zip(targets).zip(start..) {
-                batch.prefetch(position + 2 * ROWS);
-                visit(all.part(span).with_upcoming(upcoming(position)), target)?;
+        self.each_checked(|rows| rows.iter().try_for_each(|(row, target)| visit(row, target)))
+    }
+
+    /// The features whose state is worth loading during the row at `at`. It starts loading a later row itself.
+    #[inline(always)]
+    fn look_ahead(&self, at: usize) -> &'a [u32] {
+        match self.rows {
+            Source::One(features) => features.upcoming,
+            Source::Batch(batch, first) => {
+                batch.prefetch(first + at + 2 * CHECKED_ROWS);
+                if self.context.schema.features() < CACHED_FEATURES {
+                    &[]
+                } else {
+                    batch.upcoming(first + at)
+                }
             }
         }
-        Ok(())
     }
 
     /// The loss of the row at `at`, as a function of its margin.

@@ -51,6 +51,19 @@ impl Rewritten {
         self.starts.push(self.indices.len());
     }
 
+    /// As [`Batch::features`](regretless_data::Batch::features).
+    #[inline]
+    pub(super) fn features(
+        &self,
+        rows: Range<usize>,
+    ) -> (&[u32], &[f64], impl Iterator<Item = Range<usize>>) {
+        let (all, first) = (self.span(rows.clone()), self.starts[rows.start]);
+        let spans = self.starts[rows.start..=rows.end]
+            .windows(2)
+            .map(move |it| it[0] - first..it[1] - first);
+        (&self.indices[all.clone()], &self.values[all], spans)
+    }
+
     /// Where the features of these `rows` are.
     #[inline]
     pub(super) fn span(&self, rows: Range<usize>) -> Range<usize> {

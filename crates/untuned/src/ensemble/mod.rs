@@ -5,6 +5,7 @@
 
 mod delay;
 mod origins;
+mod packing;
 mod pooling;
 mod quick_round;
 mod resting_round;
@@ -12,6 +13,7 @@ mod retirement;
 mod scalar_step;
 mod score;
 mod softmax_step;
+mod stretch;
 mod weights;
 
 use regretless_algorithms::{Charge, PolynomialWeights};
@@ -19,9 +21,10 @@ use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
 
 use self::retirement::RecentLosses;
-pub(crate) use self::retirement::Runs;
+pub(crate) use self::{retirement::Runs, stretch::Stretch};
 use crate::{
     Buffer,
+    cautious::CautiousMembers,
     features::{Entry, FeatureStatistics, NormalizedRow, levels::Levels, scale::Scale},
     labels::{LabelStatistics, normalized_loss::PerMember, target::Target},
     lanes::{Lanes, vectorized, with_registers},
@@ -48,6 +51,8 @@ pub(crate) struct Ensemble {
     pub(crate) slots: SlotTable,
     /// If there are any, they stand in for the groups, which then have no slots.
     pub(crate) pooled: Option<Box<PooledMembers>>,
+    /// If there are any, they stand in for the only group's slots, and for the scales.
+    pub(crate) cautious: Option<CautiousMembers>,
     pub(crate) mixer: PolynomialWeights,
     /// In quick rounds, what the mixer has yet to hear: each member's `Σ ℓ′(p)·(m − p)`.
     pub(crate) unmixed: PerMember,
@@ -115,6 +120,7 @@ impl Ensemble {
             groups: settings.drifts().map(new_group).collect(),
             slots: SlotTable::new(settings.groups(), settings.intercept),
             pooled: None,
+            cautious: None,
             mixer: PolynomialWeights::new(settings.members()).expect("there is a first group"),
             unmixed: PerMember::default(),
             recent_losses: RecentLosses::new(settings.groups()),
@@ -149,6 +155,9 @@ impl Ensemble {
 
     /// The features' statistics grow last, so that every feature they have has its weights.
     fn grow(&mut self, dimension: usize) -> Result<()> {
+        if let Some(cautious) = &mut self.cautious {
+            return cautious.make_room(dimension);
+        }
         match &mut self.pooled {
             Some(pooled) => pooled.table.make_room(dimension)?,
             None => self.slots.make_room(dimension)?,
@@ -159,16 +168,20 @@ impl Ensemble {
     /// One more than the largest feature that there is room for.
     #[inline(always)]
     pub(crate) fn dimension(&self) -> usize {
-        if self.slots.is_packed() { self.slots.all().len() } else { self.features.dimension() }
+        match &self.cautious {
+            Some(cautious) => cautious.records.len(),
+            None if self.slots.is_packed() => self.slots.all().len(),
+            None => self.features.dimension(),
+        }
     }
 
     /// The scale of a feature that there is room for.
     #[inline(always)]
     pub(crate) fn scale(&self, index: usize) -> Scale {
-        if self.slots.is_packed() {
-            self.slots.all()[index].scale()
-        } else {
-            self.features.scales[index]
+        match &self.cautious {
+            Some(cautious) => cautious.feature(index).1,
+            None if self.slots.is_packed() => self.slots.all()[index].scale(),
+            None => self.features.scales[index],
         }
     }
 

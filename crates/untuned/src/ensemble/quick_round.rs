@@ -5,13 +5,14 @@ use regretless_numerics::{check, table};
 
 use super::{Ensemble, Pace, Round};
 use crate::{
+    cautious::LEFT_OUT,
     features::Entry,
     labels::{
         normalized_loss::{NormalizedLoss, PerMember},
         target::Target,
     },
     lanes::{LANES, Lanes, Register, Registers},
-    members::diagonal::{Moves, Slot},
+    members::diagonal::Moves,
     quick::{
         SCALE_LANE, STAND_IN,
         dense::{DenseRow, Measured},
@@ -21,7 +22,7 @@ use crate::{
 };
 
 /// The shares stand still for so many rows, which the mixer takes as one round.
-const ROWS_PER_MIX: u64 = 8;
+pub(super) const ROWS_PER_MIX: u64 = LANES as u64;
 /// The member with the longest steps.
 const BOLDEST: usize = 3;
 
@@ -29,9 +30,15 @@ fn singles(entries: &[Entry]) -> impl Iterator<Item = (u32, f32)> {
     entries.iter().map(|entry| (entry.index, entry.single))
 }
 
+/// Adds a row on which the members had these `margins`, and the loss this `slope` at their `mean`.
+#[inline(always)]
+pub(super) fn add_regrets(unmixed: &mut PerMember, margins: &PerMember, mean: f64, slope: f64) {
+    *unmixed = std::array::from_fn(|it| unmixed[it] + slope * (margins[it] - mean));
+}
+
 impl Ensemble {
     #[inline(always)]
-    fn boost(&self) -> f32 {
+    pub(super) fn boost(&self) -> f32 {
         self.groups[0].diagonal.boost(&self.groups[0].spreads)
     }
 
@@ -45,6 +52,13 @@ impl Ensemble {
     /// As [`Self::score`].
     #[inline(always)]
     pub(super) fn score_quickly(&mut self, set: impl Registers, row: Row<'_>) -> Result<()> {
+        self.take_cautiously(set, &row)?;
+        self.score_taken(set, row)
+    }
+
+    /// The rest of that, once any cautious members have taken the row.
+    #[inline(always)]
+    pub(super) fn score_taken(&mut self, set: impl Registers, row: Row<'_>) -> Result<()> {
         self.round.0.pace = Pace::Quick;
         match self.score_in_one_loop(set, row)? {
             false => self.score_entries(set, row.upcoming())?,
@@ -61,6 +75,11 @@ impl Ensemble {
         let is_restless = self.is_restless();
         let (boost, Round { row: listed, dense, scored, pace, .. }) =
             (self.boost(), &mut self.round.0);
+        if let Some(cautious) = &mut self.cautious {
+            scored.totals = cautious.score(set, boost).lanes();
+            cautious.prefetch(row.upcoming());
+            return Ok(true);
+        }
         let features = self.coupling.features();
         table::grow(
             &mut scored.directions,
@@ -94,11 +113,17 @@ impl Ensemble {
     /// Scores the row's entries as they now are.
     #[inline(always)]
     pub(super) fn score_entries<S: Registers>(&mut self, set: S, upcoming: &[u32]) -> Result<()> {
+        let boost = self.boost();
+        if let Some(cautious) = &mut self.cautious {
+            cautious.restore(&self.round.0.row.far);
+            self.round.0.scored.totals = cautious.score(set, boost).lanes();
+            return self.mix_quickly(set);
+        }
         if !self.round.0.row.far.is_empty() {
             self.wake();
         }
         let (manner, Round { row, coupled, scored, .. }) =
-            ((upcoming, self.boost(), self.slots.is_packed()), &mut self.round.0);
+            ((upcoming, boost, self.slots.is_packed()), &mut self.round.0);
         if let Some(batched) = &mut self.groups[0].batched {
             self.coupling.partition(row.entries_mut(), coupled);
             let zeros = batched.next_row();
@@ -113,6 +138,13 @@ impl Ensemble {
         self.mix_quickly(set)
     }
 
+    #[inline(always)]
+    pub(super) fn single_shares(&self) -> Lanes {
+        let shares: &PerMember =
+            self.mixer.shares().first_chunk().expect("a group has a share for each lane");
+        Lanes::from_fn(|it| shares[it] as f32)
+    }
+
     /// Finds the mean of the members' margins.
     #[inline(always)]
     fn mix_quickly(&mut self, set: impl Registers) -> Result<()> {
@@ -122,10 +154,7 @@ impl Ensemble {
             margins = margins.with(set, SCALE_LANE, kept.0[STAND_IN]);
             *kept = margins.lanes();
         }
-        let shares: &PerMember =
-            self.mixer.shares().first_chunk().expect("a group has a share for each lane");
-        let mean = f64::from((margins * set.load(Lanes::from_fn(|it| shares[it] as f32))).sum());
-
+        let mean = f64::from((margins * set.load(self.single_shares())).sum());
         self.round.0.mixed[0] = self.groups[0].diagonal.unit
             * check::number("the mean prediction", "finite", mean, mean.is_finite())?;
         Ok(())
@@ -160,11 +189,9 @@ impl Ensemble {
             };
             let slope = mixer_weight
                 * slope.unwrap_or_else(|| self.labels.relative_slope(&loss.loss, mean));
-            self.unmixed = std::array::from_fn::<_, LANES, _>(|it| {
-                self.unmixed[it] + slope * (judged[it] - mean)
-            });
+            add_regrets(&mut self.unmixed, judged, mean, slope);
             if self.labels.rows.is_multiple_of(ROWS_PER_MIX) || is_restless {
-                self.mixer.update(&std::mem::take(&mut self.unmixed), 1.0)?;
+                self.move_shares()?;
             }
         }
         if let Some(step) = batched_step {
@@ -174,6 +201,18 @@ impl Ensemble {
             self.review_quick_rounds();
         }
         Ok(())
+    }
+
+    /// Tells the mixer what it has yet to hear.
+    #[inline(always)]
+    pub(super) fn move_shares(&mut self) -> Result<()> {
+        let mut unmixed = std::mem::take(&mut self.unmixed);
+        if self.cautious.is_some() {
+            // One that sleeps has done just as well as the mixture.
+            LEFT_OUT.into_iter().for_each(|lane| unmixed[lane] = 0.0);
+        }
+        self.mixer.update(&unmixed, 1.0)?;
+        self.heed_lookout()
     }
 
     #[inline(always)]
@@ -200,6 +239,7 @@ impl Ensemble {
             let factors = Lanes::splat(factor)
                 .with(SCALE_LANE, if self.slots.is_packed() { 1.0 } else { factor });
             self.slots.all_mut().iter_mut().for_each(|slot| slot.weights = slot.weights * factors);
+            self.cautious.iter_mut().for_each(|cautious| cautious.scale_weights(factor));
             self.forget_weights();
         }
     }
@@ -211,6 +251,10 @@ impl Ensemble {
         set: S,
         moves: Moves<S::Register>,
     ) -> Option<(f64, f64)> {
+        if let Some(cautious) = &mut self.cautious {
+            cautious.step(set, &moves);
+            return None;
+        }
         let (Round { row, coupled, dense, scored: Scored { directions, .. }, pace, .. }, group) =
             (&self.round.0, &self.groups[0]);
         let (is_packed, slots, entries) =
@@ -235,26 +279,5 @@ impl Ensemble {
         let [pull, curvature] =
             [moves.pulls.lanes(), moves.growths.lanes()].map(|it| f64::from(it.0[batched.member]));
         Some((unit * pull, curvature))
-    }
-
-    /// Moves the scales into the slots, if they fit.
-    #[cold]
-    pub(crate) fn pack(&mut self) {
-        if !self.slots.is_packed()
-            && self.features.origins.iter().len() == 0
-            && self.features.scales.iter().all(Slot::can_hold)
-        {
-            self.slots.pack(&std::mem::take(&mut self.features.scales));
-        }
-    }
-
-    /// Gives the scales their own table again, and every member its lane.
-    #[cold]
-    pub(crate) fn unpack(&mut self) -> Result<()> {
-        if self.slots.is_packed() {
-            table::reserve(&mut self.features.scales, self.slots.all().len())?;
-            self.slots.unpack(&mut self.features.scales);
-        }
-        Ok(())
     }
 }

@@ -9,7 +9,6 @@ use crate::{
     labels::normalized_loss::PerMember,
     lanes::LANES,
     members::{Group, MATRIX_MEMBERS, coupling::Coupling, full_matrix::FullMatrixNewton},
-    quick::SCALE_LANE,
 };
 
 /// A filter that covers all features, and at most this many, costs little and is never retired.
@@ -27,9 +26,6 @@ const FILTER_WORK: u64 = 1 << 23;
 const FEWEST_FILTERED_ROWS: u64 = 256;
 /// Classes whose mean loss is below this nearly separate. Their curvature falls too fast for early batches.
 const SEPARABLE: f64 = 0.15;
-
-/// The scales of fewer features than this stay in the cache.
-const PACKED_FEATURES: usize = 4096;
 
 /// Each member's loss since the last review.
 #[derive(Clone, Debug, PartialEq)]
@@ -168,16 +164,14 @@ impl Ensemble {
     }
 
     /// Ends the batches of a matrix that leaves features out, if the mixer has no use for it.
-    /// With none left, the slots are packed, unless the member that would go has the lead.
+    /// With none left, the members may be packed.
     #[cold]
     pub(super) fn review_quick_rounds(&mut self) {
         let (shares, covers_all) = (self.mixer.shares(), self.coupling.covers_all());
         self.groups[0].batched.take_if(|it| !covers_all && shares[it.member] == 0.0);
         if self.groups[0].batched.is_none() {
             self.coupling = Coupling::default();
-            if self.dimension() >= PACKED_FEATURES && shares[SCALE_LANE] < 0.5 {
-                self.pack();
-            }
+            self.pack();
         }
     }
 }

@@ -16,7 +16,11 @@ impl Ensemble {
     /// Finds the margins of a row that there is room for. Its values count towards the scales.
     pub(crate) fn score(&mut self, row: Row<'_>) -> Result<()> {
         if self.is_quick() {
-            return with_registers!(|set| self.score_quickly(set, row));
+            return with_registers!(|set| {
+                self.score_quickly(set, row)?;
+                self.keep_counts(set);
+                Ok(())
+            });
         }
         self.round.0.pace = Pace::Exact;
         self.normalize(row);

@@ -15,6 +15,7 @@ impl Ensemble {
     /// An output's margin, with the features that have bounds cut off to them.
     pub(crate) fn predict(&self, output: usize, row: Row<'_>) -> f64 {
         self.slots.of(output * self.settings.groups()).prefetch_each(row.upcoming());
+        self.cautious.iter().for_each(|cautious| cautious.prefetch(row.upcoming()));
         let add = |sum: f64, (index, value): (u32, f64)| {
             sum + value * self.weight(output, index as usize)
         };
@@ -52,6 +53,14 @@ impl Ensemble {
     ) -> PerMember {
         if let Some(pooled) = &self.pooled {
             return pooled.weights(position, index);
+        }
+        if let Some(cautious) = &self.cautious {
+            return cautious
+                .feature(index as usize)
+                .0
+                .weights
+                .0
+                .map(|it| self.groups[0].diagonal.unit * f64::from(it));
         }
         let mut weights =
             self.groups[position].weights(self.slots.of(position), index, &self.coupling, penalty);

@@ -3,10 +3,14 @@
 //! This is the iteration of [`Labelled`](regretless_oracles::Labelled), without branches and cut
 //! to one step. Eight calls of the exact solver would take longer than all the rest of a row.
 
+use regretless_numerics::coordinate::clamp;
+
 use crate::lanes::{Lanes, Register};
 
 /// Beyond this margin there is nothing to learn, and the squared probability would be subnormal.
 const SURE: f32 = 30.0;
+/// Squares of numbers up to this size fit single precision.
+pub(super) const SINGLE_RANGE: f64 = 1e15;
 
 /// The probability `q` that each member gives the wrong class after its step, which solves
 /// `q = 1/(1 + exp(margin + reach·q))`, to within 2%. The second result is `q·(1 − q)`.
@@ -39,6 +43,48 @@ pub(crate) fn rough_error_probabilities<R: Register>(margin: R, reach: R) -> [R;
     let rest = margin.exp() * scale + reach;
     let inverse = margin.filled(1.0) / (scale + rest);
     [scale * inverse, scale * inverse * (rest * inverse)]
+}
+
+/// The logistic loss of a row in single precision, or that of a row in each lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RoughLogistic<T> {
+    pub(crate) label: T,
+    pub(crate) weight: T,
+    pub(crate) offset: T,
+}
+
+impl RoughLogistic<f32> {
+    #[inline(always)]
+    pub(crate) fn new(label: f64, weight: f64, offset: f64) -> Self {
+        let single = |value: f64| clamp(value, (-SINGLE_RANGE, SINGLE_RANGE)) as f32;
+        Self { label: label as f32, weight: single(weight), offset: single(offset) }
+    }
+
+    /// The same in each lane of a register like this `pattern`.
+    #[inline(always)]
+    pub(crate) fn filling<R: Register>(self, pattern: R) -> RoughLogistic<R> {
+        RoughLogistic {
+            label: pattern.filled(self.label),
+            weight: pattern.filled(self.weight),
+            offset: pattern.filled(self.offset),
+        }
+    }
+}
+
+impl<R: Register> RoughLogistic<R> {
+    /// The gradients and the curvatures after rough steps from these `margins`, with these `reaches`.
+    #[inline(always)]
+    pub(crate) fn steps(&self, margins: R, reaches: R) -> [R; 2] {
+        let reaches = (reaches * self.weight).min(reaches.filled(SINGLE_RANGE as f32));
+        let [errors, variances] =
+            rough_error_probabilities((margins + self.offset) * self.label, reaches);
+        [errors * (self.weight * self.label * -1.0), variances * self.weight]
+    }
+
+    #[inline(always)]
+    pub(crate) fn slopes(&self, margins: R) -> R {
+        self.steps(margins, margins.filled(0.0))[0]
+    }
 }
 
 #[cfg(test)]

@@ -92,6 +92,17 @@ impl LabelStatistics {
         if Family::Count.has(loss) { self.spread } else { 1.0 }
     }
 
+    /// Counts a row of positive `weight`. Gives that, bounded, and its part in the total.
+    #[inline(always)]
+    pub(crate) fn weigh(&mut self, weight: f64) -> (f64, f64) {
+        self.rows = self.rows.saturating_add(1);
+        let candidate = Suspect { size: weight, withheld: 0.0, row: self.rows };
+        let is_usual = self.weight_fence.admit(candidate, WEIGHT_TOLERANCE).is_some();
+        let weight = if is_usual { weight } else { self.weight_fence.largest };
+        self.total_weight += weight;
+        (weight, weight / self.total_weight)
+    }
+
     /// Counts a row of positive `weight`, for which the mixture had the margin `mixed`, and bounds
     /// its influence. `trust` discounts it further. A label that far features explain is not wild.
     #[inline(always)]
@@ -102,12 +113,7 @@ impl LabelStatistics {
         mixed: f64,
         trust: Trust,
     ) -> NormalizedLoss {
-        self.rows = self.rows.saturating_add(1);
-        let candidate = Suspect { size: weight, withheld: 0.0, row: self.rows };
-        let is_usual = self.weight_fence.admit(candidate, WEIGHT_TOLERANCE).is_some();
-        let weight = if is_usual { weight } else { self.weight_fence.largest };
-        self.total_weight += weight;
-        let part = weight / self.total_weight;
+        let (weight, part) = self.weigh(weight);
         let discounted = trust.weight * part;
         if loss.loss().is_classification() {
             return NormalizedLoss {

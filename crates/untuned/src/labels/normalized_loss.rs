@@ -11,7 +11,7 @@ use regretless_oracles::{Labelled, Loss};
 
 use super::{
     family::{Family, power_of_amounts},
-    logistic::{implicit_error_probabilities, rough_error_probabilities},
+    logistic::{RoughLogistic, SINGLE_RANGE, implicit_error_probabilities},
 };
 use crate::{
     features::scale::LEAST_SCALE,
@@ -22,8 +22,6 @@ use crate::{
 /// differ. Two members aim this much further.
 pub(crate) const HINGE_CUSHIONS: [f64; LANES] = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 3.0, 1.0];
 const HINGE_SPAN: f64 = 2.0;
-/// Squares of numbers up to this size fit single precision.
-const SINGLE_RANGE: f64 = 1e15;
 
 /// The logarithm of a mean count is taken to be within this, so that its square stays moderate.
 pub(super) const LARGEST_LOG: f64 = 110.0;
@@ -144,20 +142,10 @@ impl NormalizedLoss {
         if !Family::Logistic.has(self.loss.loss()) {
             return None;
         }
-        let single = |value: f64| clamp(value, (-SINGLE_RANGE, SINGLE_RANGE)) as f32;
-        let (label, weight, offset) =
-            (self.loss.label() as f32, single(self.loss.weight()), single(self.loss.offset()));
-        let reaches = (reaches * weight).min(reaches.filled(SINGLE_RANGE as f32));
-        let [errors, variances] = rough_error_probabilities((margins + offset) * label, reaches);
-        let [error, _] = rough_error_probabilities(
-            margins.filled((mixed as f32 + offset) * label),
-            margins.filled(0.0),
-        );
-        Some((
-            errors * (-weight * label),
-            variances * weight,
-            (error.lanes().0[0] * (-weight * label)).into(),
-        ))
+        let loss = RoughLogistic::new(self.loss.label(), self.loss.weight(), self.loss.offset())
+            .filling(margins);
+        let [gradients, curvatures] = loss.steps(margins, reaches);
+        Some((gradients, curvatures, loss.slopes(margins.filled(mixed as f32)).lanes().0[0].into()))
     }
 
     /// The gradient and the curvature. A kink has none, so rows count as far as they are wrong.

@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use pulp::{cast, x86::V3};
 
-use super::{Lanes, MANTISSA_BITS, Register, Registers};
+use super::{Bits, LANES, Lanes, MANTISSA_BITS, Register, Registers};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(V3, __m256);
@@ -26,6 +26,103 @@ impl Registers for V3 {
     #[inline(always)]
     fn splat(self, value: f32) -> Avx2 {
         Avx2(self, self.avx._mm256_set1_ps(value))
+    }
+
+    #[inline(always)]
+    fn narrow(self, values: &[f64; LANES]) -> Avx2 {
+        let [low, high] = cast(*values);
+        Avx2(
+            self,
+            self.avx._mm256_set_m128(self.avx._mm256_cvtpd_ps(high), self.avx._mm256_cvtpd_ps(low)),
+        )
+    }
+}
+
+impl Avx2 {
+    /// The low halves of both, and the high ones.
+    #[inline(always)]
+    fn halves(self, other: Self) -> [Self; 2] {
+        let avx = self.0.avx;
+        [
+            Self(self.0, avx._mm256_permute2f128_ps::<0x20>(self.1, other.1)),
+            Self(self.0, avx._mm256_permute2f128_ps::<0x31>(self.1, other.1)),
+        ]
+    }
+
+    /// In each half, the first two lanes of both, and the last two.
+    #[inline(always)]
+    fn pairs(self, other: Self) -> [Self; 2] {
+        let avx = self.0.avx;
+        [
+            Self(self.0, avx._mm256_shuffle_ps::<0x44>(self.1, other.1)),
+            Self(self.0, avx._mm256_shuffle_ps::<0xee>(self.1, other.1)),
+        ]
+    }
+
+    /// In each half, the even lanes of both, and the odd ones.
+    #[inline(always)]
+    fn alternates(self, other: Self) -> [Self; 2] {
+        let avx = self.0.avx;
+        [
+            Self(self.0, avx._mm256_shuffle_ps::<0x88>(self.1, other.1)),
+            Self(self.0, avx._mm256_shuffle_ps::<0xdd>(self.1, other.1)),
+        ]
+    }
+
+    /// Transposes each half.
+    #[inline(always)]
+    fn transposed_halves([first, second, third, fourth]: [Self; 4]) -> [Self; 4] {
+        let (early, late) = (first.pairs(second), third.pairs(fourth));
+        let (low, high) = (early[0].alternates(late[0]), early[1].alternates(late[1]));
+        [low[0], low[1], high[0], high[1]]
+    }
+}
+
+#[inline(always)]
+fn added([left, right]: [Avx2; 2]) -> Avx2 {
+    left + right
+}
+
+impl Bits for Avx2 {
+    #[inline(always)]
+    fn with_bits(self, bits: u32) -> Self {
+        self.filled(f32::from_bits(bits))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(self.0, self.0.avx._mm256_and_ps(self.1, other.1))
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(self.0, self.0.avx._mm256_or_ps(self.1, other.1))
+    }
+
+    #[inline(always)]
+    fn add_bits(self, other: Self) -> Self {
+        Self(self.0, cast(self.0.avx2._mm256_add_epi32(cast(self.1), cast(other.1))))
+    }
+
+    #[inline(always)]
+    fn is_below(self, limit: Self) -> Self {
+        Self(self.0, cast(self.0.avx2._mm256_cmpgt_epi32(cast(limit.1), cast(self.1))))
+    }
+
+    #[inline(always)]
+    fn select(self, then: Self, otherwise: Self) -> Self {
+        Self(self.0, self.0.avx._mm256_blendv_ps(otherwise.1, then.1, self.1))
+    }
+
+    #[inline(always)]
+    fn marks(self) -> u8 {
+        self.0.avx._mm256_movemask_ps(self.1) as u8
+    }
+
+    #[inline(always)]
+    fn look_up<const FIRST: i32>(self, table: [u32; 4]) -> Self {
+        let positions = self.0.avx2._mm256_srli_epi32::<FIRST>(cast(self.1));
+        Self(self.0, self.0.avx._mm256_permutevar_ps(cast([table; 2]), positions))
     }
 }
 
@@ -87,6 +184,27 @@ impl Register for Avx2 {
             ._mm_add_ps(avx._mm256_castps256_ps128(self.1), avx._mm256_extractf128_ps::<1>(self.1));
         let twos = sse._mm_add_ps(fours, sse._mm_movehl_ps(fours, fours));
         sse._mm_cvtss_f32(sse._mm_add_ss(twos, sse._mm_shuffle_ps::<1>(twos, twos)))
+    }
+
+    #[inline(always)]
+    fn sums(all: [Self; LANES]) -> Self {
+        let early = added(added(all[0].halves(all[4])).pairs(added(all[1].halves(all[5]))));
+        let late = added(added(all[2].halves(all[6])).pairs(added(all[3].halves(all[7]))));
+        added(early.alternates(late))
+    }
+
+    #[inline(always)]
+    fn transposed(all: [Self; LANES]) -> [Self; LANES] {
+        let halves = [
+            all[0].halves(all[4]),
+            all[1].halves(all[5]),
+            all[2].halves(all[6]),
+            all[3].halves(all[7]),
+        ];
+        let low = Self::transposed_halves([halves[0][0], halves[1][0], halves[2][0], halves[3][0]]);
+        let high =
+            Self::transposed_halves([halves[0][1], halves[1][1], halves[2][1], halves[3][1]]);
+        [low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]]
     }
 }
 

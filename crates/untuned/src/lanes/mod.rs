@@ -5,6 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bits;
 mod register;
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
@@ -14,6 +15,7 @@ use bytemuck::{Pod, Zeroable};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use regretless_numerics::avx2;
 
+pub(crate) use self::bits::Bits;
 pub(crate) use self::register::{Portable, Register, Registers};
 
 #[cfg(not(target_arch = "x86_64"))]

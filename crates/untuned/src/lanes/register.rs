@@ -6,7 +6,7 @@
 use std::f32::consts::{LN_2, LOG2_E};
 use std::ops::{Add, Div, Mul, Sub};
 
-use super::{Lanes, MANTISSA_BITS};
+use super::{Bits, LANES, Lanes, MANTISSA_BITS};
 
 /// An instruction set.
 pub(crate) trait Registers: Copy {
@@ -18,11 +18,14 @@ pub(crate) trait Registers: Copy {
     fn load(self, lanes: Lanes) -> Self::Register;
 
     fn splat(self, value: f32) -> Self::Register;
+
+    /// The `values`, rounded to single precision.
+    fn narrow(self, values: &[f64; LANES]) -> Self::Register;
 }
 
 /// Eight numbers.
 pub(crate) trait Register:
-    Copy
+    Bits
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -55,6 +58,12 @@ pub(crate) trait Register:
 
     /// `((x₀ + x₄) + (x₂ + x₆)) + ((x₁ + x₅) + (x₃ + x₇))`.
     fn sum(self) -> f32;
+
+    /// The [sum](Self::sum) of each.
+    fn sums(all: [Self; LANES]) -> Self;
+
+    /// Lane `j` of register `i` becomes lane `i` of register `j`.
+    fn transposed(all: [Self; LANES]) -> [Self; LANES];
 
     /// The same, with one lane replaced.
     #[inline(always)]
@@ -99,6 +108,11 @@ impl Registers for Portable {
     #[inline(always)]
     fn splat(self, value: f32) -> Lanes {
         Lanes::splat(value)
+    }
+
+    #[inline(always)]
+    fn narrow(self, values: &[f64; LANES]) -> Lanes {
+        Lanes::from_fn(|lane| values[lane] as f32)
     }
 }
 
@@ -159,5 +173,15 @@ impl Register for Lanes {
     fn sum(self) -> f32 {
         let Self(it) = self;
         ((it[0] + it[4]) + (it[2] + it[6])) + ((it[1] + it[5]) + (it[3] + it[7]))
+    }
+
+    #[inline(always)]
+    fn sums(all: [Self; LANES]) -> Self {
+        Self::from_fn(|lane| all[lane].sum())
+    }
+
+    #[inline(always)]
+    fn transposed(all: [Self; LANES]) -> [Self; LANES] {
+        std::array::from_fn(|at| Self::from_fn(|lane| all[lane].0[at]))
     }
 }

@@ -64,7 +64,7 @@ impl SlotTable {
 
     /// Has each slot of the only group hold its scale. Without `scales`, they must do so already.
     pub(crate) fn pack(&mut self, scales: &[Scale]) {
-        self.slots.iter_mut().zip(scales).for_each(|(slot, scale)| slot.pack(scale));
+        self.slots.iter_mut().zip(scales).for_each(|(slot, scale)| *slot = slot.packed(scale));
         self.is_packed = true;
     }
 

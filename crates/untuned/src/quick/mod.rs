@@ -7,6 +7,7 @@
 pub(crate) mod dense;
 pub(crate) mod packed;
 pub(crate) mod sweeps;
+pub(crate) mod tally;
 
 /// The lane that holds the scale in a [`packed`] slot.
 pub(crate) const SCALE_LANE: usize = 6;

@@ -1,16 +1,7 @@
 //! Slots that hold their feature's scale, so that a sparse row touches one cache line for each.
 //!
 //! One member gives up its lane, and from then on repeats its neighbour. Where its weight was, the
-//! lane has one over the scale. Where its sum was, it has this tally of the scale's window:
-//!
-//! | Bits | Hold |
-//! | --- | --- |
-//! | 21 to 29 | the values that the window lacks, plus 4 |
-//! | 17 to 20 | its values above the scale |
-//! | 15 and 16 | which window it is |
-//! | 0 to 14 | the sum of its sizes, in 64ths of the scale |
-//!
-//! Those are the bits of a normal float, so they survive a step, which adds 0 to them.
+//! lane has one over the scale. Where its sum was, it has the scale's [tally](super::tally).
 
 use regretless_geometry::Row;
 use regretless_numerics::table;
@@ -18,62 +9,34 @@ use regretless_numerics::table;
 use super::{
     SCALE_LANE, STAND_IN,
     sweeps::{RoughSizes, Scored},
+    tally::{ABOVE, COUNT, KEEPING, NEXT, RANGE, ROUNDER, SUM, WINDOW, WITH_ROOM},
 };
 use crate::{
     features::{
-        Entry, FENCE, NormalizedRow, measure_unusual,
-        scale::{MANY_ABOVE, Scale, TOLERATED, WINDOWS, YOUNG_WINDOWS},
+        Entry, FENCE, NormalizedRow,
+        scale::{MANY_ABOVE, Scale, TOLERATED, YOUNG_WINDOWS},
     },
-    lanes::{Lanes, Register, Registers},
+    lanes::{Register, Registers},
     members::diagonal::{PRIORS, Slot, Totals},
 };
 
-/// A packed scale is within so many times 1, which leaves single precision room for its values.
-const RANGE: f64 = 1e25;
-const REMAINING: u32 = 21;
-const ABOVE: u32 = 17;
-const WINDOW: u32 = 15;
-/// The tally of a window that lacks nothing.
-const FULL: u32 = f32::MIN_POSITIVE.to_bits();
-/// Adding this to a size rounds it to 64ths, and leaves their number in the low bits.
-const ROUNDER: f32 = 131_072.0;
-const PARTS: f32 = 64.0;
-
 impl Slot {
-    pub(crate) const UNSEEN_PACKED: Self = Self {
-        weights: Lanes::ZERO.with(SCALE_LANE, f32::MAX),
-        sums: PRIORS.with(SCALE_LANE, f32::from_bits(FULL + ((WINDOWS[0] as u32) << REMAINING))),
-    };
+    pub(crate) const UNSEEN_PACKED: Self = Self::UNSEEN.packed(&Scale::UNSEEN);
 
-    /// Whether a slot can hold `scale`.
+    /// The same, with a `scale` that [can be packed](Scale::can_be_packed) in place of one member.
     #[inline(always)]
-    pub(crate) fn can_hold(scale: &Scale) -> bool {
-        scale.is_unseen() || (RANGE.recip()..=RANGE).contains(&scale.inverse)
-    }
-
-    /// Puts a scale that it [can hold](Self::can_hold) in place of one member.
-    #[inline(always)]
-    pub(crate) fn pack(&mut self, scale: &Scale) {
-        let tally = u32::from(scale.remaining) << REMAINING
-            | u32::from(scale.above) << ABOVE
-            | u32::from(scale.window) << WINDOW
-            | (scale.sum + ROUNDER).to_bits() & 0x7fff;
-        self.weights.0[SCALE_LANE] = (scale.inverse as f32).min(f32::MAX);
-        self.sums.0[SCALE_LANE] = f32::from_bits(FULL + tally);
+    pub(crate) const fn packed(self, scale: &Scale) -> Self {
+        let [inverse, tally] = scale.packed();
+        Self {
+            weights: self.weights.with(SCALE_LANE, inverse),
+            sums: self.sums.with(SCALE_LANE, tally),
+        }
     }
 
     /// The scale in a packed slot.
     #[inline(always)]
     pub(crate) fn scale(&self) -> Scale {
-        let (inverse, tally) =
-            (self.weights.0[SCALE_LANE], self.sums.0[SCALE_LANE].to_bits().wrapping_sub(FULL));
-        Scale {
-            inverse: if inverse == f32::MAX { Scale::UNSEEN.inverse } else { inverse.into() },
-            sum: f32::from(tally as u16 & 0x7fff) / PARTS,
-            remaining: (tally >> REMAINING) as u16,
-            above: (tally >> ABOVE & 0xf) as u8,
-            window: (tally >> WINDOW & 0x3) as u8,
-        }
+        Scale::unpacked([self.weights.0[SCALE_LANE], self.sums.0[SCALE_LANE]])
     }
 
     /// A packed slot with all eight members. The one that had no lane starts from its stand-in.
@@ -145,7 +108,7 @@ fn score_usual<S: Registers>(
             (value as f32 * slot.weights.0[SCALE_LANE], slot.sums.0[SCALE_LANE].to_bits());
         // The bits of a size order as it does, and those of 0 wrap around.
         let is_within = single.abs().to_bits().wrapping_sub(1) < (TOLERATED as f32).to_bits();
-        let (single, tally) = if is_within && tally >= FULL + (1 << REMAINING) {
+        let (single, tally) = if is_within && tally >= WITH_ROOM {
             (single, counted(tally, single.abs()))
         } else {
             std::hint::cold_path();
@@ -165,8 +128,7 @@ fn score_usual<S: Registers>(
 /// The `tally` with one more value, of about this `size` in scales.
 #[inline(always)]
 fn counted(tally: u32, size: f32) -> u32 {
-    tally
-        .wrapping_add((size + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits() + (1 << REMAINING)))
+    tally.wrapping_add((size + ROUNDER).to_bits().wrapping_add(COUNT))
 }
 
 /// As [`count_unusual`], for the commonest cases, which restate no weight. Gives the value's `z`, and the new tally.
@@ -178,7 +140,7 @@ fn count_routine(
     size: f32,
     tally: u32,
 ) -> Option<(f32, u32)> {
-    let (window, has_room) = (tally >> WINDOW & 0x3, tally >= FULL + (1 << REMAINING));
+    let (window, has_room) = (tally >> WINDOW & 0x3, tally >= WITH_ROOM);
     let single = size.copysign(value as f32);
     if slot.weights.0[SCALE_LANE] == f32::MAX {
         (RANGE.recip()..=RANGE).contains(&value.abs()).then_some(())?;
@@ -191,12 +153,8 @@ fn count_routine(
         (is_tail & has_room & (size < FENCE as f32))
             .then(|| (single, counted(tally, 1.0) + (1 << ABOVE)))
     } else {
-        // The scale falls if the mean size is below about two 64ths of it, so three leave no doubt.
-        let (keeps, next) =
-            (tally & 0x7fff >= 3 * u32::from(WINDOWS[window as usize]), (window + 1).min(3));
-        (keeps & !has_room & (size > 0.0)).then(|| {
-            (single, FULL + (u32::from(WINDOWS[next as usize]) << REMAINING | next << WINDOW))
-        })
+        let keeps = tally & SUM >= KEEPING[window as usize];
+        (keeps & !has_room & (size > 0.0)).then_some((single, NEXT[window as usize]))
     }
 }
 
@@ -205,25 +163,17 @@ fn count_routine(
 #[inline(never)]
 fn count_unusual(slot: &mut Slot, index: u32, value: f64, far: &mut Vec<Entry>) -> Option<f32> {
     let mut scale = slot.scale();
-    if scale.remaining == 0 {
-        // Sizes that the tally has rounded to 0 are taken to be like this one.
-        let size = (value.abs() * scale.inverse).min(0.5 / f64::from(PARTS));
-        scale.sum = scale.sum.max(f32::from(WINDOWS[usize::from(scale.window)]) * size as f32);
-    }
-    let (value, change) = measure_unusual(&mut scale, Entry::new(index, value), far);
-    Slot::can_hold(&scale).then_some(())?;
+    let (value, change) = scale.count_unpacked(Entry::new(index, value), far)?;
     if let Some(change) = change {
         slot.rescale(change);
     }
-    slot.pack(&scale);
-    Some(value as f32)
+    *slot = slot.packed(&scale);
+    Some(value)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        FULL, REMAINING, SCALE_LANE, Slot, TOLERATED, count_routine, count_unusual, counted,
-    };
+    use super::{SCALE_LANE, Slot, TOLERATED, WITH_ROOM, count_routine, count_unusual, counted};
     use crate::lanes::Portable;
 
     #[test]
@@ -238,7 +188,7 @@ mod tests {
                     (value as f32 * slot.weights.0[SCALE_LANE]).abs(),
                     slot.sums.0[SCALE_LANE].to_bits(),
                 );
-                if size <= TOLERATED as f32 && tally >= FULL + (1 << REMAINING) {
+                if size <= TOLERATED as f32 && tally >= WITH_ROOM {
                     slot.sums.0[SCALE_LANE] = f32::from_bits(counted(tally, size));
                     continue;
                 }

@@ -169,7 +169,9 @@ impl State<'_> {
         let mut ensemble = Ensemble::new(settings);
         let packed =
             self.groups.first().filter(|_| long_run.is_packed).map(|group| group.slots.len());
-        let (labels, dimension) = (self.labels, packed.unwrap_or(self.features.scales.len()));
+        let cautious = long_run.cautious.as_ref().map(|it| it.0.len());
+        let (labels, dimension) =
+            (self.labels, packed.or(cautious).unwrap_or(self.features.scales.len()));
         ensemble.features = self.features.restore(dimension)?;
         ensemble.labels = LabelStatistics {
             base: labels.base,
@@ -199,7 +201,7 @@ impl State<'_> {
             |(saved, drift): (Group<'_>, _)| saved.restore(members::Group::new(loss, drift), width);
         let slots: Vec<Vec<Slot>>;
         (ensemble.groups, slots) = groups.map(restore).collect::<Result<_>>()?;
-        let length = if long_run.pooled.is_some() { 0 } else { dimension };
+        let length = if long_run.pooled.is_some() || cautious.is_some() { 0 } else { dimension };
         require(dimension >= intercept.into() && slots.iter().all(|it| it.len() == length))?;
         ensemble.slots = SlotTable::from_groups(slots, intercept)?;
         ensemble.recent_losses.0 = self.recent_losses;

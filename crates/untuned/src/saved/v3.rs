@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{require, table::Table, within};
 use crate::{
+    cautious::CautiousMembers,
     ensemble::{Ensemble, Runs},
     features::levels::{Levels, MOST_COLUMNS},
     labels::normalized_loss::PerMember,
-    lanes::Lanes,
+    lanes::{LANES, Lanes},
     members::{
         Group, MATRIX_MEMBERS,
         batched::{BatchedNewton, LONGEST_BATCH, Progress},
@@ -32,6 +33,8 @@ pub(super) struct LongRun<'a> {
     pub(super) is_packed: bool,
     /// If there are any, the groups have no slots.
     pub(super) pooled: Option<Pooled<'a>>,
+    /// The records and the portions of cautious members. If there are any, the group has no slots, and the table of scales is empty.
+    pub(super) cautious: Option<(Table<'a, Lanes>, [f32; LANES])>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +73,10 @@ impl<'a> LongRun<'a> {
             is_packed: ensemble.slots.is_packed(),
             batched: ensemble.groups[0].batched.as_deref().map(Batched::of),
             pooled: ensemble.pooled.as_deref().map(Pooled::of),
+            cautious: ensemble
+                .cautious
+                .as_ref()
+                .map(|it| (Table::new(&it.records, 1), it.portions.0)),
         }
     }
 
@@ -83,11 +90,18 @@ impl<'a> LongRun<'a> {
             ensemble.start.resize(1, Vec::new());
             ensemble.start.extend(self.later_starts.into_iter().map(Table::into_records));
         }
-        if self.is_packed {
+        if self.is_packed || self.cautious.is_some() {
             let is_plain = ensemble.coupling == Coupling::default()
                 && ensemble.features.origins.iter().len() == 0;
             require(ensemble.is_quick() && is_plain && ensemble.features.scales.is_empty())?;
-            ensemble.slots.pack(&[]);
+            require(self.is_packed != self.cautious.is_some())?;
+            match self.cautious {
+                None => ensemble.slots.pack(&[]),
+                Some((records, portions)) => {
+                    ensemble.cautious =
+                        Some(CautiousMembers::new(records.into_records(), Lanes(portions)))
+                }
+            }
         }
         if let Some(batched) = self.batched {
             require(ensemble.is_quick() && batched.factored_at.1 <= ensemble.labels.rows)?;

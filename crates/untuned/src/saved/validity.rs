@@ -6,13 +6,14 @@ use super::{require, within};
 use crate::learner::LARGEST_START;
 use crate::{
     AutoLearner,
+    cautious::{CautiousMembers, PORTIONS},
     ensemble::Ensemble,
     features::scale::{self, LEAST_SCALE, MANY_ABOVE, WINDOWS},
     labels::fence,
     learner::MAX_DIMENSION,
     members::{
         self,
-        diagonal::Slot,
+        diagonal::{PRIORS, Slot},
         full_matrix::{FullMatrixNewton, LEAST_LEVERAGE},
     },
     pooled::{
@@ -43,12 +44,13 @@ pub(crate) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<(
         let is_valid = |slot: &Slot| {
             is_valid_slot(&slot.unpacked())
                 && is_valid_scale(&slot.scale())
-                && Slot::can_hold(&slot.scale())
+                && slot.scale().can_be_packed()
         };
         warm_up.is_none() && slots.all().iter().all(is_valid)
     } else {
         slots.all().iter().all(is_valid_slot)
     })?;
+    require(ensemble.cautious.iter().all(|it| warm_up.is_none() && are_valid_cautious(it)))?;
     require(ensemble.pooled.iter().all(|it| warm_up.is_none() && is_valid_pool(it, dimension)))?;
     require(ensemble.recent_losses.0.as_flattened().iter().all(|&it| within(it, 0.0, 1e300)))?;
     require(mixer.shares().len() == settings.members())?;
@@ -91,6 +93,17 @@ fn is_valid_group(group: &members::Group) -> bool {
     within(group.diagonal.unit, LEAST_SCALE, 1e200)
         && group.spreads.iter().all(|&spread| within(spread, LEAST_SCALE, 1e250))
         && group.matrices.iter().flatten().all(is_valid_matrix)
+}
+
+fn are_valid_cautious(members: &CautiousMembers) -> bool {
+    let is_valid = |(slot, scale): (Slot, scale::Scale)| {
+        is_valid_slot(&slot)
+            && slot.sums.0[0] >= PRIORS.0[0]
+            && is_valid_scale(&scale)
+            && scale.can_be_packed()
+    };
+    members.portions.0.iter().all(|it| (PORTIONS.0..=PORTIONS.1).contains(it))
+        && members.features().all(is_valid)
 }
 
 fn is_valid_pool(

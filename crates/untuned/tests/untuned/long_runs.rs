@@ -1,7 +1,6 @@
 //! Runs that are long enough for batches, dense rows and packed slots.
 
-use regretless_algorithms::{Charge, Scored, Scorer};
-use regretless_divergences::ElasticNet;
+use regretless_algorithms::{Scored, Scorer};
 use regretless_numerics::on_each_instruction_set;
 use regretless_oracles::Loss;
 use regretless_untuned::{AutoLearner, Merge, Shard};
@@ -56,7 +55,9 @@ fn cases() -> impl Iterator<Item = (Shape, Loss)> {
 /// Whether the saved form shows that no member is a filter any more.
 fn is_quick(learner: &AutoLearner) -> bool {
     let long_run = &serde_json::to_value(learner).unwrap()["long_run"];
-    long_run["is_packed"] == true || !long_run["batched"].is_null()
+    long_run["is_packed"] == true
+        || !long_run["batched"].is_null()
+        || !long_run["cautious"].is_null()
 }
 
 fn rests(learner: &AutoLearner) -> bool {
@@ -173,11 +174,6 @@ fn a_table_ends_near_its_true_weights() {
     }
 }
 
-/// A penalty too slight to matter keeps it to exact rounds.
-fn exact_learner(loss: Loss) -> AutoLearner {
-    learner(loss).with_penalty(ElasticNet::new(0.0, 1e-12).unwrap(), Charge::Once)
-}
-
 #[test]
 fn quick_rounds_lose_no_more_than_exact_ones() {
     for (shape, loss) in cases() {
@@ -239,26 +235,12 @@ fn a_value_that_no_packed_slot_can_hold_costs_little() {
     assert_within(0.005, held_out_loss(&learner, loss, &new), held_out_loss(&clean, loss, &new));
 }
 
-/// The same weights with no penalty, since penalized shards merge by another rule.
-fn unpenalized(learner: &AutoLearner) -> AutoLearner {
-    let mut saved = serde_json::to_value(learner).unwrap();
-    saved["state"]["settings"]["l2"] = 0.0.into();
-    serde_json::from_value(saved).unwrap()
-}
-
 #[test]
 fn quick_shards_merge_as_well_as_exact_ones() {
     for (shape, loss) in cases() {
         let (examples, new) = (shape(loss, 2 * ROWS, 9), shape(loss, 3000, 10));
-        let [quick, exact] = [learner(loss), exact_learner(loss)].map(|start| {
-            let mut shards = [start.clone(), start];
-            shards
-                .iter_mut()
-                .zip(examples.chunks(ROWS))
-                .for_each(|(shard, rows)| _ = learn(shard, loss, rows));
-            let shards = shards.each_ref().map(unpenalized);
-            held_out_loss(&Merge::new(shards.iter().map(Shard::new)).finish().unwrap(), loss, &new)
-        });
+        let [quick, exact] = [learner(loss), exact_learner(loss)]
+            .map(|start| held_out_loss(&merged_halves(start, loss, &examples), loss, &new));
         assert!(quick < 1.01 * exact, "{loss}: {quick}, {exact}");
     }
 }

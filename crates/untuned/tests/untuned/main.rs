@@ -1,5 +1,6 @@
 //! The default learner, tested from outside.
 
+mod cautious;
 mod cost;
 mod counts;
 mod drift;

@@ -3,10 +3,11 @@
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use regretless_divergences::ScalarLoss;
+use regretless_algorithms::Charge;
+use regretless_divergences::{ElasticNet, ScalarLoss};
 use regretless_geometry::Row;
 use regretless_oracles::Loss;
-use regretless_untuned::AutoLearner;
+use regretless_untuned::{AutoLearner, Merge, Shard};
 
 pub(crate) const LOSSES: [&str; 6] =
     ["logistic", "hinge", "squared", "absolute", "huber:0.5", "quantile:0.8"];
@@ -126,4 +127,25 @@ pub(crate) fn document(random: &mut Random) -> Example {
         .map(|&index| if index == 0 { 1.0 } else { 0.9 + 0.1 * random.uniform() })
         .collect();
     Example { indices, values, label: 0.0, weight: 1.0 }
+}
+
+/// A penalty too slight to matter keeps it to exact rounds.
+pub(crate) fn exact_learner(loss: Loss) -> AutoLearner {
+    learner(loss).with_penalty(ElasticNet::new(0.0, 1e-12).unwrap(), Charge::Once)
+}
+
+/// The same weights with no penalty, since penalized shards merge by another rule.
+fn unpenalized(learner: &AutoLearner) -> AutoLearner {
+    let mut saved = serde_json::to_value(learner).unwrap();
+    saved["state"]["settings"]["l2"] = 0.0.into();
+    serde_json::from_value(saved).unwrap()
+}
+
+/// The merge of two shards that have each gone on from `start`, on half of the `examples`.
+pub(crate) fn merged_halves(start: AutoLearner, loss: Loss, examples: &[Example]) -> AutoLearner {
+    let mut shards = [start.clone(), start];
+    for (shard, rows) in shards.iter_mut().zip(examples.chunks(examples.len() / 2)) {
+        learn(shard, loss, rows);
+    }
+    Merge::new(shards.each_ref().map(unpenalized).iter().map(Shard::new)).finish().unwrap()
 }

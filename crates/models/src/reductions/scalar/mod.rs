@@ -59,16 +59,23 @@ impl Reduction for Scalar {
             (block.context.settings, block.served.and_then(|it| it.members.as_ref()));
         let failed = |error| failed_step(error, settings);
         match &mut self.core {
-            Core::Auto(learner) => {
+            Core::Auto(learner) if let Some(served) = served => {
                 return block.each_row(|row, target| {
-                    let loss = target.under(block.loss);
-                    let margin = match served {
-                        Some(served) => learner.learn_served(row, &loss, served),
-                        None => learner.learn(row, &loss),
-                    };
+                    let margin = learner.learn_served(row, &target.under(block.loss), served);
                     answers.push(margin.map_err(failed)?).doubt =
                         learner.outliers().doubtful_last_row();
                     Ok(())
+                });
+            }
+            Core::Auto(learner) => {
+                return block.each_checked(|rows| {
+                    let rows = rows.iter().map(
+                        #[inline(always)]
+                        |(row, target)| (row, target.under(block.loss)),
+                    );
+                    learner
+                        .learn_each(rows, |margin, doubt| answers.push(margin).doubt = doubt)
+                        .map_err(failed)
                 });
             }
             // A step for each feature does not depend on how many there are.

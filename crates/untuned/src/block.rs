@@ -1,0 +1,82 @@
+//! Learning many rows in one call.
+
+use regretless_geometry::{Result, Row};
+use regretless_oracles::{Labelled, Loss};
+
+use crate::{
+    AutoLearner,
+    ensemble::Stretch,
+    labels::target::Target,
+    lanes::{Registers, with_registers},
+};
+
+impl AutoLearner {
+    /// As [`learn`](Self::learn) on each of the `rows` in turn, with the same results, and quicker in a long run on sparse
+    /// rows. `answer` is told each row's margin, and its number if that is [doubtful](Outliers::doubtful_last_row).
+    ///
+    /// ```
+    /// # use {regretless_geometry::Row, regretless_oracles::Loss, regretless_untuned::AutoLearner};
+    /// let (mut learner, mut margins) = (AutoLearner::new(Loss::LOGISTIC), Vec::new());
+    /// let row = Row::new(&[3], &[1.0])?;
+    /// learner.learn_each([(row, Loss::LOGISTIC.at(1.0)); 5], |margin, _| margins.push(margin))?;
+    /// assert!(margins[0] == 0.0 && margins[4] > 0.0);
+    /// # Ok::<(), regretless_untuned::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`learn`](Self::learn), for the first row without an answer. Those before it have been learned.
+    pub fn learn_each<'a>(
+        &mut self,
+        rows: impl IntoIterator<Item = (Row<'a>, Labelled)>,
+        mut answer: impl FnMut(f64, Option<u64>),
+    ) -> Result<()> {
+        let mut stretch = Stretch::default();
+        with_registers!(|set| {
+            let mut outcome = Ok(());
+            for (row, loss) in rows {
+                outcome = self.learn_next(set, (row, &loss), &mut stretch, &mut answer);
+                if outcome.is_err() {
+                    break;
+                }
+            }
+            self.end_stretch(&mut stretch, &mut answer).and(outcome)
+        })
+    }
+
+    #[inline(always)]
+    fn learn_next(
+        &mut self,
+        set: impl Registers,
+        (row, loss): (Row<'_>, &Labelled),
+        stretch: &mut Stretch,
+        answer: &mut impl FnMut(f64, Option<u64>),
+    ) -> Result<()> {
+        if self.ensemble.can_stretch(loss.weight()) {
+            let target = Target::of_loss(loss, Loss::LOGISTIC)?;
+            self.check_row(row)?;
+            self.ensemble.make_room(row.dimension())?;
+            self.ensemble.play_in_stretch(set, (row, &target), stretch, &mut |margin| {
+                answer(margin, None)
+            })?;
+            return self.ensemble.follow_levels(row);
+        }
+        self.end_stretch(stretch, answer)?;
+        answer(self.learn(row, loss)?, self.outliers().doubtful_last_row());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_stretch(
+        &mut self,
+        stretch: &mut Stretch,
+        answer: &mut impl FnMut(f64, Option<u64>),
+    ) -> Result<()> {
+        if stretch.is_empty() {
+            return Ok(());
+        }
+        with_registers!(|set| self
+            .ensemble
+            .end_stretch(set, stretch, &mut |margin| answer(margin, None)))
+    }
+}

@@ -1,0 +1,107 @@
+//! How tightly a long run on sparse rows keeps its members: in [packed](crate::quick::packed) slots, or as the
+//! [cautious](crate::cautious) ones alone.
+
+use regretless_algorithms::PolynomialWeights;
+use regretless_geometry::{Result, Row};
+use regretless_numerics::table;
+
+use super::Ensemble;
+use crate::{
+    cautious::{CAUTIOUS, CautiousMembers, LEFT_OUT, LOOKOUT},
+    features::scale::Scale,
+    lanes::Registers,
+    members::{diagonal::Moves, slots::SlotTable},
+    quick::SCALE_LANE,
+};
+
+/// The scales of fewer features than this stay in the cache.
+const PACKED_FEATURES: usize = 4096;
+/// The cautious members go on alone if they have this share, after so many rows. Sooner, short steps lead on any rows.
+const LEADING_SHARE: f64 = 0.85;
+const LEAST_ROWS: u64 = 8192;
+/// While this one of them has most of the share, the best steps lie between its own and those of one that would go.
+const BRISKEST: usize = CAUTIOUS[1];
+/// The others come back if their lookout gets this share.
+const ALARMING_SHARE: f64 = 0.1;
+
+impl Ensemble {
+    fn share_of(&self, lanes: &[usize]) -> f64 {
+        lanes.iter().map(|&lane| self.mixer.shares()[lane]).sum()
+    }
+
+    /// A mixer in which the members in these `lanes` have no share, but would gain one as soon as they did well.
+    fn mixer_without(&self, lanes: &[usize]) -> Result<PolynomialWeights> {
+        let (mut regrets, squares): (Vec<_>, Vec<_>) = self.mixer.sums().unzip();
+        lanes.iter().for_each(|&lane| regrets[lane] = 0.0);
+        PolynomialWeights::from_sums(&regrets, &squares)
+    }
+
+    /// Leaves out members that have lost, if the features are many. There must be no matrix.
+    #[cold]
+    pub(super) fn pack(&mut self) {
+        if self.features.dimension() >= PACKED_FEATURES
+            && self.share_of(&[SCALE_LANE]) < 0.5
+            && self.features.origins.iter().len() == 0
+            && self.features.scales.iter().all(Scale::can_be_packed)
+        {
+            self.slots.pack(&std::mem::take(&mut self.features.scales));
+        }
+        // Without the memory for it, all go on as they are.
+        if self.slots.is_packed()
+            && self.share_of(&CAUTIOUS) >= LEADING_SHARE
+            && self.labels.rows >= LEAST_ROWS
+            && self.share_of(&[BRISKEST]) < 0.5
+            && let Ok(mixer) = self.mixer_without(&LEFT_OUT)
+            && let Ok(cautious) = CautiousMembers::from_packed(self.slots.all())
+        {
+            (self.cautious, self.slots, self.mixer) =
+                (Some(cautious), SlotTable::new(1, false), mixer);
+        }
+    }
+
+    /// Brings back the members with longer steps, once those pay.
+    #[inline(always)]
+    pub(super) fn heed_lookout(&mut self) -> Result<()> {
+        if self.cautious.is_some() && self.share_of(&[LOOKOUT]) > ALARMING_SHARE {
+            self.recall_members()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn recall_members(&mut self) -> Result<()> {
+        if let Some(cautious) = &self.cautious {
+            self.slots = SlotTable::from_groups(vec![cautious.to_packed()?], false)?;
+            self.slots.pack(&[]);
+            self.cautious = None;
+        }
+        Ok(())
+    }
+
+    /// Gives the scales their own table again, and every member its lane.
+    #[cold]
+    pub(crate) fn unpack(&mut self) -> Result<()> {
+        self.recall_members()?;
+        if self.slots.is_packed() {
+            table::reserve(&mut self.features.scales, self.slots.all().len())?;
+            self.slots.unpack(&mut self.features.scales);
+        }
+        Ok(())
+    }
+
+    /// Has any cautious members take a row. If they cannot, all members are unpacked.
+    #[inline(always)]
+    pub(super) fn take_cautiously(&mut self, set: impl Registers, row: &Row<'_>) -> Result<()> {
+        let Some(cautious) = &mut self.cautious else { return Ok(()) };
+        if cautious.take(set, row, self.round.0.row.restart(0).1)? { Ok(()) } else { self.unpack() }
+    }
+
+    /// Has them keep the counts of that row, in case no step follows.
+    #[inline(always)]
+    pub(super) fn keep_counts(&mut self, set: impl Registers) {
+        if let Some(cautious) = &mut self.cautious {
+            cautious.step(set, &Moves { pulls: set.splat(0.0), growths: set.splat(0.0) });
+        }
+    }
+}
