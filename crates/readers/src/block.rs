@@ -70,6 +70,12 @@ impl Cells {
         sample
     }
 
+    /// Makes room for so many more `rows` in each named column.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.columns.resize_with(self.columns.len().max(self.names.len()), Vec::new);
+        self.columns.iter_mut().for_each(|column| column.reserve_exact(rows));
+    }
+
     /// The number of rows.
     #[inline]
     pub fn rows(&self) -> usize {

@@ -2,6 +2,7 @@
 
 mod names;
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -32,6 +33,8 @@ impl<'a> Key<'a> {
 pub(crate) struct SharedIds {
     /// One more than each id, so that zeroed memory means absent.
     pub(crate) flat: Arc<Vec<AtomicU32>>,
+    /// The keys from 1 up to before this one are their own ids, as indices are that were given out in order.
+    pub(crate) own: Arc<AtomicU32>,
     pub(crate) names: Arc<Names>,
 }
 
@@ -62,7 +65,7 @@ impl SharedIds {
     /// The same for ascending `keys`, if they reach beyond the part of the table that stays in the cache.
     #[inline(always)]
     pub(crate) fn prefetch_far(&self, keys: &[u64]) {
-        const CACHED_KEYS: u64 = 1 << 18;
+        const CACHED_KEYS: u64 = 1 << 14;
         let ids = &self.flat[..];
         if keys.last().is_some_and(|last| (CACHED_KEYS..ids.len() as u64).contains(last)) {
             for &key in keys {
@@ -77,10 +80,16 @@ impl SharedIds {
         &self,
         keys: impl Iterator<Item = u64>,
     ) -> impl Iterator<Item = u32> {
-        let ids = &self.flat[..];
+        let (ids, own) = (&self.flat[..], self.own.load(Ordering::Relaxed).saturating_sub(1));
         keys.map(move |key| {
-            let entry = usize::try_from(key).ok().and_then(|key| ids.get(key));
-            entry.map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1))
+            // An own id reads the first entry in place of its own, which spares it a wait for memory.
+            let is_own = key.wrapping_sub(1) < own.into();
+            let entry = usize::try_from(select_unpredictable(is_own, 0, key))
+                .ok()
+                .and_then(|key| ids.get(key));
+            let id =
+                entry.map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1));
+            select_unpredictable(is_own, key as u32, id)
         })
     }
 

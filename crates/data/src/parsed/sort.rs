@@ -86,7 +86,7 @@ impl WithSimd for Ranking<'_> {
         let triples =
             ranks.chunks_mut(3).zip(keys.chunks(3)).take(self.length.div_ceil(3 * S::U32_LANES));
         for (ranks, keys) in triples {
-            let own = [0, 1, 2].map(|at| keys[at % keys.len()]);
+            let own = [keys[0], keys[1.min(keys.len() - 1)], keys[keys.len() - 1]];
             let (zero, one, mut counts) =
                 (simd.splat_u32s(0), simd.splat_u32s(1), [simd.splat_u32s(0); 3]);
             for &other in &self.keys[..self.length] {

@@ -1,7 +1,6 @@
 //! Columns that are read in a way that the user is unlikely to want.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use regretless_readers::{
     Excerpt,
     cells::{DateFormat, Dressed, is_number},
@@ -40,14 +39,16 @@ impl Doubt {
     }
 
     pub(super) fn of_categories(cells: &[&str]) -> Option<Self> {
-        let count = |test: fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
+        let most = |test: fn(&str) -> bool| {
+            cells.iter().filter(|cell| !test(cell)).nth(cells.len().saturating_sub(1) / 2).is_none()
+        };
         let distinct = cells.iter().collect::<HashSet<_>>().len();
         let has_words = |cell: &str| cell.split_whitespace().nth(3).is_some();
         if DateFormat::surely_fits(cells) {
             Some(Self::Dates)
-        } else if 2 * count(has_words) > cells.len() && 2 * distinct > cells.len().max(10) {
+        } else if 2 * distinct > cells.len().max(10) && most(has_words) {
             Some(Self::Prose)
-        } else if 2 * count(is_amount) > cells.len() && distinct >= MANY_AMOUNTS {
+        } else if distinct >= MANY_AMOUNTS && most(is_amount) {
             Some(Self::Amounts)
         } else {
             (cells.len() >= ENOUGH && 10 * distinct > 9 * cells.len()).then_some(Self::Ids)

@@ -234,10 +234,10 @@ fn commonest_dress(texts: &[&str]) -> Option<Dress> {
 fn ranks<'a>(labels: impl Iterator<Item = Value<'a>>) -> Vec<f64> {
     let key = |label| match label {
         Value::Text(text) => number::float(text.as_bytes())
-            .map_or_else(|| (f64::MAX, text.to_lowercase()), |it| (it, String::new())),
-        other => (other.number().unwrap_or(f64::MIN), String::new()),
+            .map_or_else(|| (f64::MAX, Some(text.to_lowercase())), |it| (it, None)),
+        other => (other.number().unwrap_or(f64::MIN), None),
     };
-    let order = |left: &(f64, String), right: &(f64, String)| {
+    let order = |left: &(f64, Option<String>), right: &(f64, Option<String>)| {
         left.0.total_cmp(&right.0).then_with(|| left.1.cmp(&right.1))
     };
     let keys: Vec<_> = labels.map(key).collect();

@@ -53,7 +53,7 @@ impl Vocabulary {
 
     fn new(schema: &Schema, flat: Vec<AtomicU32>) -> Self {
         let names = Arc::new(Names::with_room_for(schema.cells.len()));
-        let shared = SharedIds { flat: Arc::new(flat), names };
+        let shared = SharedIds { flat: Arc::new(flat), own: Arc::new(1.into()), names };
         let mut vocabulary = Self {
             latest: LatestIds(Arc::new(Mutex::new(shared.clone()))),
             shared,
@@ -122,6 +122,11 @@ impl Vocabulary {
     fn admit_as(&mut self, key: Key<'_>, spelling: Option<&Spelling<'_>>) -> u32 {
         let id = self.features as u32;
         self.features += 1;
+        if matches!(key, Key::Plain(key) if key == u64::from(id))
+            && self.shared.own.load(Ordering::Relaxed) == id
+        {
+            self.shared.own.store(id + 1, Ordering::Relaxed);
+        }
         match key {
             Key::Plain(key) => match self.shared.entry(key) {
                 Some(entry) => entry.store(id + 1, Ordering::Relaxed),

@@ -57,10 +57,11 @@ impl<'a> Checked<'a, '_> {
         (0..self.spans.len()).map(
             #[inline(always)]
             |at| {
+                self.block.prefetch(self.at + at);
                 (
                     self.all
                         .part(self.spans[at].clone())
-                        .with_upcoming(self.block.look_ahead(self.at + at)),
+                        .with_upcoming(self.block.upcoming(self.at + at)),
                     &self.targets[at],
                 )
             },
@@ -166,9 +167,7 @@ impl<'a> Block<'a> {
         match self.rows {
             Source::One(features) => features,
             Source::Batch(batch, first) => {
-                let is_cached = self.context.schema.features() < CACHED_FEATURES;
-                let upcoming = if is_cached { &[] } else { batch.upcoming(first + at) };
-                Features { upcoming, ..(&batch.get(first + at)).into() }
+                Features { upcoming: self.upcoming(at), ..(&batch.get(first + at)).into() }
             }
         }
     }
@@ -229,19 +228,21 @@ impl<'a> Block<'a> {
         self.each_checked(|rows| rows.iter().try_for_each(|(row, target)| visit(row, target)))
     }
 
-    /// The features whose state is worth loading during the row at `at`. It starts loading a later row itself.
+    /// Starts loading the features of a row that comes a while after the one at `at`.
     #[inline(always)]
-    fn look_ahead(&self, at: usize) -> &'a [u32] {
+    pub(crate) fn prefetch(&self, at: usize) {
+        if let (Source::Batch(batch, first), None) = (self.rows, self.rewritten) {
+            batch.prefetch(first + at + 2 * CHECKED_ROWS);
+        }
+    }
+
+    /// The features whose state is worth loading during the row at `at`.
+    #[inline(always)]
+    fn upcoming(&self, at: usize) -> &'a [u32] {
         match self.rows {
             Source::One(features) => features.upcoming,
-            Source::Batch(batch, first) => {
-                batch.prefetch(first + at + 2 * CHECKED_ROWS);
-                if self.context.schema.features() < CACHED_FEATURES {
-                    &[]
-                } else {
-                    batch.upcoming(first + at)
-                }
-            }
+            Source::Batch(..) if self.context.schema.features() < CACHED_FEATURES => &[],
+            Source::Batch(batch, first) => batch.upcoming(first + at),
         }
     }
 

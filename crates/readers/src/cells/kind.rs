@@ -74,7 +74,13 @@ impl Decimal {
             let digits = dressed.map_or(cell, |it| it.digits.as_bytes());
             isize::from(with_point(digits).is_some()) - isize::from(with_comma(digits).is_some())
         };
-        let lead_of_point: isize = cells.map(vote).sum();
+        let (mut lead_of_point, mut votes) = (0_isize, cells.map(vote));
+        // The rest need no look once they are too few to change the outcome.
+        while votes.size_hint().1.is_none_or(|left| left >= lead_of_point.unsigned_abs())
+            && let Some(vote) = votes.next()
+        {
+            lead_of_point += vote;
+        }
         match lead_of_point {
             1.. => Self::Point,
             ..0 => Self::Comma,

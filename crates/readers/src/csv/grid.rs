@@ -9,7 +9,7 @@ use crate::{
     Result, RowBlock, Value,
     cells::StoredRow,
     input::PADDING,
-    scan::{decimals::read_decimals, marks::flatten, quotes::Quotes, simd::Simd},
+    scan::{decimals::read_decimals, quotes::Quotes, simd::Simd},
 };
 
 const BLOCK: usize = PADDING;
@@ -143,7 +143,7 @@ fn find_starts(simd: Simd, page: Page<'_>, mut first: usize, starts: &mut [u32])
         if page.has_quotes {
             ends = quotes.outside(ends, simd.marks(block, *b"\"") & within, [0; 2])?;
         }
-        count += flatten(ends, first as u32 + 1, starts.get_mut(count..)?.first_chunk_mut()?);
+        count += simd.flatten(ends, first as u32 + 1, starts.get_mut(count..)?.first_chunk_mut()?);
         if end != 0 {
             return quotes.are_closed().then_some(count);
         }
@@ -222,7 +222,7 @@ mod tests {
         let page =
             Page { text: &padded, bytes: padded.as_bytes(), delimiter: b',', has_quotes: true };
         let mut grid = Grid::new(width);
-        Simd::run(|simd| grid.push(simd, page, 2, 1, |_| true)).map(|next| {
+        Simd::run_on_delimiters(|simd| grid.push(simd, page, 2, 1, |_| true)).map(|next| {
             assert_eq!(next, 3 + record.len());
             let rows = grid.rows(page, &[], None);
             let mut cells = Vec::new();

@@ -163,6 +163,7 @@ impl Head {
     pub fn sample(&self, header: bool, rules: &CellRules) -> Result<Cells> {
         let mut sample =
             Cells::new(self.names(header)?.into_iter().map(|name| (name, Storage::Cells)));
+        sample.reserve(self.rows.len());
         for HeadRow { cells, line, .. } in &self.rows[usize::from(header)..] {
             // Bytes that are not UTF-8 are refused in their turn, and are text until then.
             let text = |position| str::from_utf8(cells.get(position)).unwrap_or("\u{fffd}");
@@ -184,10 +185,10 @@ impl Head {
     pub fn decimal(&self, positions: impl Iterator<Item = usize>, header: bool) -> Decimal {
         let (positions, rows): (Vec<_>, _) =
             (positions.collect(), &self.rows[usize::from(header)..]);
+        let cell =
+            |at: usize| rows[at / positions.len()].cells.get(positions[at % positions.len()]);
         Decimal::infer(
-            rows.iter()
-                .flat_map(|row| positions.iter().map(|&position| row.cells.get(position)))
-                .filter(|it| !it.is_empty()),
+            (0..rows.len() * positions.len()).map(cell).filter(|it| !it.is_empty()),
             self.syntax.delimiter,
         )
     }

@@ -133,7 +133,7 @@ impl Decoder<Chunk> for Parser {
         let has_quotes = syntax.has_quotes && memchr(b'"', text.as_bytes()).is_some();
         let page = Page { text, bytes, delimiter: syntax.delimiter, has_quotes };
         loop {
-            let irregular = Simd::run(
+            let irregular = Simd::run_on_delimiters(
                 #[inline(always)]
                 |simd| self.fill_grid(simd, page, &mut records),
             );

@@ -1,5 +1,7 @@
 //! Kernels that read many bytes at a time.
 
+#[cfg(target_arch = "x86_64")]
+mod compress;
 pub(crate) mod decimal;
 pub(crate) mod decimals;
 pub(crate) mod marks;

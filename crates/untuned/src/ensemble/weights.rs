@@ -30,9 +30,17 @@ impl Ensemble {
         let centred = self.features.far.range(..self.features.origins.end()).map(|(&it, _)| it);
         let lacking =
             centred.filter(move |&it| clipped(it, 0.0) != 0.0 && !row.indices().contains(&it));
+        // A look at the scale is quicker than one among the far features.
+        let is_near = move |index: usize, value: f64| {
+            index >= self.dimension()
+                || ((value - self.features.origins.of(index)) * self.scale(index).inverse).abs()
+                    < 0.5 * FENCE
+        };
         let present = row.indices().iter().copied().zip(row.values().iter().copied());
         let entries = present.chain(lacking.map(|index| (index, 0.0)));
-        entries.map(move |(index, value)| (index, clipped(index, value)))
+        entries.map(move |(index, value)| {
+            (index, if is_near(index as usize, value) { value } else { clipped(index, value) })
+        })
     }
 
     /// The interval that a feature is cut off to, if labels have shown that it should be.

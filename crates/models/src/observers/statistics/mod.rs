@@ -9,6 +9,7 @@ mod digest;
 mod join;
 
 use regretless_data::{Example, Owner, Owners, Schema};
+use regretless_numerics::table;
 use serde::{Deserialize, Serialize};
 
 pub use self::change::Change;
@@ -108,6 +109,10 @@ impl Observer for Statistics {
 impl Statistics {
     /// Adds a row to the sample.
     fn take(&mut self, example: &Example<'_>, weight: f64, has_real_label: bool, schema: &Schema) {
+        example
+            .indices()
+            .iter()
+            .for_each(|&id| table::prefetch(&self.features, FEATURES.min(id as usize)));
         self.count_columns(example, weight, has_real_label, schema.features(), schema);
         for (&id, &value) in
             example.indices().iter().zip(example.values()).filter(|it| (*it.0 as usize) < FEATURES)

@@ -132,7 +132,9 @@ impl Imputed {
             return visit(block);
         }
         Rewritten::with(|filled| {
-            for row in (0..block.len()).map(|at| block.features(at)) {
+            for at in 0..block.len() {
+                block.prefetch(at);
+                let row = block.features(at);
                 filled.push(row.indices, row.values, self.fillings(row.missing));
             }
             visit(block.with_features(filled, true))

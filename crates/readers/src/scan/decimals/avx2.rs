@@ -52,7 +52,7 @@ static FORMS: [[Form; 32]; TOO_LONG + 1] = {
 pub(super) fn read(text: &[u8], cells: &[[u32; 2]], point: u8, numbers: &mut [f64]) -> usize {
     Simd::run(
         #[inline(always)]
-        move |Simd { avx2 }| {
+        move |Simd { avx2, .. }| {
             let Some(simd) = avx2 else { return 0 };
             let point = cast([point; 32]);
             // Two short loops overlap their rounds better than a long one.

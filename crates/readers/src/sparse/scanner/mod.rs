@@ -16,7 +16,7 @@ use super::hash::GROUP;
 use crate::{
     input::RawRecord,
     limits, number,
-    scan::{decimals::read_decimals, marks::flatten, simd::Simd},
+    scan::{decimals::read_decimals, simd::Simd},
 };
 
 const BLOCK: usize = 64;
@@ -118,10 +118,13 @@ impl Scanner {
         let (text, own) = (record.onward, record.text.len());
         let room = text.len().checked_sub(MARGIN).filter(|&room| own < room.min(LONGEST_LINE))?;
         let length = 1 + memrchr(b'\n', &text[..room.min(WINDOW.max(own + 1))])?;
+        let words = Simd::run_on_delimiters(
+            #[inline(always)]
+            |simd| self.cut(simd, &text[..length.next_multiple_of(BLOCK)]),
+        );
         let valued = Simd::run(
             #[inline(always)]
             |simd| {
-                let words = self.cut(simd, &text[..length.next_multiple_of(BLOCK)]);
                 self.split.read::<NAMES>(simd, text, &self.starts[..=words.next_multiple_of(GROUP)])
             },
         );
@@ -138,7 +141,7 @@ impl Scanner {
         let (starts, mut count, mut first) = (&mut self.starts[1..], 0, 1);
         for (block, census) in text.as_chunks().0.iter().zip(&mut self.blanks) {
             *census = Census { marks: simd.marks(block, *b" \n"), before: count as u32 };
-            count += flatten(
+            count += simd.flatten(
                 census.marks,
                 first,
                 starts[count..].first_chunk_mut().expect("there is room for a block"),
