@@ -2,11 +2,10 @@
 
 mod names;
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use regretless_numerics::table;
+use regretless_numerics::{table, vectorized};
 
 pub(crate) use self::names::{Name, Names, SEEDS};
 
@@ -33,7 +32,7 @@ impl<'a> Key<'a> {
 pub(crate) struct SharedIds {
     /// One more than each id, so that zeroed memory means absent.
     pub(crate) flat: Arc<Vec<AtomicU32>>,
-    /// The keys from 1 up to before this one are their own ids, as indices are that were given out in order.
+    /// The last id, if each from 1 on is its own key, as when a corpus numbers its words as they come. Otherwise 0.
     pub(crate) own: Arc<AtomicU32>,
     pub(crate) names: Arc<Names>,
 }
@@ -67,40 +66,49 @@ impl SharedIds {
     pub(crate) fn prefetch_far(&self, keys: &[u64]) {
         const CACHED_KEYS: u64 = 1 << 14;
         let ids = &self.flat[..];
-        if keys.last().is_some_and(|last| (CACHED_KEYS..ids.len() as u64).contains(last)) {
+        if keys.last().is_some_and(|last| (CACHED_KEYS..ids.len() as u64).contains(last))
+            && self.own.load(Ordering::Relaxed) == 0
+        {
             for &key in keys {
                 table::prefetch(ids, key as usize);
             }
         }
     }
 
-    /// The id of each key that is small and known. Nothing branches on the answers.
+    /// Appends to `found` the id of each key that is small and known. Nothing branches on the answers.
     #[inline(always)]
-    pub(crate) fn lookup_known(
-        &self,
-        keys: impl Iterator<Item = u64>,
-    ) -> impl Iterator<Item = u32> {
-        let (ids, own) = (&self.flat[..], self.own.load(Ordering::Relaxed).saturating_sub(1));
-        keys.map(move |key| {
-            // An own id reads the first entry in place of its own, which spares it a wait for memory.
-            let is_own = key.wrapping_sub(1) < own.into();
-            let entry = usize::try_from(select_unpredictable(is_own, 0, key))
-                .ok()
-                .and_then(|key| ids.get(key));
-            let id =
-                entry.map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1));
-            select_unpredictable(is_own, key as u32, id)
-        })
+    pub(crate) fn lookup_each(&self, keys: &[u64], found: &mut Vec<u32>) {
+        let (ids, last) = (&self.flat[..], u64::from(self.own.load(Ordering::Relaxed)));
+        let own = |&key: &u64| if (1..=last).contains(&key) { key as u32 } else { Self::UNKNOWN };
+        if last > 0 {
+            vectorized(
+                keys.len(),
+                #[inline(always)]
+                || found.extend(keys.iter().map(own)),
+            );
+        } else {
+            found.extend(keys.iter().map(|&key| id_in(entry(ids, key))));
+        }
     }
 
     /// The same for one key.
     #[inline(always)]
     pub(crate) fn lookup(&self, key: u64) -> u32 {
-        self.entry(key).map_or(Self::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1))
+        id_in(self.entry(key))
     }
 
     #[inline(always)]
     pub(crate) fn entry(&self, key: u64) -> Option<&AtomicU32> {
-        self.flat.get(usize::try_from(key).ok()?)
+        entry(&self.flat, key)
     }
+}
+
+#[inline(always)]
+fn entry(ids: &[AtomicU32], key: u64) -> Option<&AtomicU32> {
+    ids.get(usize::try_from(key).ok()?)
+}
+
+#[inline(always)]
+fn id_in(entry: Option<&AtomicU32>) -> u32 {
+    entry.map_or(SharedIds::UNKNOWN, |entry| entry.load(Ordering::Relaxed).wrapping_sub(1))
 }

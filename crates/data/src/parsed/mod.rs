@@ -331,7 +331,7 @@ impl Parsed {
     pub(crate) fn identify(&mut self, rows: usize, ids: &SharedIds, intercept: bool) {
         let start = self.indices.len();
         let end = self.rows[..rows].last().map_or(0, |row| row.features.end).max(start);
-        self.indices.extend(ids.lookup_known(self.keys[..end - start].iter().copied()));
+        ids.lookup_each(&self.keys[..end - start], &mut self.indices);
         let newest_first = self.rows[..rows].iter().rev().map(|row| row.features.start);
         for first in newest_first.take_while(|&first| intercept && first >= start) {
             self.indices[first] = 0;

@@ -33,6 +33,8 @@ pub(crate) struct Vocabulary {
     /// The number of ids so far, and of names among them.
     features: usize,
     names: usize,
+    /// Whether each id so far is its own key.
+    is_in_order: bool,
     large_keys: HashMap<u64, u32>,
     aliases: Aliases,
 }
@@ -53,14 +55,14 @@ impl Vocabulary {
 
     fn new(schema: &Schema, flat: Vec<AtomicU32>) -> Self {
         let names = Arc::new(Names::with_room_for(schema.cells.len()));
-        let shared = SharedIds { flat: Arc::new(flat), own: Arc::new(1.into()), names };
+        let shared = SharedIds { flat: Arc::new(flat), own: Arc::default(), names };
         let mut vocabulary = Self {
             latest: LatestIds(Arc::new(Mutex::new(shared.clone()))),
             shared,
             features: schema.layout().intercept().into(),
             names: 0,
+            is_in_order: true,
             large_keys: HashMap::default(),
-
             aliases: Aliases::default(),
         };
         let mut later = schema.all_keys().skip(PREFETCH_DISTANCE);
@@ -122,10 +124,9 @@ impl Vocabulary {
     fn admit_as(&mut self, key: Key<'_>, spelling: Option<&Spelling<'_>>) -> u32 {
         let id = self.features as u32;
         self.features += 1;
-        if matches!(key, Key::Plain(key) if key == u64::from(id))
-            && self.shared.own.load(Ordering::Relaxed) == id
-        {
-            self.shared.own.store(id + 1, Ordering::Relaxed);
+        if self.is_in_order {
+            self.is_in_order = matches!(key, Key::Plain(key) if key == u64::from(id));
+            self.shared.own.store(if self.is_in_order { id } else { 0 }, Ordering::Relaxed);
         }
         match key {
             Key::Plain(key) => match self.shared.entry(key) {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use memchr::{memchr_iter, memrchr};
 
 use super::{Framing, RawRecord, RawRecords, Stream};
-use crate::{Error, Result, fault, limits};
+use crate::{Error, Result, fault, limits, scan::marks::count_lines};
 
 /// Small enough that a chunk and its rows stay in a core's cache.
 const READ_BYTES: usize = 1 << 17;
@@ -86,7 +86,7 @@ impl Chunker {
 
     /// Drops `bytes` of the lines that were peeked at, and frames the rest with `framing`.
     pub(crate) fn start_at(&mut self, bytes: usize, framing: Framing) {
-        self.line += memchr_iter(b'\n', &self.pending[..bytes]).count() as u64;
+        self.line += count_lines(&self.pending[..bytes]);
         self.pending.drain(..bytes);
         self.framing = framing;
     }
@@ -125,7 +125,7 @@ impl Chunker {
             self.line,
             if framing.has_looked_closely() { self.framing.clone() } else { Framing::default() },
         );
-        self.line += memchr_iter(b'\n', &buffer[..end]).count() as u64;
+        self.line += count_lines(&buffer[..end]);
         Ok(true)
     }
 

@@ -1,5 +1,7 @@
 //! Finding delimiters a block at a time, where a loop over bytes would mispredict at each one.
 
+use super::simd::Simd;
+
 /// A bit for each byte of `block` that is one of `sought`, the first byte's lowest. The block's
 /// length is 16, 32 or 64.
 #[inline(always)]
@@ -25,6 +27,21 @@ pub(crate) fn flatten(mut marks: u64, first: u32, room: &mut [u32; 64]) -> usize
             break;
         }
     }
+    count
+}
+
+/// The number of newlines in `text`.
+pub(crate) fn count_lines(text: &[u8]) -> u64 {
+    let (blocks, rest) = text.as_chunks();
+    let mut count = rest.iter().filter(|&&byte| byte == b'\n').count() as u64;
+    Simd::run_on_delimiters(
+        #[inline(always)]
+        |simd| {
+            for block in blocks {
+                count += u64::from(simd.marks(block, *b"\n").count_ones());
+            }
+        },
+    );
     count
 }
 

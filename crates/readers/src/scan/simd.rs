@@ -1,7 +1,7 @@
-//! The choice between AVX2 and plain loops, made once for a kernel.
+//! The choice of instructions, made once for a kernel.
 //!
-//! AVX-512 is left to kernels that are written for it. Given it, the optimizer turns short chains of scalar steps into longer
-//! chains of vector ones. Those that only find delimiters are.
+//! Only kernels that find delimiters get AVX-512. In the others, the optimizer would turn short chains of scalar steps into
+//! longer chains of vector ones.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::__m256i;

@@ -101,7 +101,6 @@ impl Sideways {
         for &at in &unfinished[..left] {
             let octet = &mut octets[at];
             let (mut numbers, singles) = (octet.registers(set), set.load(octet.values));
-
             let marks = count_routine(&mut numbers, (singles, set.load(octet.is_left))).marks();
             octet.relative = (singles * numbers[INVERSE]).lanes();
             octet.keep(&numbers);
@@ -138,7 +137,6 @@ impl Sideways {
         let mut sums = [Totals::new(set); LANES];
         for octet in &mut self.octets[..self.count] {
             let (numbers, values) = (octet.registers(set), set.load(octet.relative));
-
             for (member, &lane) in MEMBERS.iter().enumerate() {
                 let (weights, evidence) = (numbers[member], numbers[EVIDENCE]);
                 let mut direction = values
@@ -184,7 +182,6 @@ impl Sideways {
         // Of two lanes that have the same feature, the one that counts is written last.
         for octet in self.octets[..self.count].iter().rev() {
             let (mut numbers, values) = (octet.registers(set), set.load(octet.relative));
-
             for (member, &lane) in MEMBERS.iter().enumerate() {
                 let weights = &mut numbers[member];
                 *weights =
@@ -240,13 +237,11 @@ impl Octet {
         &mut self,
         records: &mut [Lanes],
         (values, marked): (&[f64; LANES], u8),
-
         far: &mut Vec<Entry>,
     ) -> Option<()> {
         for lane in (0..LANES).filter(|lane| marked >> lane & 1 == 1) {
             let (index, record) = (self.indices[lane], &mut records[self.indices[lane] as usize]);
             self.relative.0[lane] = record::count(record, Entry::new(index, values[lane]), far)?;
-
             for (kept, number) in self.numbers.iter_mut().zip(record.0) {
                 kept.0[lane] = number;
             }

@@ -18,7 +18,7 @@ use crate::{
 const PACKED_FEATURES: usize = 4096;
 /// The cautious members go on alone if they have this share, after so many rows. Sooner, short steps lead on any rows.
 const LEADING_SHARE: f64 = 0.85;
-const LEAST_ROWS: u64 = 8192;
+const LEAST_ROWS: u64 = 16_384;
 /// While this one of them has most of the share, the best steps lie between its own and those of one that would go.
 const BRISKEST: usize = CAUTIOUS[1];
 /// The others come back if their lookout gets this share.
