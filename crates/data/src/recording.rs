@@ -6,7 +6,7 @@ use regretless_numerics::table;
 
 use crate::{Batch, Batches, Error, Message, Result, Schema};
 
-/// Rows are kept in batches of about this many features, which is enough for huge pages.
+/// Rows are kept in batches of about this many features.
 const BATCH_FEATURES: usize = 1 << 22;
 
 /// A recording ends before it leaves less than this for the learner.

@@ -2,17 +2,13 @@
 
 use std::ops::Range;
 
-use regretless_numerics::table;
-
 use super::Batch;
 use crate::parsed::{Gap, RowHeader};
 
 impl Batch {
+    /// It is read in order, so it needs no huge pages, which a virtual machine can be slow to give.
     pub(crate) fn with_room(features: usize) -> Self {
-        let (mut indices, mut values) =
-            (Vec::with_capacity(features), Vec::with_capacity(features));
-        table::prefer_huge_pages(indices.spare_capacity_mut());
-        table::prefer_huge_pages(values.spare_capacity_mut());
+        let (indices, values) = (Vec::with_capacity(features), Vec::with_capacity(features));
         Self { indices, values, ..Self::default() }
     }
 

@@ -27,6 +27,24 @@ fn ids_follow_first_appearance_after_the_intercept() {
 }
 
 #[test]
+fn indices_that_come_in_order_keep_their_names_when_the_order_ends() {
+    let line =
+        |keys: &[u32]| keys.iter().fold("1".into(), |line: String, key| format!("{line} {key}:2"));
+    let ordered = || (2..30_000).map(|key| line(&[1 + key % 7 % (key - 1), key]));
+    let layout = || Layout::new().with_intercept(true);
+    let schema = train(Format::Libsvm, layout(), ordered().collect::<Vec<_>>().join("\n")).schema();
+    assert_eq!(schema.name(29_999).as_deref(), Some("29999"));
+    let pass = reread(schema, Mode::Predict, "1 0:2 5:2 29999:2 30000:2 4294967301:2");
+    assert_eq!(pass.rows[0].features, [(0, 1.0), (5, 2.0), (29_999, 2.0)]);
+
+    let later = (0..30_000).map(|turn| line(&[turn % 100, 30_100 - turn % 100]));
+    let lines: Vec<_> = ordered().chain(later).collect();
+    let mut pass = train(Format::Libsvm, layout(), lines.join("\n"));
+    pass.rows.iter_mut().for_each(|row| _ = row.features.remove(0));
+    assert!(pass.shown() == lines);
+}
+
+#[test]
 fn spacing_does_not_matter() {
     let clean = read("1 1:0.5 2:2\n-1\n1 3:1\n");
     for text in [

@@ -33,7 +33,7 @@ pub(crate) fn flatten(mut marks: u64, first: u32, room: &mut [u32; 64]) -> usize
 /// The number of newlines in `text`.
 pub(crate) fn count_lines(text: &[u8]) -> u64 {
     let (blocks, rest) = text.as_chunks();
-    let mut count = rest.iter().filter(|&&byte| byte == b'\n').count() as u64;
+    let mut count = memchr::memchr_iter(b'\n', rest).count() as u64;
     Simd::run_on_delimiters(
         #[inline(always)]
         |simd| {
@@ -78,10 +78,15 @@ fn marks_in<const K: usize>(bytes: [u8; 16], sought: [u8; K]) -> u16 {
 mod tests {
     use proptest::prelude::*;
 
-    use super::length_before;
+    use super::{count_lines, length_before};
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn lines_are_counted(text in "\n{0,130}[aé\n]{0,200}") {
+            prop_assert_eq!(count_lines(text.as_bytes()), text.matches('\n').count() as u64);
+        }
 
         #[test]
         fn the_first_mark_is_found(text in "[a-zé]{0,70}[ |]?[a-z |]{0,40}") {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{
     hash::{self, GROUP},
-    scanner::{ScannedLine, value_of},
+    scanner::ScannedLine,
     words::split_colon,
 };
-use crate::scan::simd::Simd;
+use crate::{number, scan::simd::Simd};
 
 /// Both lists have room beyond its features, so that whole groups can be written.
 #[derive(Clone, Default)]
@@ -82,8 +82,10 @@ fn mend(
         words.enumerate().filter(|&(_, it)| !hash::is_short(names.blocks[0][it], names.lengths[it]))
     {
         let (name, value) = Some(split_colon(line.word(word))).filter(|it| !it.0.is_empty())?;
-        (slots[at], values[at]) =
-            (hash::wrapping_name(name, seed) & mask, value.map_or(Some(1.0), value_of)? * scale);
+        (slots[at], values[at]) = (
+            hash::wrapping_name(name, seed) & mask,
+            value.map_or(Ok(1.0), number::value).ok()? * scale,
+        );
     }
     Some(())
 }

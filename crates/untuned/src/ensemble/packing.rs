@@ -32,7 +32,9 @@ impl Ensemble {
     /// A mixer in which the members in these `lanes` have no share, but would gain one as soon as they did well.
     fn mixer_without(&self, lanes: &[usize]) -> Result<PolynomialWeights> {
         let (mut regrets, squares): (Vec<_>, Vec<_>) = self.mixer.sums().unzip();
-        lanes.iter().for_each(|&lane| regrets[lane] = 0.0);
+        for &lane in lanes {
+            regrets[lane] = 0.0;
+        }
         PolynomialWeights::from_sums(&regrets, &squares)
     }
 

@@ -209,7 +209,9 @@ impl Ensemble {
         let mut unmixed = std::mem::take(&mut self.unmixed);
         if self.cautious.is_some() {
             // One that sleeps has done just as well as the mixture.
-            LEFT_OUT.into_iter().for_each(|lane| unmixed[lane] = 0.0);
+            for lane in LEFT_OUT {
+                unmixed[lane] = 0.0;
+            }
         }
         self.mixer.update(&unmixed, 1.0)?;
         self.heed_lookout()

@@ -2,7 +2,8 @@
 //!
 //! They are those of [`ensemble`](crate::ensemble), which are their plain twins, with rough step
 //! sizes and a rough logistic step. Each row is two short loops, with no root and no division.
-//! [`dense`] rows and [`packed`] slots have a quicker first loop each.
+//! [`dense`] rows and [`packed`] slots have a quicker first loop each. The [cautious](crate::cautious) members
+//! have loops of their own.
 
 pub(crate) mod dense;
 pub(crate) mod packed;

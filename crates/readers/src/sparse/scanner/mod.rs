@@ -15,7 +15,7 @@ use self::split::{Names, Split, Valued};
 use super::hash::GROUP;
 use crate::{
     input::RawRecord,
-    limits, number,
+    number,
     scan::{decimals::read_decimals, simd::Simd},
 };
 
@@ -167,16 +167,12 @@ impl Scanner {
             for (value, &[start, length]) in
                 values.iter_mut().zip(numerals).filter(|it| it.0.is_nan())
             {
-                *value = value_of(&text[start as usize..][..length as usize]).unwrap_or(f64::NAN);
+                *value =
+                    number::value(&text[start as usize..][..length as usize]).unwrap_or(f64::NAN);
                 self.has_bad_values |= value.is_nan();
             }
         }
     }
-}
-
-/// The number in range that `text` spells, perhaps as `1e-05` does.
-pub(super) fn value_of(text: &[u8]) -> Option<f64> {
-    number::float(text).filter(|it| it.abs() <= limits::MAGNITUDE)
 }
 
 impl<'a> ScannedLine<'a> {
