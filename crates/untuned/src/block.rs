@@ -12,7 +12,7 @@ use crate::{
 
 impl AutoLearner {
     /// As [`learn`](Self::learn) on each of the `rows` in turn, with the same results, and quicker in a long run on sparse
-    /// rows. `answer` is told each row's margin, and its number if that is [doubtful](Outliers::doubtful_last_row).
+    /// rows. `answer` is told each row's margin, and its number if that is [doubtful](crate::Outliers::doubtful_last_row).
     ///
     /// ```
     /// # use {regretless_geometry::Row, regretless_oracles::Loss, regretless_untuned::AutoLearner};
