@@ -16,9 +16,13 @@ use crate::{
 
 /// The scales of fewer features than this stay in the cache.
 const PACKED_FEATURES: usize = 4096;
+/// The member that gives up its lane must have less than this share, after so many rows. On ids that tell much, it
+/// starts behind and wins late.
+const NEGLIGIBLE_SHARE: f64 = 0.05;
+const PACKED_ROWS: u64 = 8192;
 /// The cautious members go on alone if they have this share, after so many rows. Sooner, short steps lead on any rows.
 const LEADING_SHARE: f64 = 0.85;
-const LEAST_ROWS: u64 = 16_384;
+const CAUTIOUS_ROWS: u64 = 16_384;
 /// While this one of them has most of the share, the best steps lie between its own and those of one that would go.
 const BRISKEST: usize = CAUTIOUS[1];
 /// The others come back if their lookout gets this share.
@@ -42,7 +46,8 @@ impl Ensemble {
     #[cold]
     pub(super) fn pack(&mut self) {
         if self.features.dimension() >= PACKED_FEATURES
-            && self.share_of(&[SCALE_LANE]) < 0.5
+            && self.labels.rows >= PACKED_ROWS
+            && self.share_of(&[SCALE_LANE]) < NEGLIGIBLE_SHARE
             && self.features.origins.iter().len() == 0
             && self.features.scales.iter().all(Scale::can_be_packed)
         {
@@ -51,7 +56,7 @@ impl Ensemble {
         // Without the memory for it, all go on as they are.
         if self.slots.is_packed()
             && self.share_of(&CAUTIOUS) >= LEADING_SHARE
-            && self.labels.rows >= LEAST_ROWS
+            && self.labels.rows >= CAUTIOUS_ROWS
             && self.share_of(&[BRISKEST]) < 0.5
             && let Ok(mixer) = self.mixer_without(&LEFT_OUT)
             && let Ok(cautious) = CautiousMembers::from_packed(self.slots.all())

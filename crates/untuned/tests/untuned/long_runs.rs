@@ -39,9 +39,15 @@ fn table(loss: Loss, rows: usize, seed: u64) -> Vec<Example> {
     (0..rows).map(draw).collect()
 }
 
+/// Each word tells little, so the members with loose priors fall behind.
 fn documents(loss: Loss, rows: usize, seed: u64) -> Vec<Example> {
     let mut random = Random::new(seed);
-    (0..rows).map(|_| labelled(document(&mut random), loss, &mut random)).collect()
+    let draw = |_| {
+        let mut example = document(&mut random);
+        example.values[1..].iter_mut().for_each(|value| *value *= 0.7);
+        labelled(example, loss, &mut random)
+    };
+    (0..rows).map(draw).collect()
 }
 
 type Shape = fn(Loss, usize, u64) -> Vec<Example>;
@@ -62,6 +68,22 @@ fn is_quick(learner: &AutoLearner) -> bool {
 
 fn rests(learner: &AutoLearner) -> bool {
     serde_json::to_value(learner).unwrap()["long_run"]["batched"]["is_alone"] == true
+}
+
+#[test]
+fn no_member_gives_up_its_lane_while_it_has_a_share() {
+    let ids = |spread: f64| {
+        let mut random = Random::new(14);
+        let weights: Vec<_> = (0..80_000).map(|_| spread * random.normal()).collect();
+        let draw = |_| {
+            let id = |column: u32| 10_000 * column + 1e4_f64.powf(random.uniform()) as u32;
+            let indices: Vec<_> = [0].into_iter().chain((0..8).map(id)).collect();
+            let label = random.class(indices[1..].iter().map(|&id| weights[id as usize]).sum());
+            Example { indices, values: vec![1.0; 9], label, weight: 1.0 }
+        };
+        trained(Loss::LOGISTIC, &(0..2 * ROWS).map(draw).collect::<Vec<_>>())
+    };
+    assert!(is_quick(&ids(0.5)) && !is_quick(&ids(1.5)));
 }
 
 #[test]
