@@ -12,7 +12,8 @@ use crate::{
 
 impl AutoLearner {
     /// As [`learn`](Self::learn) on each of the `rows` in turn, with the same results, and quicker in a long run on sparse
-    /// rows. `answer` is told each row's margin, and its number if that is [doubtful](crate::Outliers::doubtful_last_row).
+    /// rows. After each row, `answer` is told its margin and what
+    /// [`doubtful_last_row`](crate::Outliers::doubtful_last_row) would give.
     ///
     /// ```
     /// # use {regretless_geometry::Row, regretless_oracles::Loss, regretless_untuned::AutoLearner};

@@ -1,4 +1,4 @@
-//! The four members with the shortest steps, for long runs on sparse rows that the other four have lost.
+//! The four members with the shortest steps, for long logistic runs on sparse rows that the other four have lost.
 //!
 //! They pool one sum for each feature. With `e` the sum of the last one's curvatures `h·z²`, their step sizes are
 //!
@@ -24,12 +24,12 @@ use crate::{
     Buffer,
     features::{Entry, scale::Scale},
     lanes::{LANES, Lanes, Register, Registers},
-    members::diagonal::{ADAGRAD_LANES, Moves, PRIORS, STARTS, Slot, Totals},
+    members::diagonal::{ADAGRAD_LANES, BOLDEST, Moves, PRIORS, STARTS, Slot, Totals},
 };
 
 /// The lanes in a slot of the four, of their lookout, and of the members that are left out.
 pub(crate) const CAUTIOUS: [usize; 4] = [0, 1, 4, 5];
-pub(crate) const LOOKOUT: usize = 3;
+pub(crate) const LOOKOUT: usize = BOLDEST;
 pub(crate) const LEFT_OUT: [usize; 3] = [2, 6, 7];
 
 /// The least and the greatest `c`.
@@ -129,15 +129,8 @@ impl CautiousMembers {
         self.row.0.step(set, &mut self.records, moves);
     }
 
-    /// Multiplies every weight, and those of the row that was last taken.
-    pub(crate) fn scale_weights(&mut self, factor: f32) {
-        self.records
-            .iter_mut()
-            .for_each(|record| record::scale_weights(record, Lanes::splat(factor)));
-        self.row.0.scale_weights(factor);
-    }
-
-    /// Charges the priors once more, after `passes` passes. The pooled sum has no room for them, so they only shrink the weights, from the feature `first` on.
+    /// Charges the priors once more, after `passes` passes. The pooled sum has no room for them, so they only
+    /// shrink the weights, from the feature `first` on.
     pub(crate) fn renew_priors(&mut self, first: usize, passes: u32) {
         for record in self.records.iter_mut().skip(first) {
             let mut sums = record::unpack(record, self.portions).0.sums;

@@ -193,14 +193,6 @@ impl Sideways {
             }
         }
     }
-
-    pub(super) fn scale_weights(&mut self, factor: f32) {
-        for octet in &mut self.octets[..self.count] {
-            for weights in &mut octet.numbers[..EVIDENCE] {
-                *weights = *weights * factor;
-            }
-        }
-    }
 }
 
 /// A register for each number of the records at `indices`.

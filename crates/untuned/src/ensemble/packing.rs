@@ -4,6 +4,7 @@
 use regretless_algorithms::PolynomialWeights;
 use regretless_geometry::{Result, Row};
 use regretless_numerics::table;
+use regretless_oracles::Loss;
 
 use super::Ensemble;
 use crate::{
@@ -23,14 +24,21 @@ const PACKED_ROWS: u64 = 8192;
 /// The cautious members go on alone if they have this share, after so many rows. Sooner, short steps lead on any rows.
 const LEADING_SHARE: f64 = 0.85;
 const CAUTIOUS_ROWS: u64 = 16_384;
-/// While this one of them has most of the share, the best steps lie between its own and those of one that would go.
-const BRISKEST: usize = CAUTIOUS[1];
+/// These two have the shortest steps of their kinds. If they have less than this share, the best steps may be longer than
+/// any that would stay.
+const SHYEST: [usize; 2] = [CAUTIOUS[0], CAUTIOUS[2]];
+const SHY_SHARE: f64 = 0.25;
 /// The others come back if their lookout gets this share.
 const ALARMING_SHARE: f64 = 0.1;
 
 impl Ensemble {
     fn share_of(&self, lanes: &[usize]) -> f64 {
         lanes.iter().map(|&lane| self.mixer.shares()[lane]).sum()
+    }
+
+    /// Under other losses a change of the rows costs too much before the lookout has told of it.
+    pub(crate) fn allows_caution(&self) -> bool {
+        self.settings.loss == Loss::LOGISTIC && self.groups[0].diagonal.unit == 1.0
     }
 
     /// A mixer in which the members in these `lanes` have no share, but would gain one as soon as they did well.
@@ -55,9 +63,10 @@ impl Ensemble {
         }
         // Without the memory for it, all go on as they are.
         if self.slots.is_packed()
+            && self.allows_caution()
             && self.share_of(&CAUTIOUS) >= LEADING_SHARE
             && self.labels.rows >= CAUTIOUS_ROWS
-            && self.share_of(&[BRISKEST]) < 0.5
+            && self.share_of(&SHYEST) >= SHY_SHARE
             && let Ok(mixer) = self.mixer_without(&LEFT_OUT)
             && let Ok(cautious) = CautiousMembers::from_packed(self.slots.all())
         {

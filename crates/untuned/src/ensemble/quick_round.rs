@@ -2,6 +2,7 @@
 
 use regretless_geometry::{Result, Row};
 use regretless_numerics::{check, table};
+use regretless_oracles::Loss;
 
 use super::{Ensemble, Pace, Round};
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
         target::Target,
     },
     lanes::{LANES, Lanes, Register, Registers},
-    members::diagonal::Moves,
+    members::diagonal::{BOLDEST, Moves},
     quick::{
         SCALE_LANE, STAND_IN,
         dense::{DenseRow, Measured},
@@ -23,8 +24,8 @@ use crate::{
 
 /// The shares stand still for so many rows, which the mixer takes as one round.
 pub(super) const ROWS_PER_MIX: u64 = LANES as u64;
-/// The member with the longest steps.
-const BOLDEST: usize = 3;
+/// The round ends early once a member's regret in it is this part of `√V`. The rows may then have changed.
+const SURPRISE: f64 = 1.0 / 16.0;
 
 fn singles(entries: &[Entry]) -> impl Iterator<Item = (u32, f32)> {
     entries.iter().map(|entry| (entry.index, entry.single))
@@ -42,11 +43,21 @@ impl Ensemble {
         self.groups[0].diagonal.boost(&self.groups[0].spreads)
     }
 
-    /// Whether the member with the longest steps is ahead on a table, which then drifts. The last few rows
-    /// matter most there, so each is counted, mixed and stepped on exactly.
+    /// Whether a table drifts, so that the member with the longest steps is ahead, or its calm has just ended. The last
+    /// few rows matter most then, so each is counted, mixed and stepped on exactly.
     #[inline(always)]
     fn is_restless(&self) -> bool {
-        self.groups[0].batched.is_some() && self.mixer.shares()[BOLDEST] > 0.25
+        let batched = self.groups[0].batched.as_ref();
+        batched.is_some_and(|it| it.calm.rows == 0 || self.mixer.shares()[BOLDEST] > 0.25)
+    }
+
+    /// The logistic loss never is, since its slope is bounded.
+    #[inline(always)]
+    fn is_mixer_surprised(&self) -> bool {
+        let is_large = |((_, squares), regret): ((f64, f64), f64)| {
+            regret * regret > SURPRISE * SURPRISE * squares
+        };
+        self.settings.loss != Loss::LOGISTIC && self.mixer.sums().zip(self.unmixed).any(is_large)
     }
 
     /// As [`Self::score`].
@@ -190,7 +201,10 @@ impl Ensemble {
             let slope = mixer_weight
                 * slope.unwrap_or_else(|| self.labels.relative_slope(&loss.loss, mean));
             add_regrets(&mut self.unmixed, judged, mean, slope);
-            if self.labels.rows.is_multiple_of(ROWS_PER_MIX) || is_restless {
+            if self.labels.rows.is_multiple_of(ROWS_PER_MIX)
+                || is_restless
+                || self.is_mixer_surprised()
+            {
                 self.move_shares()?;
             }
         }
@@ -241,7 +255,6 @@ impl Ensemble {
             let factors = Lanes::splat(factor)
                 .with(SCALE_LANE, if self.slots.is_packed() { 1.0 } else { factor });
             self.slots.all_mut().iter_mut().for_each(|slot| slot.weights = slot.weights * factors);
-            self.cautious.iter_mut().for_each(|cautious| cautious.scale_weights(factor));
             self.forget_weights();
         }
     }

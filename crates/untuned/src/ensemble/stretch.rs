@@ -5,7 +5,6 @@
 
 use regretless_geometry::{Result, Row};
 use regretless_numerics::check;
-use regretless_oracles::Loss;
 
 use super::{
     Ensemble,
@@ -30,8 +29,6 @@ impl Ensemble {
     #[inline(always)]
     pub(crate) fn can_stretch(&self, weight: f64) -> bool {
         self.cautious.is_some()
-            && self.settings.loss == Loss::LOGISTIC
-            && self.groups[0].diagonal.unit == 1.0
             && self.start.is_empty()
             && weight > 0.0
             && weight <= self.labels.weight_fence.largest

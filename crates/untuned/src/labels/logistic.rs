@@ -34,12 +34,14 @@ pub(super) fn implicit_error_probabilities(margin: Lanes, reach: Lanes) -> [Lane
     [halfway.where_below(zero, one - lesser, lesser), lesser * (one - lesser)]
 }
 
-/// The same to within a factor of 2 in the step `reach·q`, and in a third of the time:
-/// `q = 1/(1 + exp(margin) + reach/(4 + 2·max(−margin, 0)))`. It is exact where the reach is 0.
+/// The same in a third of the time: `q = 1/(1 + exp(margin) + reach/(2 + max(−margin, 0)))`.
+///
+/// It is exact where the reach is 0. Up to a reach of 100, the step `reach·q` is at least half the exact one, and
+/// at most a quarter longer. Longer steps would overshoot on rows that drift.
 #[inline(always)]
 pub(crate) fn rough_error_probabilities<R: Register>(margin: R, reach: R) -> [R; 2] {
     let margin = margin.min(margin.filled(SURE)).max(margin.filled(-SURE));
-    let scale = (margin * -2.0).max(margin.filled(0.0)) + 4.0;
+    let scale = margin.filled(2.0) - margin.min(margin.filled(0.0));
     let rest = margin.exp() * scale + reach;
     let inverse = margin.filled(1.0) / (scale + rest);
     [scale * inverse, scale * inverse * (rest * inverse)]
@@ -92,7 +94,7 @@ mod tests {
     use regretless_divergences::ScalarLoss;
     use regretless_oracles::Loss;
 
-    use super::{Lanes, implicit_error_probabilities};
+    use super::{Lanes, implicit_error_probabilities, rough_error_probabilities};
 
     #[test]
     fn each_lane_is_near_the_exact_step() {
@@ -103,6 +105,22 @@ mod tests {
                 let loss = Loss::LOGISTIC.at(1.0);
                 let exact = -loss.implicit_slope(margin.into(), reach.into()).unwrap();
                 assert!((error / exact - 1.0).abs() <= 0.02, "{margin}, {reach}: {error}, {exact}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_rough_step_is_at_least_half_the_exact_one_and_hardly_longer() {
+        let reaches = [0.0, 0.1, 0.5, 1.0, 4.0, 10.0, 30.0, 100.0];
+        for margin in (-120..=100_i16).map(|quarters| f32::from(quarters) / 4.0) {
+            let [errors, _] = rough_error_probabilities(Lanes::splat(margin), Lanes(reaches));
+            for (reach, error) in reaches.into_iter().zip(errors.0.map(f64::from)) {
+                let loss = Loss::LOGISTIC.at(1.0);
+                let exact = -loss.implicit_slope(margin.into(), reach.into()).unwrap();
+                assert!(
+                    (0.5..=1.25).contains(&(error / exact)),
+                    "{margin}, {reach}: {error}, {exact}"
+                );
             }
         }
     }

@@ -21,6 +21,8 @@ pub(crate) const GAINS: Lanes = Lanes([0.03, 0.2, 1.2, 9.0, 1.0, 1.0, 1.0, 1.0])
 /// Where the sums start. For a Newton member this is the precision of its prior.
 pub(crate) const PRIORS: Lanes = Lanes([0.3, 0.3, 0.3, 0.3, 100.0, 3.0, 0.33, 0.0125]);
 pub(crate) const ADAGRAD_LANES: usize = 4;
+/// The member with the longest steps.
+pub(crate) const BOLDEST: usize = 3;
 /// 1 in the Newton lanes.
 pub(crate) const IS_NEWTON: Lanes = Lanes([0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
 pub(crate) const STARTS: Priors = Priors { sums: PRIORS, is_newton: IS_NEWTON };

@@ -122,8 +122,8 @@ impl PooledMembers {
             );
         }
         let (log_odds, concentration) = rivals.shares(set, margins, pulls);
-        // The step moves the rivals too, and by more if one of them stands out.
-        let reach = set.load(*reaches) * weight * (concentration + 1.0);
+        // The step moves the rivals too, and by more if one of them stands out. Half of that allows longer steps.
+        let reach = set.load(*reaches) * weight * (concentration + 1.0) * 0.5;
         let [error, variance] = rough_error_probabilities(log_odds - set.load(MARGINS), reach);
         pulls[class / 2].half_mut(class % 2).fill(-1.0);
         for pull in pulls.iter_mut() {

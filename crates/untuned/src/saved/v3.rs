@@ -33,7 +33,8 @@ pub(super) struct LongRun<'a> {
     pub(super) is_packed: bool,
     /// If there are any, the groups have no slots.
     pub(super) pooled: Option<Pooled<'a>>,
-    /// The records and the portions of cautious members. If there are any, the group has no slots, and the table of scales is empty.
+    /// The records and the portions of cautious members. If there are any, the group has no slots, and the
+    /// table of scales is empty.
     pub(super) cautious: Option<(Table<'a, Lanes>, [f32; LANES])>,
 }
 

@@ -50,7 +50,12 @@ pub(crate) fn check(AutoLearner { ensemble, warm_up }: &AutoLearner) -> Result<(
     } else {
         slots.all().iter().all(is_valid_slot)
     })?;
-    require(ensemble.cautious.iter().all(|it| warm_up.is_none() && are_valid_cautious(it)))?;
+    require(
+        ensemble
+            .cautious
+            .iter()
+            .all(|it| warm_up.is_none() && ensemble.allows_caution() && are_valid_cautious(it)),
+    )?;
     require(ensemble.pooled.iter().all(|it| warm_up.is_none() && is_valid_pool(it, dimension)))?;
     require(ensemble.recent_losses.0.as_flattened().iter().all(|&it| within(it, 0.0, 1e300)))?;
     require(mixer.shares().len() == settings.members())?;

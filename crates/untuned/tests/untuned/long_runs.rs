@@ -123,6 +123,48 @@ fn a_change_costs_members_that_rest_little_more_than_exact_ones() {
     }
 }
 
+/// The mean loss of quick rounds on these rows, over that of exact ones.
+fn cost_of_quickness(loss: Loss, examples: &[Example]) -> f64 {
+    let mut learners = [learner(loss), exact_learner(loss)];
+    let [quick, exact] =
+        learners.each_mut().map(|it| mean_loss(loss, examples, &learn(it, loss, examples)));
+    assert!(is_quick(&learners[0]) && !is_quick(&learners[1]));
+    quick / exact
+}
+
+#[test]
+fn the_first_rows_of_a_burst_cost_no_more_than_in_exact_rounds() {
+    for shape in [table, documents] {
+        let mut examples = shape(Loss::SQUARED, 2 * ROWS, 17);
+        // In a larger one, the luck of a single row would outweigh the tolerance.
+        examples[20_000..20_200].iter_mut().for_each(|example| example.label += 5.0);
+        let cost = cost_of_quickness(Loss::SQUARED, &examples);
+        assert!(cost < 1.005, "{cost}");
+    }
+}
+
+#[test]
+fn smaller_units_are_noticed_as_soon_as_in_exact_rounds() {
+    let mut examples = table(Loss::SQUARED, 2 * ROWS, 18);
+    examples[20_000..]
+        .iter_mut()
+        .flat_map(|it| &mut it.values[1..])
+        .for_each(|value| *value *= 0.01);
+    let cost = cost_of_quickness(Loss::SQUARED, &examples);
+    assert!(cost < 1.03, "{cost}");
+}
+
+#[test]
+fn rough_steps_follow_a_season_as_well_as_exact_ones() {
+    let (mut examples, mut random) = (documents(Loss::LOGISTIC, 3 * ROWS, 19), Random::new(20));
+    for (example, time) in examples.iter_mut().zip(0..) {
+        example.label =
+            random.class(0.3 * true_margin(example) + 2.0 * (f64::from(time) / 500.0).sin());
+    }
+    let cost = cost_of_quickness(Loss::LOGISTIC, &examples);
+    assert!(cost < 1.005, "{cost}");
+}
+
 #[test]
 fn members_rest_at_no_cost_unless_they_have_the_lead() {
     for loss in [Loss::LOGISTIC, Loss::HINGE, Loss::SQUARED, Loss::ABSOLUTE, Loss::POISSON] {
@@ -199,12 +241,8 @@ fn a_table_ends_near_its_true_weights() {
 #[test]
 fn quick_rounds_lose_no_more_than_exact_ones() {
     for (shape, loss) in cases() {
-        let examples = shape(loss, 2 * ROWS, 3);
-        let (mut quick, mut exact) = (learner(loss), exact_learner(loss));
-        let [quick_loss, exact_loss] = [&mut quick, &mut exact]
-            .map(|it| mean_loss(loss, &examples, &learn(it, loss, &examples)));
-        assert!(is_quick(&quick) && !is_quick(&exact));
-        assert!(quick_loss < 1.005 * exact_loss, "{loss}: {quick_loss}, {exact_loss}");
+        let cost = cost_of_quickness(loss, &shape(loss, 2 * ROWS, 3));
+        assert!(cost < 1.005, "{loss}: {cost}");
     }
 }
 
