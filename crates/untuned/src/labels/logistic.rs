@@ -34,17 +34,31 @@ pub(super) fn implicit_error_probabilities(margin: Lanes, reach: Lanes) -> [Lane
     [halfway.where_below(zero, one - lesser, lesser), lesser * (one - lesser)]
 }
 
-/// The same in a third of the time: `q = 1/(1 + exp(margin) + reach/(2 + max(−margin, 0)))`.
-///
-/// It is exact where the reach is 0. Up to a reach of 100, the step `reach·q` is at least half the exact one, and
-/// at most a quarter longer. Longer steps would overshoot on rows that drift.
-#[inline(always)]
-pub(crate) fn rough_error_probabilities<R: Register>(margin: R, reach: R) -> [R; 2] {
-    let margin = margin.min(margin.filled(SURE)).max(margin.filled(-SURE));
-    let scale = margin.filled(2.0) - margin.min(margin.filled(0.0));
-    let rest = margin.exp() * scale + reach;
-    let inverse = margin.filled(1.0) / (scale + rest);
-    [scale * inverse, scale * inverse * (rest * inverse)]
+/// A step that takes a third of the time of that one, with
+/// `q = 1/(1 + exp(margin) + reach/max(least, even − slope·margin))`. It is exact where the reach is 0.
+pub(crate) struct RoughStep {
+    /// The most that a step moves a margin that is right.
+    pub(crate) least: f32,
+    /// The most that it moves a margin of 0.
+    pub(crate) even: f32,
+    /// How that grows as the margin falls.
+    pub(crate) slope: f32,
+}
+
+impl RoughStep {
+    /// Up to a reach of 100, the step `reach·q` is 0.55 to 1.3 times the implicit one. Longer steps overshoot on rows
+    /// that drift, and shorter ones lag on classes that separate.
+    const IMPLICIT: Self = Self { least: 2.0, even: 3.5, slope: 1.0 };
+
+    /// `q` and `q·(1 − q)`.
+    #[inline(always)]
+    pub(crate) fn error_probabilities<R: Register>(&self, margin: R, reach: R) -> [R; 2] {
+        let margin = margin.min(margin.filled(SURE)).max(margin.filled(-SURE));
+        let scale = (margin.filled(self.even) - margin * self.slope).max(margin.filled(self.least));
+        let rest = margin.exp() * scale + reach;
+        let inverse = margin.filled(1.0) / (scale + rest);
+        [scale * inverse, scale * inverse * (rest * inverse)]
+    }
 }
 
 /// The logistic loss of a row in single precision, or that of a row in each lane.
@@ -79,7 +93,7 @@ impl<R: Register> RoughLogistic<R> {
     pub(crate) fn steps(&self, margins: R, reaches: R) -> [R; 2] {
         let reaches = (reaches * self.weight).min(reaches.filled(SINGLE_RANGE as f32));
         let [errors, variances] =
-            rough_error_probabilities((margins + self.offset) * self.label, reaches);
+            RoughStep::IMPLICIT.error_probabilities((margins + self.offset) * self.label, reaches);
         [errors * (self.weight * self.label * -1.0), variances * self.weight]
     }
 
@@ -94,7 +108,7 @@ mod tests {
     use regretless_divergences::ScalarLoss;
     use regretless_oracles::Loss;
 
-    use super::{Lanes, implicit_error_probabilities, rough_error_probabilities};
+    use super::{Lanes, RoughStep, implicit_error_probabilities};
 
     #[test]
     fn each_lane_is_near_the_exact_step() {
@@ -110,15 +124,16 @@ mod tests {
     }
 
     #[test]
-    fn a_rough_step_is_at_least_half_the_exact_one_and_hardly_longer() {
+    fn a_rough_step_is_within_its_bounds_of_the_exact_one() {
         let reaches = [0.0, 0.1, 0.5, 1.0, 4.0, 10.0, 30.0, 100.0];
         for margin in (-120..=100_i16).map(|quarters| f32::from(quarters) / 4.0) {
-            let [errors, _] = rough_error_probabilities(Lanes::splat(margin), Lanes(reaches));
+            let [errors, _] =
+                RoughStep::IMPLICIT.error_probabilities(Lanes::splat(margin), Lanes(reaches));
             for (reach, error) in reaches.into_iter().zip(errors.0.map(f64::from)) {
                 let loss = Loss::LOGISTIC.at(1.0);
                 let exact = -loss.implicit_slope(margin.into(), reach.into()).unwrap();
                 assert!(
-                    (0.5..=1.25).contains(&(error / exact)),
+                    (0.55..=1.3).contains(&(error / exact)),
                     "{margin}, {reach}: {error}, {exact}"
                 );
             }

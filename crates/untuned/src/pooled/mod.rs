@@ -25,7 +25,7 @@ use self::{rivals::Rivals, table::PooledTable, temperatures::Temperatures};
 use crate::{
     Buffer,
     features::{Entry, scale::Change},
-    labels::{logistic::rough_error_probabilities, normalized_loss::PerMember},
+    labels::{logistic::RoughStep, normalized_loss::PerMember},
     lanes::{LANES, Lanes, Register, Registers},
     members::priors::Priors,
     quick::sweeps::{HALVE, INVERSE, INVERSE_ROOT},
@@ -39,6 +39,8 @@ pub(crate) const PLACE_OF: [usize; MEMBERS] = [2, 3, 5, 4];
 
 const GAINS: Lanes = Lanes::twice([1.0, 4.0, 3.0, 2.0]);
 const MARGINS: Lanes = Lanes::twice([7.0, 2.0, 0.0, 0.0]);
+/// Their steps may be about twice as long as implicit ones.
+const STEP: RoughStep = RoughStep { least: 4.0, even: 4.0, slope: 2.0 };
 pub(crate) const PRIORS: Priors = Priors {
     sums: Lanes::twice([0.3, 3.0, 1.0, 30.0]),
     is_newton: Lanes::twice([0.0, 0.0, 1.0, 1.0]),
@@ -122,9 +124,9 @@ impl PooledMembers {
             );
         }
         let (log_odds, concentration) = rivals.shares(set, margins, pulls);
-        // The step moves the rivals too, and by more if one of them stands out. Half of that allows longer steps.
-        let reach = set.load(*reaches) * weight * (concentration + 1.0) * 0.5;
-        let [error, variance] = rough_error_probabilities(log_odds - set.load(MARGINS), reach);
+        // The step moves the rivals too, and by more if one of them stands out.
+        let reach = set.load(*reaches) * weight * (concentration + 1.0);
+        let [error, variance] = STEP.error_probabilities(log_odds - set.load(MARGINS), reach);
         pulls[class / 2].half_mut(class % 2).fill(-1.0);
         for pull in pulls.iter_mut() {
             *pull = (set.load(*pull) * (error * weight)).lanes();
