@@ -36,7 +36,8 @@ impl Ensemble {
         lanes.iter().map(|&lane| self.mixer.shares()[lane]).sum()
     }
 
-    /// Under other losses a change of the rows costs too much before the lookout has told of it.
+    /// Whether the cautious members may go on alone. Unless the loss is logistic, a change of the rows costs too much
+    /// before the lookout tells of it. Their records hold weights in a unit of 1.
     pub(crate) fn allows_caution(&self) -> bool {
         self.settings.loss == Loss::LOGISTIC && self.groups[0].diagonal.unit == 1.0
     }

@@ -51,7 +51,8 @@ impl Ensemble {
         batched.is_some_and(|it| it.calm.rows == 0 || self.mixer.shares()[BOLDEST] > 0.25)
     }
 
-    /// The logistic loss never is, since its slope is bounded.
+    /// Whether a member's regret in this round exceeds `SURPRISE·√V`. The logistic loss gains nothing by the test, and
+    /// must do without it to keep the bits of a [stretch](super::stretch).
     #[inline(always)]
     fn is_mixer_surprised(&self) -> bool {
         let is_large = |((_, squares), regret): ((f64, f64), f64)| {

@@ -34,21 +34,21 @@ pub(super) fn implicit_error_probabilities(margin: Lanes, reach: Lanes) -> [Lane
     [halfway.where_below(zero, one - lesser, lesser), lesser * (one - lesser)]
 }
 
-/// A step that takes a third of the time of that one, with
+/// A step in a third of the time of [`implicit_error_probabilities`], with
 /// `q = 1/(1 + exp(margin) + reach/max(least, even − slope·margin))`. It is exact where the reach is 0.
 pub(crate) struct RoughStep {
-    /// The most that a step moves a margin that is right.
+    /// The cap on the step `reach·q` never falls below this.
     pub(crate) least: f32,
-    /// The most that it moves a margin of 0.
+    /// The cap at a margin of 0.
     pub(crate) even: f32,
-    /// How that grows as the margin falls.
+    /// How fast the cap grows as the margin falls.
     pub(crate) slope: f32,
 }
 
 impl RoughStep {
     /// Up to a reach of 100, the step `reach·q` is 0.55 to 1.3 times the implicit one. Longer steps overshoot on rows
     /// that drift, and shorter ones lag on classes that separate.
-    const IMPLICIT: Self = Self { least: 2.0, even: 3.5, slope: 1.0 };
+    const NEAR_IMPLICIT: Self = Self { least: 2.0, even: 3.5, slope: 1.0 };
 
     /// `q` and `q·(1 − q)`.
     #[inline(always)]
@@ -92,8 +92,8 @@ impl<R: Register> RoughLogistic<R> {
     #[inline(always)]
     pub(crate) fn steps(&self, margins: R, reaches: R) -> [R; 2] {
         let reaches = (reaches * self.weight).min(reaches.filled(SINGLE_RANGE as f32));
-        let [errors, variances] =
-            RoughStep::IMPLICIT.error_probabilities((margins + self.offset) * self.label, reaches);
+        let [errors, variances] = RoughStep::NEAR_IMPLICIT
+            .error_probabilities((margins + self.offset) * self.label, reaches);
         [errors * (self.weight * self.label * -1.0), variances * self.weight]
     }
 
@@ -128,7 +128,7 @@ mod tests {
         let reaches = [0.0, 0.1, 0.5, 1.0, 4.0, 10.0, 30.0, 100.0];
         for margin in (-120..=100_i16).map(|quarters| f32::from(quarters) / 4.0) {
             let [errors, _] =
-                RoughStep::IMPLICIT.error_probabilities(Lanes::splat(margin), Lanes(reaches));
+                RoughStep::NEAR_IMPLICIT.error_probabilities(Lanes::splat(margin), Lanes(reaches));
             for (reach, error) in reaches.into_iter().zip(errors.0.map(f64::from)) {
                 let loss = Loss::LOGISTIC.at(1.0);
                 let exact = -loss.implicit_slope(margin.into(), reach.into()).unwrap();

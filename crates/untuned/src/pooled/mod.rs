@@ -39,7 +39,7 @@ pub(crate) const PLACE_OF: [usize; MEMBERS] = [2, 3, 5, 4];
 
 const GAINS: Lanes = Lanes::twice([1.0, 4.0, 3.0, 2.0]);
 const MARGINS: Lanes = Lanes::twice([7.0, 2.0, 0.0, 0.0]);
-/// Their steps may be about twice as long as implicit ones.
+/// Up to about twice as long as an implicit step.
 const STEP: RoughStep = RoughStep { least: 4.0, even: 4.0, slope: 2.0 };
 pub(crate) const PRIORS: Priors = Priors {
     sums: Lanes::twice([0.3, 3.0, 1.0, 30.0]),

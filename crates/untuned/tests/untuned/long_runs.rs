@@ -144,7 +144,7 @@ fn the_first_rows_of_a_burst_cost_no_more_than_in_exact_rounds() {
 }
 
 #[test]
-fn smaller_units_are_noticed_as_soon_as_in_exact_rounds() {
+fn smaller_units_in_every_column_cost_little_more_than_in_exact_rounds() {
     let mut examples = table(Loss::SQUARED, 2 * ROWS, 18);
     examples[20_000..]
         .iter_mut()
