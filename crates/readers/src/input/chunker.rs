@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use memchr::{memchr_iter, memrchr};
 
 use super::{Framing, RawRecord, RawRecords, Stream};
-use crate::{Error, Result, fault, limits, scan::marks::count_lines};
+use crate::{Error, Result, fault, limits, scan::lines::count_lines};
 
 /// Small enough that a chunk and its rows stay in a core's cache.
 const READ_BYTES: usize = 1 << 17;

@@ -1,7 +1,5 @@
 //! Finding delimiters a block at a time, where a loop over bytes would mispredict at each one.
 
-use super::simd::Simd;
-
 /// A bit for each byte of `block` that is one of `sought`, the first byte's lowest. The block's
 /// length is 16, 32 or 64.
 #[inline(always)]
@@ -27,21 +25,6 @@ pub(crate) fn flatten(mut marks: u64, first: u32, room: &mut [u32; 64]) -> usize
             break;
         }
     }
-    count
-}
-
-/// The number of newlines in `text`.
-pub(crate) fn count_lines(text: &[u8]) -> u64 {
-    let (blocks, rest) = text.as_chunks();
-    let mut count = memchr::memchr_iter(b'\n', rest).count() as u64;
-    Simd::run_on_delimiters(
-        #[inline(always)]
-        |simd| {
-            for block in blocks {
-                count += u64::from(simd.marks(block, *b"\n").count_ones());
-            }
-        },
-    );
     count
 }
 
@@ -78,15 +61,10 @@ fn marks_in<const K: usize>(bytes: [u8; 16], sought: [u8; K]) -> u16 {
 mod tests {
     use proptest::prelude::*;
 
-    use super::{count_lines, length_before};
+    use super::length_before;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn lines_are_counted(text in "\n{0,130}[aé\n]{0,200}") {
-            prop_assert_eq!(count_lines(text.as_bytes()), text.matches('\n').count() as u64);
-        }
 
         #[test]
         fn the_first_mark_is_found(text in "[a-zé]{0,70}[ |]?[a-z |]{0,40}") {

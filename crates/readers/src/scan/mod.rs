@@ -4,6 +4,7 @@
 mod compress;
 pub(crate) mod decimal;
 pub(crate) mod decimals;
+pub(crate) mod lines;
 pub(crate) mod marks;
 pub(crate) mod quotes;
 pub(crate) mod simd;
