@@ -57,7 +57,8 @@ fn a_dense_method_near_the_limit_runs_or_is_refused() {
 fn saving_needs_no_second_copy_of_the_model() {
     let folder = Folder::new();
     folder.write("new.svm", lines("", 2_000_000, |row| format!("{} {row}:1", row % 2)));
-    let (status, told) = capped(&folder, 400, "fit new.svm --plain --save model");
+    // Under this loss a feature keeps a whole cache line.
+    let (status, told) = capped(&folder, 400, "fit new.svm --plain --loss squared --save model");
     assert_eq!(status, Some(0), "{told}");
     assert!(folder.0.path().join("model").metadata().unwrap().len() > 128_000_000);
 }
