@@ -131,7 +131,7 @@ def main(program: str, folder: str, *named: str) -> None:
     labels = dict(pair.split("=", 1) for pair in named)
     print("| File | Loss | Clean |", " | ".join(KINDS), "|\n|" + " --- |" * (3 + len(KINDS)))
     every, skipped = [], []
-    for path in sorted(Path(folder).iterdir()):
+    for path in sorted(it for it in Path(folder).iterdir() if it.is_file()):
         try:
             rows = read(path, labels.get(path.name))
         except ValueError as error:
