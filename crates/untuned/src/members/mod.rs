@@ -11,9 +11,11 @@ pub(crate) mod close_columns;
 pub(crate) mod coupling;
 pub(crate) mod diagonal;
 pub(crate) mod full_matrix;
+mod matrices;
 pub(crate) mod penalty;
 mod precision;
 pub(crate) mod priors;
+mod restating;
 pub(crate) mod slots;
 mod strided;
 pub(crate) mod triangle;
@@ -23,20 +25,20 @@ use regretless_numerics::check::SIZE_LIMIT;
 use regretless_oracles::Loss;
 
 use self::{
-    batched::{BatchedNewton, Coupled},
+    batched::BatchedNewton,
     coupling::Coupling,
-    diagonal::{DiagonalMembers, Moves, PRIORS, Shrinkage, Sizes, Slot, Slots, SlotsMut, Totals},
+    diagonal::{DiagonalMembers, Moves, PRIORS, Shrinkage, Sizes, Slots, SlotsMut, Totals},
     full_matrix::FullMatrixNewton,
     penalty::Penalty,
 };
 use crate::{
     Buffer,
-    features::{Entry, scale::Change},
+    features::Entry,
     labels::{
         first_spread,
         normalized_loss::{NormalizedLoss, PerMember},
     },
-    lanes::{LANES, Lanes, Portable, vectorized},
+    lanes::{LANES, Lanes, Portable},
 };
 
 /// The members that start with a full matrix.
@@ -102,97 +104,6 @@ impl Group {
         }
         (0..width).for_each(|_| group.couple_feature());
         group
-    }
-
-    pub(crate) fn couple_feature(&mut self) {
-        self.matrices.iter_mut().flatten().for_each(FullMatrixNewton::add_feature);
-        self.batched.iter_mut().for_each(|batched| batched.add_feature());
-    }
-
-    /// Restates a feature for its new scale.
-    #[inline(always)]
-    pub(crate) fn rescale(
-        &mut self,
-        mut slots: SlotsMut<'_>,
-        index: u32,
-        change: Change,
-        coupling: &Coupling,
-    ) {
-        slots[index as usize].rescale(change);
-        let Some(position) = coupling.position(index) else { return };
-        if let (Some(batched), Change::Record { ratio } | Change::Rise { ratio }) =
-            (&mut self.batched, change)
-        {
-            batched.tighten_prior(position, ratio);
-        }
-        for (at, matrix) in self.matrices.iter_mut().enumerate() {
-            let Some(matrix) = matrix else { continue };
-            match change {
-                Change::First => {}
-                // What it knows of the gap between two columns must outlast their common trend.
-                Change::Rise { ratio } if at == LOOSE && matrix.restate(position, ratio) => {}
-                Change::Fall { ratio } => matrix.loosen_prior(position, ratio),
-                Change::Record { ratio } | Change::Rise { ratio } => {
-                    matrix.tighten_prior(position, ratio);
-                }
-            }
-        }
-    }
-
-    /// Lets a feature that has these `weights` start afresh, and has the intercept take over what it adds at this `z`.
-    pub(crate) fn restart_feature(
-        &mut self,
-        mut slots: SlotsMut<'_>,
-        (index, z): (u32, f64),
-        weights: &PerMember,
-        coupling: &Coupling,
-    ) {
-        let mut shifts = weights.map(|weight| weight * z);
-        for (matrix, member) in self.matrices.iter_mut().zip(MATRIX_MEMBERS) {
-            if let Some(matrix) = matrix.as_mut().filter(|_| coupling.position(0).is_some()) {
-                matrix.restart_feature(
-                    coupling.position(index),
-                    z,
-                    std::mem::take(&mut shifts[member]),
-                );
-            }
-        }
-        if let Some((batched, position)) = self.batched.as_mut().zip(coupling.position(index)) {
-            batched.tighten_prior(position, 0.0);
-        }
-        slots[0].weights = slots[0].weights
-            + Lanes::from_fn(|member| (shifts[member] / self.diagonal.unit) as f32);
-        slots[index as usize] = Slot::UNSEEN;
-    }
-
-    /// Charges each member's prior once more, after `passes` passes and so many `rows`. An intercept
-    /// is left alone, and so is a `spared` lane.
-    pub(crate) fn renew_priors(
-        &mut self,
-        (mut slots, spared): (SlotsMut<'_>, Option<usize>),
-        coupling: &Coupling,
-        (passes, rows): (u32, u64),
-        intercept: bool,
-    ) {
-        let (features, first) = (coupling.features(), intercept.into());
-        let mut renewed = Vec::new();
-        if let Some(batched) = &mut self.batched {
-            batched.renew_prior(
-                first,
-                rows,
-                Coupled { slots: slots.entries, features, unit: self.diagonal.unit },
-            );
-            renewed.extend(
-                features
-                    .iter()
-                    .map(|&it| (it as usize, batched.member, slots[it as usize].weights)),
-            );
-        }
-        DiagonalMembers::renew_priors(slots.iter_mut().skip(first), passes, spared);
-        for (index, member, weights) in renewed {
-            slots[index].weights.0[member] = weights.0[member];
-        }
-        self.matrices.iter_mut().flatten().for_each(|matrix| matrix.renew_prior(first));
     }
 
     /// The diagonal step sizes of coupled features, and of the others.
@@ -356,50 +267,5 @@ impl Group {
             }
         }
         weights
-    }
-
-    /// Lets one of [`MATRIX_MEMBERS`] go on in batches, after so many `rows`.
-    pub(crate) fn batch_matrix(
-        &mut self,
-        slots: SlotsMut<'_>,
-        at: usize,
-        coupling: &Coupling,
-        rows: u64,
-    ) {
-        let Some(covariance) = self.matrices[at].as_ref().map(FullMatrixNewton::covariance) else {
-            return;
-        };
-        let batched = vectorized(
-            #[inline(always)]
-            || BatchedNewton::new(MATRIX_MEMBERS[at], &covariance, rows),
-        );
-        self.batched = Some(Box::new(batched));
-        self.retire_matrix(slots, at, coupling);
-    }
-
-    /// The member that goes on alone, if the others rest.
-    #[inline(always)]
-    pub(crate) fn lone_member(&self) -> Option<usize> {
-        self.batched.as_ref().filter(|it| it.is_alone).map(|it| it.member)
-    }
-
-    /// Whether no member is a filter.
-    #[inline(always)]
-    pub(crate) fn has_no_filter(&self) -> bool {
-        self.matrices.iter().all(Option::is_none)
-    }
-
-    /// Lets one of [`MATRIX_MEMBERS`] go on from its weights as a diagonal learner.
-    pub(crate) fn retire_matrix(
-        &mut self,
-        mut slots: SlotsMut<'_>,
-        at: usize,
-        coupling: &Coupling,
-    ) {
-        let Some(matrix) = self.matrices[at].take() else { return };
-        for (position, &index) in coupling.features().iter().enumerate() {
-            let weight = (matrix.weight(position) / self.diagonal.unit).clamp(-1e15, 1e15);
-            slots[index as usize].weights.0[MATRIX_MEMBERS[at]] = weight as f32;
-        }
     }
 }
