@@ -19,10 +19,8 @@ impl Vocabulary {
     pub(crate) fn find_all(&self, rows: &mut Parsed, schema: &Schema) {
         let (mut has_unseen, mut unseen, mut indices) =
             (false, take(&mut rows.notices.unseen), take(&mut rows.indices));
-        let mut later = rows.unknown_keys().map(|it| it.1);
-        later.by_ref().take(PREFETCH_DISTANCE).for_each(|key| self.prefetch(key));
-        for (position, key) in rows.unknown_keys() {
-            later.next().into_iter().for_each(|key| self.prefetch(key));
+        for (position, key, later) in self.unknown_keys(rows) {
+            later.inspect(|&key| self.prefetch(key));
             if let Some(id) = self.get(key).or_else(|| self.alias(key, Doubts::Accept, schema)) {
                 indices[position] = id;
                 continue;
@@ -32,7 +30,6 @@ impl Vocabulary {
                 unseen.push(column);
             }
         }
-        drop(later);
         (rows.notices.unseen, rows.indices) = (unseen, indices);
         if has_unseen {
             drop_unseen(rows);
@@ -44,10 +41,8 @@ impl Vocabulary {
     pub(crate) fn admit_all(&mut self, rows: &mut Parsed, schema: &Schema) -> Result<()> {
         let (known, names_cells, mut excess) = (self.features, schema.names_cells(), None);
         let (mut indices, mut new) = (take(&mut rows.indices), take(&mut rows.new_features));
-        let mut later = rows.unknown_keys().map(|it| it.1);
-        later.by_ref().take(PREFETCH_DISTANCE).for_each(|key| self.prefetch(key));
-        for (position, key) in rows.unknown_keys() {
-            later.next().into_iter().for_each(|key| self.prefetch(key));
+        for (position, key, later) in self.unknown_keys(rows) {
+            later.inspect(|&key| self.prefetch(key));
             if let Some(id) = self.get(key) {
                 indices[position] = id;
                 continue;
@@ -72,11 +67,21 @@ impl Vocabulary {
                 }
             };
         }
-        drop(later);
         (rows.indices, rows.new_features) = (indices, new);
         let excess = excess.map(|position| cut_at(rows, position, known));
         self.identify_missing(rows, known, schema);
         excess.map_or(Ok(()), Err)
+    }
+
+    /// As [`Parsed::unknown_keys`], each with a later key to [prefetch](Self::prefetch). The first few are on their way.
+    #[inline]
+    fn unknown_keys<'a>(
+        &self,
+        rows: &'a Parsed,
+    ) -> impl Iterator<Item = (usize, Key<'a>, Option<Key<'a>>)> + use<'a> {
+        let mut later = rows.unknown_keys().map(|it| it.1);
+        later.by_ref().take(PREFETCH_DISTANCE).for_each(|key| self.prefetch(key));
+        rows.unknown_keys().map(move |(position, key)| (position, key, later.next()))
     }
 
     /// A numeric column's own number gets an id before any other feature of the column. Rows that are
