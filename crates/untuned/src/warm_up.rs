@@ -14,6 +14,7 @@ use crate::features::FENCE;
 use crate::features::origins::Origins;
 use crate::features::scale::Scale;
 use crate::labels::fence::Fence;
+use crate::labels::runs;
 use crate::labels::target::Target;
 use crate::labels::{LABEL_TOLERANCE, LEAST_EVENTS, WEIGHT_TOLERANCE, base_of, median};
 use crate::lanes::vectorized;
@@ -117,6 +118,8 @@ impl WarmUp {
             && self.is_over(old.settings.loss)
             && old.settings.allow_pooling()
             && old.start.is_empty()
+            // A class that comes in runs needs sums of its own, to catch up in each.
+            && !runs::are_grouped(self.rows.iter().map(|it| it.target.label as usize).collect())
         {
             ensemble.pool(Temperatures::NEW)?;
         }

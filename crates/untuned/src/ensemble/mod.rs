@@ -21,12 +21,12 @@ use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
 
 use self::retirement::RecentLosses;
-pub(crate) use self::{retirement::Runs, stretch::Stretch};
+pub(crate) use self::stretch::Stretch;
 use crate::{
     Buffer,
     cautious::CautiousMembers,
     features::{Entry, FeatureStatistics, NormalizedRow, levels::Levels, scale::Scale},
-    labels::{LabelStatistics, normalized_loss::PerMember, target::Target},
+    labels::{LabelStatistics, normalized_loss::PerMember, runs::Runs, target::Target},
     lanes::{Lanes, vectorized, with_registers},
     members::{
         Group,

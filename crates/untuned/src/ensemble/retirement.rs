@@ -31,30 +31,6 @@ const SEPARABLE: f64 = 0.15;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RecentLosses(pub(crate) Vec<PerMember>);
 
-/// How the mixture's errors have followed one another since the last review.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Runs {
-    pub(crate) was_high: bool,
-    /// The errors that had the sign of the one before, those that were too high, and all.
-    pub(crate) counts: [u32; 3],
-}
-
-impl Runs {
-    pub(super) fn add(&mut self, is_high: bool) {
-        let repeats = std::mem::replace(&mut self.was_high, is_high) == is_high;
-        self.counts
-            .iter_mut()
-            .zip([repeats, is_high, true])
-            .for_each(|(count, more)| *count = count.saturating_add(more.into()));
-    }
-
-    /// Whether signs change far less often than by chance. The rows then drift, and no step should wait for a batch.
-    fn are_long(&self) -> bool {
-        let [repeats, high, all] = self.counts.map(f64::from);
-        (all - repeats) * all < 0.7 * 2.0 * high * (all - high)
-    }
-}
-
 impl RecentLosses {
     pub(super) fn new(groups: usize) -> Self {
         Self(vec![[0.0; LANES]; groups])
@@ -109,6 +85,7 @@ impl Ensemble {
         let least_loss = self.recent_losses.0[0].into_iter().fold(f64::MAX, f64::min);
         let separates =
             self.settings.loss.is_classification() && least_loss < SEPARABLE * (rows / 2) as f64;
+        // Where the rows drift, no step should wait for a batch.
         let batches = self.may_batch(rows)
             && (is_tried || covers_all)
             && !(separates && rows < LONGEST_TRIAL)

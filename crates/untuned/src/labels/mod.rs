@@ -4,6 +4,7 @@ pub(crate) mod family;
 pub(crate) mod fence;
 pub(crate) mod logistic;
 pub(crate) mod normalized_loss;
+pub(crate) mod runs;
 pub(crate) mod target;
 
 use std::f64::consts::FRAC_PI_3;

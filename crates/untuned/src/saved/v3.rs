@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{require, table::Table, within};
 use crate::{
     cautious::CautiousMembers,
-    ensemble::{Ensemble, Runs},
+    ensemble::Ensemble,
     features::levels::{Levels, MOST_COLUMNS},
-    labels::normalized_loss::PerMember,
+    labels::{normalized_loss::PerMember, runs::Runs},
     lanes::{LANES, Lanes},
     members::{
         Group, MATRIX_MEMBERS,

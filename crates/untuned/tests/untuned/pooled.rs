@@ -48,6 +48,16 @@ fn loss(learner: &SoftmaxLearner, examples: &[Example], factor: f64) -> f64 {
 }
 
 #[test]
+fn classes_that_come_in_runs_keep_their_own_sums() {
+    let mut examples = topics(5, 600, 20);
+    assert!(is_pooled(&train(fresh(), &examples)));
+    for length in [50, 600] {
+        examples.chunks_mut(length).for_each(|run| run.sort_by_key(|it| it.label as usize));
+        assert!(!is_pooled(&train(fresh(), &examples)), "{length}");
+    }
+}
+
+#[test]
 fn it_does_as_well_as_eight_members_for_each_class_and_its_probabilities_are_right() {
     for classes in [2, 5, 12] {
         let (examples, new) = (topics(classes, 6000, 1), topics(classes, 3000, 2));
