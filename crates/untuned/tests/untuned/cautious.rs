@@ -1,7 +1,6 @@
 //! Long runs on sparse, noisy rows, in which the members with short steps go on alone.
 
 use regretless_algorithms::{Scored, Scorer};
-use regretless_numerics::on_each_instruction_set;
 use regretless_oracles::Loss;
 use regretless_untuned::AutoLearner;
 
@@ -46,38 +45,14 @@ fn is_cautious(learner: &AutoLearner) -> bool {
 fn they_lose_no_more_than_all_exact_members() {
     let examples = noisy(2 * ROWS, 1);
     let (mut quick, mut exact) = (learner(LOSS), exact_learner(LOSS));
-    let [quick_loss, exact_loss] =
-        [&mut quick, &mut exact].map(|it| mean_loss(LOSS, &examples, &learn(it, LOSS, &examples)));
-    assert!(is_cautious(&quick) && quick_loss < 1.002 * exact_loss, "{quick_loss}, {exact_loss}");
+    let cost = relative_loss([&mut quick, &mut exact], LOSS, &examples);
+    assert!(is_cautious(&quick) && cost < 1.002, "{cost}");
 }
 
 #[test]
 fn blocks_of_any_length_give_the_bits_of_single_rows_on_every_instruction_set() {
-    let (examples, mut single) = (rough(2), learner(LOSS));
-    let rows: Vec<_> = examples
-        .iter()
-        .map(|it| {
-            (it.row(), LOSS.at(it.label).weighted(it.weight).shifted(0.1 * it.weight.min(2.0)))
-        })
-        .collect();
-    let answer = |(row, loss): &(_, _)| {
-        (single.learn(*row, loss).unwrap(), single.outliers().doubtful_last_row())
-    };
-    let expected: Vec<_> = rows.iter().map(answer).collect();
-    assert!(is_cautious(&single) && single.outliers().clipped_features().count() > 0);
-    for length in [3, 8, 1013] {
-        on_each_instruction_set(|| {
-            let (mut learner, mut answers) = (learner(LOSS), Vec::new());
-            for block in rows.chunks(length) {
-                learner
-                    .learn_each(block.iter().copied(), |margin, doubt| {
-                        answers.push((margin, doubt))
-                    })
-                    .unwrap();
-            }
-            assert!(learner == single && answers == expected, "{length}");
-        });
-    }
+    let learner = assert_blocks_equal_single_rows(LOSS, &rough(2));
+    assert!(is_cautious(&learner) && learner.outliers().clipped_features().count() > 0);
 }
 
 #[test]
@@ -135,9 +110,8 @@ fn the_others_come_back_when_the_rows_change() {
         example.label =
             example.row().entries().map(|(index, _)| (index as f64).cos()).sum::<f64>().signum();
     }
-    let [quick_loss, exact_loss] =
-        [&mut quick, &mut exact].map(|it| mean_loss(LOSS, after, &learn(it, LOSS, after)));
-    assert!(!is_cautious(&quick) && quick_loss < 1.03 * exact_loss, "{quick_loss}, {exact_loss}");
+    let cost = relative_loss([&mut quick, &mut exact], LOSS, after);
+    assert!(!is_cautious(&quick) && cost < 1.03, "{cost}");
 }
 
 #[test]
@@ -160,14 +134,8 @@ fn a_value_that_no_record_can_hold_costs_little() {
 
 #[test]
 fn further_passes_overfit_no_more_than_those_of_exact_members() {
-    let (examples, new) = (noisy(ROWS, 9), noisy(10_000, 10));
-    let mut learners = [learner(LOSS), exact_learner(LOSS)];
-    for (learner, pass) in (0..2).flat_map(|it| (0..8).map(move |pass| (it, pass))) {
-        learners[learner].set_repeats(pass);
-        learn(&mut learners[learner], LOSS, &examples);
-    }
-    let [quick, exact] = learners.each_ref().map(|it| held_out_loss(it, LOSS, &new));
-    assert!(is_cautious(&learners[0]) && quick < 1.003 * exact, "{quick}, {exact}");
+    let [(learner, quick), (_, exact)] = after_passes(LOSS, &noisy(ROWS, 9), &noisy(10_000, 10));
+    assert!(is_cautious(&learner) && quick < 1.003 * exact, "{quick}, {exact}");
 }
 
 #[test]

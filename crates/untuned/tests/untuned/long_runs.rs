@@ -113,12 +113,8 @@ fn a_change_costs_members_that_rest_little_more_than_exact_ones() {
                 number > 2 || !rests(&learners[0]),
                 "{loss}, {number}: the first three are abrupt"
             );
-            let [quick_loss, exact_loss] =
-                learners.each_mut().map(|it| mean_loss(loss, later, &learn(it, loss, later)));
-            assert!(
-                !rests(&learners[0]) && quick_loss < 1.05 * exact_loss,
-                "{loss}, {number}: {quick_loss}, {exact_loss}"
-            );
+            let cost = relative_loss(learners.each_mut(), loss, later);
+            assert!(!rests(&learners[0]) && cost < 1.05, "{loss}, {number}: {cost}");
         }
     }
 }
@@ -126,10 +122,9 @@ fn a_change_costs_members_that_rest_little_more_than_exact_ones() {
 /// The mean loss of quick rounds on these rows, over that of exact ones.
 fn cost_of_quickness(loss: Loss, examples: &[Example]) -> f64 {
     let mut learners = [learner(loss), exact_learner(loss)];
-    let [quick, exact] =
-        learners.each_mut().map(|it| mean_loss(loss, examples, &learn(it, loss, examples)));
+    let cost = relative_loss(learners.each_mut(), loss, examples);
     assert!(is_quick(&learners[0]) && !is_quick(&learners[1]));
-    quick / exact
+    cost
 }
 
 #[test]
@@ -172,12 +167,11 @@ fn members_rest_at_no_cost_unless_they_have_the_lead() {
         for example in examples.iter_mut().filter(|_| loss == Loss::POISSON) {
             example.label = random.count((0.3 * true_margin(example)).exp());
         }
-        let (mut quick, mut exact) = (learner(loss), exact_learner(loss));
-        let [quick_loss, exact_loss] = [&mut quick, &mut exact]
-            .map(|it| mean_loss(loss, &examples, &learn(it, loss, &examples)));
+        let mut quick = learner(loss);
+        let cost = relative_loss([&mut quick, &mut exact_learner(loss)], loss, &examples);
         // Under the hinge loss, the matrix is not ahead.
         assert_eq!(rests(&quick), loss != Loss::HINGE, "{loss}");
-        assert!(quick_loss < 1.005 * exact_loss, "{loss}: {quick_loss}, {exact_loss}");
+        assert!(cost < 1.005, "{loss}: {cost}");
     }
 }
 
@@ -266,6 +260,26 @@ fn every_instruction_set_gives_the_same_bits() {
         let examples = shape(loss, ROWS, 5);
         let learners = on_each_instruction_set(|| trained(loss, &examples));
         assert!(learners.iter().all(|learner| is_quick(learner) && *learner == learners[0]));
+    }
+}
+
+#[test]
+fn blocks_of_any_length_give_the_bits_of_single_rows() {
+    for shape in [table, documents] {
+        let mut examples = shape(Loss::SQUARED, ROWS, 21);
+        examples.iter_mut().skip(5).step_by(7).for_each(|example| example.weight = 0.5);
+        examples[ROWS - 500].label = 1e6;
+        assert!(is_quick(&assert_blocks_equal_single_rows(Loss::SQUARED, &examples)));
+    }
+}
+
+#[test]
+fn further_passes_overfit_no_more_than_exact_ones() {
+    for shape in [table, documents] {
+        let loss = Loss::SQUARED;
+        let [(learner, quick), (_, exact)] =
+            after_passes(loss, &shape(loss, ROWS, 22), &shape(loss, 10_000, 23));
+        assert!(is_quick(&learner) && quick < 1.003 * exact, "{quick}, {exact}");
     }
 }
 

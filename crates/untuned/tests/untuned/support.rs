@@ -6,6 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use regretless_algorithms::Charge;
 use regretless_divergences::{ElasticNet, ScalarLoss};
 use regretless_geometry::Row;
+use regretless_numerics::on_each_instruction_set;
 use regretless_oracles::Loss;
 use regretless_untuned::{AutoLearner, Merge, Shard};
 
@@ -132,6 +133,59 @@ pub(crate) fn document(random: &mut Random) -> Example {
 /// A penalty too slight to matter keeps it to exact rounds.
 pub(crate) fn exact_learner(loss: Loss) -> AutoLearner {
     learner(loss).with_penalty(ElasticNet::new(0.0, 1e-12).unwrap(), Charge::Once)
+}
+
+/// The mean loss of the `quick` learner as it learns the `examples`, over that of the `exact` one.
+pub(crate) fn relative_loss(
+    [quick, exact]: [&mut AutoLearner; 2],
+    loss: Loss,
+    examples: &[Example],
+) -> f64 {
+    let [quick, exact] =
+        [quick, exact].map(|it| mean_loss(loss, examples, &learn(it, loss, examples)));
+    quick / exact
+}
+
+/// Each learner's loss on `new` rows, after eight passes over the `examples`: the default, and one of exact rounds.
+pub(crate) fn after_passes(
+    loss: Loss,
+    examples: &[Example],
+    new: &[Example],
+) -> [(AutoLearner, f64); 2] {
+    [learner(loss), exact_learner(loss)].map(|mut learner| {
+        for pass in 0..8 {
+            learner.set_repeats(pass);
+            learn(&mut learner, loss, examples);
+        }
+        let held_out = held_out_loss(&learner, loss, new);
+        (learner, held_out)
+    })
+}
+
+/// Requires blocks of any length to give the bits of single rows, on every instruction set. Gives the learner.
+pub(crate) fn assert_blocks_equal_single_rows(loss: Loss, examples: &[Example]) -> AutoLearner {
+    let labelled =
+        |it: &Example| loss.at(it.label).weighted(it.weight).shifted(0.1 * it.weight.min(2.0));
+    let (rows, mut single): (Vec<_>, _) =
+        (examples.iter().map(|it| (it.row(), labelled(it))).collect(), learner(loss));
+    let answer = |(row, loss): &(_, _)| {
+        (single.learn(*row, loss).unwrap(), single.outliers().doubtful_last_row())
+    };
+    let expected: Vec<_> = rows.iter().map(answer).collect();
+    for length in [3, 8, 1013] {
+        on_each_instruction_set(|| {
+            let (mut learner, mut answers) = (learner(loss), Vec::new());
+            for block in rows.chunks(length) {
+                learner
+                    .learn_each(block.iter().copied(), |margin, doubt| {
+                        answers.push((margin, doubt))
+                    })
+                    .unwrap();
+            }
+            assert!(learner == single && answers == expected, "{loss}, {length}");
+        });
+    }
+    single
 }
 
 /// The same weights with no penalty, since penalized shards merge by another rule.
