@@ -32,7 +32,7 @@ pub(super) fn pack(slot: &Slot, scale: &Scale) -> Lanes {
 #[inline(always)]
 pub(super) fn unpack(Lanes(record): &Lanes, portions: Lanes) -> (Slot, Scale) {
     let slot = Slot {
-        weights: Lanes(STAND_INS.map(|member| record[member])),
+        weights: Lanes::from_fn(|lane| record[STAND_INS[lane]]),
         sums: PRIORS + portions * record[EVIDENCE],
     };
     (slot, Scale::unpacked([record[INVERSE], record[TALLY]]))
