@@ -4,6 +4,7 @@
 //! is not enough, neighbours are joined into their mean. A mean at the quantile `q` stands for a
 //! share of at most `c·√(q(1 − q))`, so the tails stay sharp, as in the t-digest of Dunning and Ertl.
 
+use regretless_numerics::table;
 use serde::{Deserialize, Serialize};
 
 const CAPACITY: usize = 192;
@@ -19,6 +20,12 @@ const FENCE: f64 = 3.0;
 pub(crate) struct Digest(Vec<(f64, f64)>);
 
 impl Digest {
+    /// Starts loading the place where the next number goes.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        table::prefetch_lines::<2, _>(&self.0, self.0.len().saturating_sub(1));
+    }
+
     #[inline]
     pub(super) fn add(&mut self, number: f64, weight: f64) {
         if let Some(last) = self.0.last_mut().filter(|last| last.0 == number) {

@@ -184,6 +184,8 @@ impl Statistics {
             Some(label) => self.label.numbers.add(label, weight),
         }
         self.owners.update(schema);
+        // Between two sampled rows, the digests leave the cache.
+        self.columns.iter().take(example.indices().len()).for_each(|it| it.numbers.prefetch());
         // A column's features come together, so this tells its first word from the others.
         let mut last = None;
         for (&id, &value) in example.indices().iter().zip(example.values()) {
