@@ -11,7 +11,7 @@ use crate::{
         slots::SlotTable,
     },
     pooled::{
-        self, MEMBER_AT, PLACE_OF, PooledMembers, table::PooledTable, temperatures::Temperatures,
+        MEMBER_AT, PLACE_OF, PooledMembers, sums, table::PooledTable, temperatures::Temperatures,
     },
 };
 
@@ -34,7 +34,8 @@ impl Ensemble {
                 });
                 evidence = evidence.max(slot.sums - unseen.sums);
             }
-            *sums = *sums + Lanes::twice(PLACE_OF.map(|place| evidence.0[place]));
+            *sums =
+                sums::of_evidence(PLACE_OF.map(|place| evidence.0[place]), intercept && index == 0);
         }
         self.groups.iter_mut().for_each(|group| group.matrices = [None, None]);
         (self.coupling, self.slots) = (Coupling::default(), SlotTable::new(1, false));
@@ -50,14 +51,10 @@ impl Ensemble {
         let Some(mut pooled) = self.pooled.take() else { return Ok(()) };
         pooled.temperatures = temperatures;
         for index in 0..self.dimension() {
-            let priors = if intercept && index == 0 {
-                pooled::PRIORS.of_intercept()
-            } else {
-                pooled::PRIORS.sums
-            };
-            let evidence = *pooled.table.feature(index as u32).0 - priors;
+            let evidence =
+                sums::evidence(*pooled.table.feature(index as u32).0, intercept && index == 0);
             let sums = Slot::unseen(index, intercept).sums
-                + Lanes(MEMBER_AT.map(|member| evidence.0[member].max(0.0)));
+                + Lanes(MEMBER_AT.map(|member| evidence[member]));
             for class in 0..self.outputs() {
                 let weights =
                     Lanes(pooled.weights(class, index as u32).map(|weight| weight as f32));

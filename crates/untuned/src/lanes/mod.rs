@@ -73,8 +73,13 @@ impl Lanes {
 
     /// The same four in each half.
     #[inline(always)]
-    pub(crate) const fn twice([first, second, third, fourth]: [f32; LANES / 2]) -> Self {
-        Self([first, second, third, fourth, first, second, third, fourth])
+    pub(crate) const fn twice(half: [f32; LANES / 2]) -> Self {
+        Self::of_halves(half, half)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn of_halves(low: [f32; LANES / 2], high: [f32; LANES / 2]) -> Self {
+        Self([low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]])
     }
 
     /// The low half, or the high one.

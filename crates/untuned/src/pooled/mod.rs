@@ -8,27 +8,29 @@
 //!
 //! | Member | `size_j` | Margin | Suits |
 //! | --- | --- | --- | --- |
-//! | 0 | `1/√(0.3 + Σ z_j²)` | 7 | long texts |
-//! | 1 | `4/√(3 + Σ z_j²)` | 2 | short ones |
+//! | 0 | `0.5·√(0.3 + n_j)/(0.3 + Σ z_j²)` | 7 | long texts |
+//! | 1 | `4·√(3 + n_j)/(3 + Σ z_j²)` | 2 | short ones |
 //! | 2 | `3/(1 + Σ q·(1 − q)·z_j²)` | 0 | a few telling features |
 //! | 3 | `2/(30 + Σ q·(1 − q)·z_j²)` | 0 | noisy labels |
+//!
+//! `n_j` counts the rows that have the feature. So the first two are AdaGrad in units of a feature's usual value, and not of its
+//! largest: a word that a few rows repeat many times is not slowed by them.
 //!
 //! A member takes its margin off the right class's log odds, and so goes on learning from rows that it
 //! only just gets right. That makes for fewer errors, and its [`Temperatures`] mend the probabilities.
 //! A register holds two classes of all four members.
 
 mod rivals;
+pub(crate) mod sums;
 pub(crate) mod table;
 pub(crate) mod temperatures;
 
-use self::{rivals::Rivals, table::PooledTable, temperatures::Temperatures};
+use self::{rivals::Rivals, sums::PRIORS, table::PooledTable, temperatures::Temperatures};
 use crate::{
     Buffer,
     features::{Entry, scale::Change},
     labels::{logistic::RoughStep, normalized_loss::PerMember},
-    lanes::{LANES, Lanes, Register, Registers},
-    members::priors::Priors,
-    quick::sweeps::{HALVE, INVERSE, INVERSE_ROOT},
+    lanes::{Bits, LANES, Lanes, Register, Registers},
 };
 
 pub(crate) const MEMBERS: usize = LANES / 2;
@@ -37,14 +39,11 @@ pub(crate) const MEMBER_AT: [usize; LANES] = [0, 0, 0, 1, 3, 2, 2, 2];
 /// A place of each member.
 pub(crate) const PLACE_OF: [usize; MEMBERS] = [2, 3, 5, 4];
 
-const GAINS: Lanes = Lanes::twice([1.0, 4.0, 3.0, 2.0]);
 const MARGINS: Lanes = Lanes::twice([7.0, 2.0, 0.0, 0.0]);
 /// Up to about twice as long as an implicit step.
 const STEP: RoughStep = RoughStep { least: 4.0, even: 4.0, slope: 2.0 };
-pub(crate) const PRIORS: Priors = Priors {
-    sums: Lanes::twice([0.3, 3.0, 1.0, 30.0]),
-    is_newton: Lanes::twice([0.0, 0.0, 1.0, 1.0]),
-};
+/// A row takes no step if `q` is below this in every member.
+const NEGLIGIBLE_ERROR: f32 = 0.003;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PooledMembers {
@@ -78,8 +77,6 @@ impl PooledMembers {
         upcoming: &[u32],
         margins: &mut [PerMember],
     ) {
-        const MINUENDS: Lanes = Lanes::twice([INVERSE_ROOT, INVERSE_ROOT, INVERSE, INVERSE]);
-        const SHIFTS: Lanes = Lanes::twice([HALVE, HALVE, 0.0, 0.0]);
         let Scored { margins: totals, directions, reaches, .. } = &mut self.scored.0;
         totals.clear();
         totals.resize(margins.len().div_ceil(2), Lanes::ZERO);
@@ -89,9 +86,7 @@ impl PooledMembers {
             upcoming.next().into_iter().for_each(|&later| self.table.prefetch(later));
             let ((sums, weights), value) =
                 (self.table.feature(entry.index), set.splat(entry.single));
-            let along = set.load(*sums).bits_from(set.load(MINUENDS), set.load(SHIFTS))
-                * set.load(GAINS)
-                * value;
+            let along = sums::sizes(set, *sums) * value;
             (*direction, reach) = (along.lanes(), reach + along * value);
             for (total, &pair) in totals.iter_mut().zip(weights) {
                 *total = (set.load(*total) + set.load(pair) * value).lanes();
@@ -127,16 +122,19 @@ impl PooledMembers {
         // The step moves the rivals too, and by more if one of them stands out.
         let reach = set.load(*reaches) * weight * (concentration + 1.0);
         let [error, variance] = STEP.error_probabilities(log_odds - set.load(MARGINS), reach);
+        if (error * weight).is_below(set.splat(NEGLIGIBLE_ERROR)).marks() == u8::MAX {
+            return;
+        }
         pulls[class / 2].half_mut(class % 2).fill(-1.0);
         for pull in pulls.iter_mut() {
             *pull = (set.load(*pull) * (error * weight)).lanes();
         }
-        let one = set.splat(1.0);
-        let growth = set.load(PRIORS.is_newton).where_below(one, one, variance) * weight;
+        let [per_square, per_row] = sums::growth(set, variance, weight);
         for (entry, &direction) in entries.iter().zip(&*directions) {
             let ((sums, weights), direction) =
                 (self.table.feature_mut(entry.index), set.load(direction));
-            *sums = (set.load(*sums) + growth * (entry.single * entry.single)).lanes();
+            *sums =
+                (set.load(*sums) + per_square * (entry.single * entry.single) + per_row).lanes();
             for (pair, &pull) in weights.iter_mut().zip(&*pulls) {
                 *pair = (set.load(*pair) - set.load(pull) * direction).lanes();
             }

@@ -3,7 +3,7 @@
 use regretless_geometry::Result;
 use regretless_numerics::table;
 
-use super::PRIORS;
+use super::{MEMBERS, sums};
 use crate::lanes::Lanes;
 use crate::members::slots::stride_for;
 
@@ -25,7 +25,7 @@ impl PooledTable {
         let mut table = Self::from_registers(Vec::new(), classes);
         table.make_room(dimension)?;
         if intercept {
-            *table.feature_mut(0).0 = PRIORS.of_intercept();
+            *table.feature_mut(0).0 = sums::of_evidence([0.0; MEMBERS], true);
         }
         Ok(table)
     }
@@ -43,10 +43,9 @@ impl PooledTable {
     pub(crate) fn make_room(&mut self, dimension: usize) -> Result<()> {
         let known = self.registers.len();
         table::grow(&mut self.registers, dimension.saturating_mul(self.stride), Lanes::ZERO)?;
-        self.registers[known..]
-            .iter_mut()
-            .step_by(self.stride)
-            .for_each(|sums| *sums = PRIORS.sums);
+        for unseen in self.registers[known..].iter_mut().step_by(self.stride) {
+            *unseen = sums::of_evidence([0.0; MEMBERS], false);
+        }
         Ok(())
     }
 
@@ -82,7 +81,7 @@ impl PooledTable {
     #[inline(always)]
     pub(super) fn restate(&mut self, index: u32, change: impl FnOnce(&mut Lanes) -> Lanes) {
         let (sums, weights) = self.feature_mut(index);
-        let factors = change(sums);
+        let factors = sums::restate(sums, change);
         for pair in weights {
             *pair = *pair * factors;
         }
