@@ -16,10 +16,10 @@ pub(super) fn counts(row: u64) -> bool {
 /// `block`, which follows so many `rows`, cut after each row that counts. So the statistics stand still within a stretch.
 #[inline]
 pub(super) fn stretches(block: Block<'_>, rows: u64) -> impl Iterator<Item = Block<'_>> {
-    let mut start = 0;
+    let (mut start, is_news) = (0, block.context.is_news());
     std::iter::from_fn(move || {
         let end = (start + 1..block.len())
-            .find(|&end| counts(rows.saturating_add(end as u64)))
+            .find(|&end| is_news && counts(rows.saturating_add(end as u64)))
             .unwrap_or(block.len());
         (start < end).then(|| block.part(std::mem::replace(&mut start, end)..end))
     })

@@ -67,7 +67,7 @@ impl Reduction for Imputed {
             // No row needs a mean, so all can be counted afterwards.
             let (first, outcome) = (answers.len(), inner.learn(block, answers));
             (0..answers.len() - first)
-                .for_each(|at| self.observe(|| block.features(at), block.context.schema));
+                .for_each(|at| self.observe(|| block.features(at), block.context));
             return outcome;
         }
         for part in stretches(block, self.rows) {
@@ -85,7 +85,7 @@ impl Reduction for Imputed {
                 outcome
             });
             (0..answers.len() - first)
-                .for_each(|at| self.observe(|| part.features(at), block.context.schema));
+                .for_each(|at| self.observe(|| part.features(at), block.context));
             outcome?;
         }
         Ok(())
@@ -149,13 +149,17 @@ impl Imputed {
         means.filter(|&(_, mean)| mean != 0.0)
     }
 
-    /// Counts a row that has been learned. `schema` must have its features.
+    /// Counts a row that has been learned, if it [is news](Context::is_news).
     #[inline]
-    pub(crate) fn observe<'a>(&mut self, row: impl FnOnce() -> Features<'a>, schema: &Schema) {
-        if schema.has_columns() {
+    pub(crate) fn observe<'a>(
+        &mut self,
+        row: impl FnOnce() -> Features<'a>,
+        context: &Context<'_>,
+    ) {
+        if context.schema.has_columns() && context.is_news() {
             self.rows = self.rows.saturating_add(1);
             if counts(self.rows) {
-                self.count(row(), schema);
+                self.count(row(), context.schema);
             }
         }
     }

@@ -122,7 +122,7 @@ fn as_learned(
             .under(learner.settings.loss());
         Imputed::with_filled(means.as_ref(), example.into(), |row| visit(row.row()?, &loss))?;
         if let Some(means) = &mut means {
-            means.observe(|| example.into(), schema);
+            means.observe(|| example.into(), &context);
         }
         rounds += 1;
         Ok(())
