@@ -13,7 +13,7 @@
 //! | 2 | `3/(1 + Σ q·(1 − q)·z_j²)` | 0 | a few telling features |
 //! | 3 | `2/(30 + Σ q·(1 − q)·z_j²)` | 0 | noisy labels |
 //!
-//! `n_j` counts the rows that have the feature. So the first two are AdaGrad in units of a feature's usual value, and not of its
+//! The sums run over the rows that took a step, and `n_j = Σ 1` over those that have the feature. So the first two are AdaGrad in units of a feature's usual value, and not of its
 //! largest: a word that a few rows repeat many times is not slowed by them.
 //!
 //! A member takes its margin off the right class's log odds, and so goes on learning from rows that it
@@ -42,7 +42,7 @@ pub(crate) const PLACE_OF: [usize; MEMBERS] = [2, 3, 5, 4];
 const MARGINS: Lanes = Lanes::twice([7.0, 2.0, 0.0, 0.0]);
 /// Up to about twice as long as an implicit step.
 const STEP: RoughStep = RoughStep { least: 4.0, even: 4.0, slope: 2.0 };
-/// A row takes no step if `q` is below this in every member.
+/// A row takes no step if `q` is below this in every member. A heavy row's `q` counts as many times as the row.
 const NEGLIGIBLE_ERROR: f32 = 0.003;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,7 +122,7 @@ impl PooledMembers {
         // The step moves the rivals too, and by more if one of them stands out.
         let reach = set.load(*reaches) * weight * (concentration + 1.0);
         let [error, variance] = STEP.error_probabilities(log_odds - set.load(MARGINS), reach);
-        if (error * weight).is_below(set.splat(NEGLIGIBLE_ERROR)).marks() == u8::MAX {
+        if (error * weight.max(1.0)).is_below(set.splat(NEGLIGIBLE_ERROR)).marks() == u8::MAX {
             return;
         }
         pulls[class / 2].half_mut(class % 2).fill(-1.0);

@@ -1,7 +1,7 @@
 //! What the pooled members keep of a feature, beside its weights, and the step sizes that come of it.
 //!
-//! The low half of a register has their four sums. The high half has what stands under the root in each size: `k + n` for
-//! the first two members, where `k` is the prior of the sum, and 1 for the others.
+//! The low half of a register has their four sums. The high half has what stands under the root in each size: the
+//! prior plus `n_j` for the AdaGrad members, and 1 for the Newton members.
 
 use super::MEMBERS;
 use crate::{
@@ -19,12 +19,11 @@ pub(super) const PRIORS: Priors = Priors {
 const COUNTS: Lanes = Lanes::of_halves([0.0; MEMBERS], [1.0, 1.0, 0.0, 0.0]);
 const IS_SUM: Lanes = Lanes::of_halves([1.0; MEMBERS], [0.0; MEMBERS]);
 
-/// Those of a feature whose rows have added this `evidence` to the priors, if each of its `z` was ±1.
+/// The register of a feature whose rows have added this `evidence` to the priors. It takes each `z` to have been ±1, so
+/// after a merge a feature's usual value is learned anew.
 pub(crate) fn of_evidence(evidence: [f32; MEMBERS], is_intercept: bool) -> Lanes {
     let priors = if is_intercept { PRIORS.of_intercept() } else { PRIORS.sums };
-    let mut sums = priors + Lanes::twice(evidence);
-    sums.half_mut(1)[2..].fill(1.0);
-    sums
+    (IS_SUM + COUNTS).where_below(Lanes::ONE, Lanes::ONE, priors + Lanes::twice(evidence))
 }
 
 /// What a feature's rows have added to each member's prior.
@@ -62,7 +61,7 @@ pub(super) fn restate<T>(sums: &mut Lanes, change: impl FnOnce(&mut Lanes) -> T)
 
 #[cfg(test)]
 mod tests {
-    use super::{evidence, growth, of_evidence, sizes};
+    use super::{evidence, growth, of_evidence, restate, sizes};
     use crate::lanes::{Lanes, Portable};
 
     #[test]
@@ -82,5 +81,12 @@ mod tests {
         let ratios = sizes(Portable, sums) / expected;
         assert!(ratios.0.iter().all(|ratio| (ratio - 1.0).abs() < 0.09), "{ratios:?}");
         assert!((evidence(sums, false)[0] - squares).abs() < 1e-3);
+    }
+
+    #[test]
+    fn restating_leaves_the_counts() {
+        let mut sums = of_evidence([7.0; 4], true);
+        restate(&mut sums, |own| *own = *own * 2.0);
+        assert_eq!(sums.0, [14.6, 16.0, 16.0, 16.0, 7.3, 8.0, 1.0, 1.0]);
     }
 }

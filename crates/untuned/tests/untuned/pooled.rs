@@ -116,6 +116,19 @@ fn one_class_may_come_alone_and_the_others_late() {
 }
 
 #[test]
+fn a_row_takes_no_step_once_it_is_sure_but_does_however_light_it_is() {
+    let (examples, mut row) = (topics(3, 1000, 21), topics(3, 1, 22));
+    let (start, class) = (train(fresh(), &examples), row[0].label);
+    let sure = train(start, &vec![row[0].clone(); 5000]);
+    let steps = |learner: &SoftmaxLearner| {
+        serde_json::to_value(learner).unwrap()["long_run"]["pooled"]["registers"].clone()
+    };
+    assert!(is_pooled(&sure) && steps(&train(sure.clone(), &row)) == steps(&sure));
+    (row[0].label, row[0].weight) = ((class + 1.0) % 3.0, 1e-4);
+    assert!(steps(&train(sure.clone(), &row)) != steps(&sure));
+}
+
+#[test]
 fn one_wild_value_or_weight_is_harmless() {
     let (clean, new) = (topics(5, 4000, 8), topics(5, 2000, 9));
     for place in [0, 2000, 3999] {
