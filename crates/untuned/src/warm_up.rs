@@ -11,7 +11,7 @@ use regretless_oracles::{Loss, LossKind};
 
 use crate::ensemble::Ensemble;
 use crate::features::FENCE;
-use crate::features::origins::Origins;
+use crate::features::origins::{Origins, is_rounding};
 use crate::features::scale::Scale;
 use crate::labels::fence::Fence;
 use crate::labels::runs;
@@ -161,7 +161,7 @@ impl WarmUp {
             values.extend(column.iter().map(|&(_, value)| value));
             let origin = if intercept { origin_of(&mut values, rows, is_crowded) } else { 0.0 };
             origins.extend((origin != 0.0).then_some((index, origin)));
-            values.retain(|&value| value != origin);
+            values.retain(|&value| !is_rounding(value - origin, origin));
             if !values.is_empty() {
                 for value in &mut values {
                     *value = (*value - origin).abs();

@@ -13,7 +13,8 @@ pub(super) fn counts(row: u64) -> bool {
     row <= ALL_ROWS || row.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / STRIDE
 }
 
-/// `block`, which follows so many `rows`, cut after each row that counts. So the statistics stand still within a stretch.
+/// `block`, which follows so many `rows`, cut after each row that counts, if its rows are news.
+/// So the statistics stand still within a stretch.
 #[inline]
 pub(super) fn stretches(block: Block<'_>, rows: u64) -> impl Iterator<Item = Block<'_>> {
     let (mut start, is_news) = (0, block.context.is_news());

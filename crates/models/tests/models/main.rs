@@ -1,5 +1,6 @@
 //! Models, tested through the public API.
 
+mod blanks;
 mod centring;
 mod certificates;
 mod default;

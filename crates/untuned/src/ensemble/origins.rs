@@ -5,6 +5,7 @@ use regretless_geometry::{Result, Row};
 use super::{Ensemble, penalty};
 use crate::features::{
     FENCE,
+    origins::is_rounding,
     scale::{LEAST_SCALE, Scale, YOUNG_WINDOWS},
 };
 
@@ -28,8 +29,7 @@ impl Ensemble {
         while let Some((index, least, greatest)) = self.levels.0.pop() {
             let (middle, range) = (least.midpoint(greatest), greatest - least);
             let distance = middle - self.features.origins.of(index as usize);
-            // Beyond this, the range is rounding.
-            if range > LEAST_SCALE.max(1e-12 * middle.abs()) && distance.abs() > FAR * range {
+            if range > LEAST_SCALE && !is_rounding(range, middle) && distance.abs() > FAR * range {
                 self.unpack()?;
                 self.wake();
                 self.restart_feature(index, distance * self.scale(index as usize).inverse);

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use regretless_geometry::{Result, Row};
 use regretless_numerics::table;
 
-use self::origins::Origins;
+use self::origins::{Origins, is_rounding};
 use self::scale::{Change, Scale};
 
 /// A value beyond this many scales is far. About 2.1, and irrational.
@@ -120,11 +120,11 @@ impl FeatureStatistics {
         self.origins.centre(
             row,
             #[inline(always)]
-            |index, distance| {
+            |index, distance, origin| {
                 let scale = &mut scales[index as usize];
                 let value = match scale.count_ordinary(distance) {
                     Some(value) => value,
-                    None if distance == 0.0 => return,
+                    None if is_rounding(distance, origin) => return,
                     None => note_unusual(scale, index, distance, far, changes),
                 };
                 written[count] = Entry::new(index, value);

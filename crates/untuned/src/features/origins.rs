@@ -7,6 +7,13 @@ use regretless_geometry::Row;
 
 use crate::Buffer;
 
+/// Whether a `distance` from this `origin` is no more than rounding leaves, as in the mean of equal values. It must
+/// set no scale, which would give a constant column an enormous weight.
+#[inline(always)]
+pub(crate) fn is_rounding(distance: f64, origin: f64) -> bool {
+    distance.abs() <= 1e-12 * origin.abs()
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Origins {
     /// The features whose origin is not 0, ascending.
@@ -61,10 +68,10 @@ impl Origins {
         self.by_feature.len() as u32
     }
 
-    /// Shows `visit` each feature's distance from its origin. A centred feature
+    /// Shows `visit` each feature's distance from its origin, and that origin. A centred feature
     /// that the row lacks has the value 0, and so a distance.
     #[inline(always)]
-    pub(crate) fn centre(&mut self, row: Row<'_>, mut visit: impl FnMut(u32, f64)) {
+    pub(crate) fn centre(&mut self, row: Row<'_>, mut visit: impl FnMut(u32, f64, f64)) {
         let entries = row.indices().iter().zip(row.values());
         let (origins, mut found) = (&self.by_feature[..], 0);
         let Some(last) = origins.len().checked_sub(1) else { return };
@@ -72,7 +79,7 @@ impl Origins {
             // A branch on the index would be mispredicted.
             let origin = origins[last.min(index as usize)];
             found += usize::from(origin.to_bits() != 0);
-            visit(index, value - origin);
+            visit(index, value - origin, origin);
         }
         if found < self.centred.len() {
             let present = &mut self.present.0;
@@ -83,7 +90,8 @@ impl Origins {
             }
             for &index in &self.centred {
                 if !std::mem::take(&mut present[index as usize]) {
-                    visit(index, -self.by_feature[index as usize]);
+                    let origin = self.by_feature[index as usize];
+                    visit(index, -origin, origin);
                 }
             }
         }

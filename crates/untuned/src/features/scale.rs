@@ -54,6 +54,12 @@ pub(crate) enum Change {
     Fall { ratio: f64 },
 }
 
+/// Whether a rise by this `ratio` has caught up with the values. After a steeper one they may lie much farther out,
+/// and a weight that was learned from them as they were cut off is not in their units.
+pub(crate) fn is_gradual(ratio: f64) -> bool {
+    ratio * LARGEST_RISE_IN_TAIL > 1.0
+}
+
 impl Scale {
     pub(crate) const UNSEEN: Self = Self::new(LEAST_SCALE, 0);
 

@@ -22,6 +22,7 @@ impl Runs {
             .for_each(|(count, more)| *count = count.saturating_add(more.into()));
     }
 
+    /// Whether the signs change far less often than by chance.
     pub(crate) fn are_long(&self) -> bool {
         let [repeats, high, all] = self.counts.map(f64::from);
         are_few(all - repeats, &[high, all - high])

@@ -6,7 +6,11 @@ use super::{
     coupling::Coupling,
     diagonal::{DiagonalMembers, Slot, SlotsMut},
 };
-use crate::{features::scale::Change, labels::normalized_loss::PerMember, lanes::Lanes};
+use crate::{
+    features::scale::{Change, is_gradual},
+    labels::normalized_loss::PerMember,
+    lanes::Lanes,
+};
 
 impl Group {
     /// Restates a feature for its new scale.
@@ -30,7 +34,8 @@ impl Group {
             match change {
                 Change::First => {}
                 // What it knows of the gap between two columns must outlast their common trend.
-                Change::Rise { ratio } if at == LOOSE && matrix.restate(position, ratio) => {}
+                Change::Rise { ratio }
+                    if at == LOOSE && is_gradual(ratio) && matrix.restate(position, ratio) => {}
                 Change::Fall { ratio } => matrix.loosen_prior(position, ratio),
                 Change::Record { ratio } | Change::Rise { ratio } => {
                     matrix.tighten_prior(position, ratio);

@@ -4,6 +4,7 @@
 
 use regretless_geometry::Row;
 
+use crate::features::origins::is_rounding;
 use crate::features::scale::YOUNG_WINDOWS;
 use crate::features::{Entry, FENCE, FeatureStatistics, NormalizedRow};
 use crate::lanes::vectorized;
@@ -98,10 +99,11 @@ impl DenseRow {
             zeros[..features.len()].copy_from_slice(row.values());
         } else {
             for (&index, &value) in row.indices().iter().zip(row.values()) {
-                match coupling.position(index) {
-                    Some(position) => zeros[position] = value,
-                    None if value == statistics.origins.of(index as usize) => {}
-                    None => return None,
+                if let Some(position) = coupling.position(index) {
+                    zeros[position] = value;
+                } else {
+                    let origin = statistics.origins.of(index as usize);
+                    is_rounding(value - origin, origin).then_some(())?;
                 }
             }
         }

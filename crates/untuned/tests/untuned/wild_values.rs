@@ -137,3 +137,33 @@ fn an_old_jump_of_the_labels_does_not_slow_learning() {
     let (after_jump, without) = (last_loss(&levels), last_loss(&levels[1..]));
     assert!(after_jump < 0.35 && without < 0.35, "{after_jump}, {without}");
 }
+
+#[test]
+fn a_column_that_has_been_nearly_constant_may_come_alive_in_all_rows_or_in_some() {
+    let loss = Loss::LOGISTIC;
+    // A few rows are a tail, after which the scale only doubles. So it takes long to catch up.
+    for (drift, period, most) in [(false, 1, 1.1), (true, 1, 1.1), (false, 10, 2.0)] {
+        let later_loss = |scatter: f64| {
+            let mut examples = stream(loss, 5 * ROWS, 30);
+            for (example, turn) in examples.iter_mut().zip(0..) {
+                let is_alive = turn >= ROWS && turn % period == 0;
+                example.values[1] = 5.0 + example.values[1] * if is_alive { 1.0 } else { scatter };
+            }
+            let margins = learn(&mut learner(loss).with_drift(drift), loss, &examples);
+            mean_loss(loss, &examples[ROWS..], &margins[ROWS..])
+        };
+        for scatter in [1e-4, 1e-7, 1e-10] {
+            let cost = later_loss(scatter) / later_loss(0.0);
+            assert!(cost < most, "{drift}, {period}, {scatter}: {cost}");
+        }
+    }
+}
+
+#[test]
+fn rounding_in_a_constant_column_gets_no_weight() {
+    let mut examples = stream(Loss::SQUARED, 10 * ROWS, 31);
+    for example in &mut examples {
+        example.values[2] = if example.values[2] > 0.8 { 0.1 + 0.2 } else { 0.3 };
+    }
+    assert_eq!(trained(Loss::SQUARED, &examples).weights()[2], 0.0);
+}

@@ -184,7 +184,7 @@ impl Statistics {
             Some(label) => self.label.numbers.add(label, weight),
         }
         self.owners.update(schema);
-        // Between two sampled rows, the digests leave the cache.
+        // Between two sampled rows, the digests leave the cache. A row of a table has most of them.
         self.columns.iter().take(example.indices().len()).for_each(|it| it.numbers.prefetch());
         // A column's features come together, so this tells its first word from the others.
         let mut last = None;

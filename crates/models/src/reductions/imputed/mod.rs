@@ -176,8 +176,8 @@ impl Imputed {
         for (&id, &value) in row.indices.iter().zip(row.values) {
             if self.is_number.get(id as usize) == Some(&true) {
                 match self.means.get_mut(&id) {
-                    Some(mean) => mean.add(value),
-                    None => self.means.entry(id).or_insert(new).add(value),
+                    Some(mean) => mean.add(value, self.counted),
+                    None => self.means.entry(id).or_insert(new).add(value, self.counted),
                 }
             }
         }
@@ -226,8 +226,16 @@ fn in_order<S: Serializer>(means: &HashMap<u32, Mean>, serializer: S) -> Result<
 }
 
 impl Mean {
+    /// Takes the `value` of the row that follows so many `counted` ones.
     #[inline]
-    fn add(&mut self, mut value: f64) {
+    #[expect(clippy::float_cmp, reason = "only a column that is exactly constant is meant")]
+    fn add(&mut self, mut value: f64, counted: u64) {
+        // Rounding must not pile up in a constant column, or its mean would pass for a new value.
+        let summed = counted.saturating_sub(self.absent) as f64 - self.largest.len() as f64;
+        if self.largest == [value; 3] && self.sum == summed * value {
+            self.sum = (summed + 1.0) * value;
+            return;
+        }
         if value.abs() > self.largest[2].abs() {
             for held in &mut self.largest {
                 if value.abs() > held.abs() {
