@@ -13,8 +13,9 @@
 //! | 2 | `3/(1 + Σ q·(1 − q)·z_j²)` | 0 | a few telling features |
 //! | 3 | `2/(30 + Σ q·(1 − q)·z_j²)` | 0 | noisy labels |
 //!
-//! The sums run over the rows that took a step, and `n_j = Σ 1` over those that have the feature. So the first two are AdaGrad in units of a feature's usual value, and not of its
-//! largest: a word that a few rows repeat many times is not slowed by them.
+//! The sums run over the rows that took a step, and `n_j` is the weight of those that have the feature. So the first two
+//! members are AdaGrad in units of a feature's usual value, and not of its largest: a word that a few rows repeat many
+//! times is not slowed by them.
 //!
 //! A member takes its margin off the right class's log odds, and so goes on learning from rows that it
 //! only just gets right. That makes for fewer errors, and its [`Temperatures`] mend the probabilities.
