@@ -26,9 +26,14 @@ pub(crate) fn of_evidence(evidence: [f32; MEMBERS], is_intercept: bool) -> Lanes
     (IS_SUM + COUNTS).where_below(Lanes::ONE, Lanes::ONE, priors + Lanes::twice(evidence))
 }
 
+/// That of a feature which no row has had.
+pub(super) fn unseen(is_intercept: bool) -> Lanes {
+    of_evidence([0.0; MEMBERS], is_intercept)
+}
+
 /// What a feature's rows have added to each member's prior.
 pub(crate) fn evidence(sums: Lanes, is_intercept: bool) -> [f32; MEMBERS] {
-    *(sums - of_evidence([0.0; MEMBERS], is_intercept)).max(Lanes::ZERO).half_mut(0)
+    *(sums - unseen(is_intercept)).max(Lanes::ZERO).half_mut(0)
 }
 
 /// Each member's step size, in both halves.

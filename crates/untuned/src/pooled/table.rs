@@ -3,7 +3,7 @@
 use regretless_geometry::Result;
 use regretless_numerics::table;
 
-use super::{MEMBERS, sums};
+use super::sums;
 use crate::lanes::Lanes;
 use crate::members::slots::stride_for;
 
@@ -25,7 +25,7 @@ impl PooledTable {
         let mut table = Self::from_registers(Vec::new(), classes);
         table.make_room(dimension)?;
         if intercept {
-            *table.feature_mut(0).0 = sums::of_evidence([0.0; MEMBERS], true);
+            *table.feature_mut(0).0 = sums::unseen(true);
         }
         Ok(table)
     }
@@ -44,7 +44,7 @@ impl PooledTable {
         let known = self.registers.len();
         table::grow(&mut self.registers, dimension.saturating_mul(self.stride), Lanes::ZERO)?;
         for unseen in self.registers[known..].iter_mut().step_by(self.stride) {
-            *unseen = sums::of_evidence([0.0; MEMBERS], false);
+            *unseen = sums::unseen(false);
         }
         Ok(())
     }
