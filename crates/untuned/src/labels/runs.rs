@@ -42,3 +42,16 @@ fn are_few(changes: f64, counts: &[f64]) -> bool {
     let all: f64 = counts.iter().sum();
     changes * all < FEW_CHANGES * counts.iter().map(|count| count * (all - count)).sum::<f64>()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::are_few;
+
+    /// Over all orders of these outcomes, the kind changes 10 times on average, and 22 times.
+    #[test]
+    fn changes_are_few_below_seven_tenths_of_their_mean() {
+        assert!(are_few(6.9, &[10.0, 10.0]) && !are_few(7.1, &[10.0, 10.0]));
+        assert!(are_few(15.3, &[6.0, 12.0, 18.0]) && !are_few(15.5, &[6.0, 12.0, 18.0]));
+        assert!(!are_few(0.0, &[256.0]));
+    }
+}

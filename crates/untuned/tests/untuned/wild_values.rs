@@ -142,7 +142,9 @@ fn an_old_jump_of_the_labels_does_not_slow_learning() {
 fn a_column_that_has_been_nearly_constant_may_come_alive_in_all_rows_or_in_some() {
     let loss = Loss::LOGISTIC;
     // A few rows are a tail, after which the scale only doubles. So it takes long to catch up.
-    for (drift, period, most) in [(false, 1, 1.1), (true, 1, 1.1), (false, 10, 2.0)] {
+    for (drift, period, most) in
+        [(false, 1, 1.1), (true, 1, 1.1), (false, 10, 2.0), (true, 10, 2.0)]
+    {
         let later_loss = |scatter: f64| {
             let mut examples = stream(loss, 5 * ROWS, 30);
             for (example, turn) in examples.iter_mut().zip(0..) {
