@@ -85,15 +85,18 @@ fn a_hundred_kills_lose_no_decision_and_no_reward() {
     assert!(
         seen.iter().all(|(&number, first)| server.post("/decide", &request(number)) == first.0)
     );
+    let total = seen.values().map(|it| it.1).sum::<f64>();
     assert_eq!(
         (&report["total_rows"], number(&report, "reward")),
-        (&json!(count), seen.values().map(|it| it.1).sum::<f64>() / count as f64)
+        (&json!(count), total / count as f64)
     );
     folder.write("served", server.get("/model"));
-    assert_eq!(
-        folder.json("bandit fit state --save fitted")["mean_reward"],
-        folder.json("inspect served")["mean_reward"]
-    );
+    // Late rewards may come in a run, and `fit` then shuffles. Its running mean rounds otherwise, so count the rewards.
+    let fitted = folder.json("bandit fit state");
+    assert_eq!(fitted["total_rows"], count);
+    for policy in [fitted, folder.json("inspect served")] {
+        assert_eq!((number(&policy, "mean_reward") * count as f64).round(), total);
+    }
 }
 
 #[test]
