@@ -87,7 +87,7 @@ mod tables;
 mod vocabulary;
 
 pub use bad_rows::BadRows;
-pub use batch::{Batch, Example, Skipped};
+pub use batch::{Batch, Example, Packed, Place, Skipped};
 pub use batches::Batches;
 pub use columns::VariedRow;
 pub use effects::Effect;

@@ -39,7 +39,7 @@
 //! | Sets with no projection | [`LinearOracle`], [`ConvexHull`] |
 //! | Quadratic convexity | [`QuadraticHull`], [`SquareRoot`] |
 //! | Norms | [`LpNorm`], [`GroupNorm`], and `MatrixMetric` with the `matrix` feature |
-//! | Spaces | [`Vector`], [`SparseVector`], [`Expansion`], [`Row`] |
+//! | Spaces | [`Vector`], [`SparseVector`], [`Expansion`], [`Row`], [`DenseRows`] |
 //!
 //! Vector instructions are chosen at run time. Working memory is kept per thread, so repeated
 //! calls do not allocate, but for those on polytopes and sets of matrices.
@@ -73,4 +73,6 @@ pub use sets::{
 pub use sets::{NuclearBall, PsdCone, Spectraplex};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-0_35"))]
 pub use spaces::MatrixPoint;
-pub use spaces::{Expansion, GaussianKernel, Kernel, PolynomialKernel, Row, SparseVector, Vector};
+pub use spaces::{
+    DenseRows, Expansion, GaussianKernel, Kernel, PolynomialKernel, Row, SparseVector, Vector,
+};

@@ -108,6 +108,7 @@ impl Batch {
             target: Target { label: Some(label).filter(|it| !it.is_nan()), weight, offset },
             line,
             features: append(&mut self.indices, indices),
+            dense: None,
             missing: append(&mut self.missing, missing),
             tag: self.push_tag(&String::from_utf8_lossy(tag)),
             class: self.push_class(&String::from_utf8_lossy(&rest[..class as usize])),

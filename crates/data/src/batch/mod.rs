@@ -1,9 +1,10 @@
 //! Rows as a learner sees them.
 
 mod bytes;
+mod dense;
 mod example;
-
 mod joining;
+mod packed;
 
 use std::{mem::swap, ops::Range};
 
@@ -13,7 +14,9 @@ use regretless_readers::Cells;
 use crate::parsed::{Gap, Parsed, RowHeader};
 
 pub(crate) use bytes::Header;
+pub(crate) use dense::DenseBlock;
 pub use example::Example;
+pub use packed::{Packed, Place};
 
 /// Consecutive rows of a source.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +24,7 @@ pub struct Batch {
     pub(crate) rows: Vec<RowHeader>,
     pub(crate) indices: Vec<u32>,
     pub(crate) values: Vec<f64>,
+    pub(crate) dense: DenseBlock,
     pub(crate) missing: Vec<u32>,
     pub(crate) tags: String,
     pub(crate) classes: String,
@@ -51,30 +55,11 @@ impl Batch {
     #[inline]
     pub fn get(&self, position: usize) -> Example<'_> {
         let row = &self.rows[position];
-        let features = row.features.clone();
-        let (indices, values) = (&self.indices[features.clone()], &self.values[features]);
+        let (indices, values) = match row.dense {
+            Some(number) => (&self.dense.ids[..], self.dense.values_of(number..number + 1)),
+            None => (&self.indices[row.features.clone()], &self.values[row.features.clone()]),
+        };
         Example { batch: self, position, row, indices, values }
-    }
-
-    /// The ids and the values of the rows at `positions`, end to end, and where each row is among them.
-    ///
-    /// # Panics
-    ///
-    /// If there are no such rows.
-    #[inline]
-    pub fn features(
-        &self,
-        positions: Range<usize>,
-    ) -> (&[u32], &[f64], impl Iterator<Item = Range<usize>>) {
-        let rows = &self.rows[positions];
-        let all = rows
-            .first()
-            .zip(rows.last())
-            .map_or(0..0, |(first, last)| first.features.start..last.features.end);
-        let spans = rows
-            .iter()
-            .map(move |row| row.features.start - all.start..row.features.end - all.start);
-        (&self.indices[all.clone()], &self.values[all], spans)
     }
 
     /// Whether the row at `position` [lacks](Example::missing) a number.
@@ -106,8 +91,17 @@ impl Batch {
     pub fn prefetch(&self, position: usize) {
         /// The values in two cache lines, and the ids in one.
         const STEP: usize = 16;
-        let features = self.rows.get(position).map_or(0..0, |row| row.features.clone());
-        for start in features.step_by(STEP) {
+        /// A learner reads the labels of a block of rows before their features.
+        const HEADERS_AHEAD: usize = 256;
+        table::prefetch(&self.rows, position + HEADERS_AHEAD);
+        let Some(row) = self.rows.get(position) else { return };
+        if let Some(number) = row.dense {
+            let values = self.dense.values_of(number..number + 1);
+            (0..values.len())
+                .step_by(STEP)
+                .for_each(|at| table::prefetch_lines::<2, _>(values, at));
+        }
+        for start in row.features.clone().step_by(STEP) {
             table::prefetch_lines::<2, _>(&self.values, start);
             table::prefetch(&self.indices, start);
         }
@@ -135,6 +129,7 @@ impl Batch {
         self.rows.clear();
         self.indices.clear();
         self.values.clear();
+        self.dense.clear();
         self.missing.clear();
         self.tags.clear();
         self.classes.clear();
@@ -149,6 +144,7 @@ impl Batch {
         swap(&mut self.rows, &mut rows.rows);
         swap(&mut self.indices, &mut rows.indices);
         swap(&mut self.values, &mut rows.values);
+        swap(&mut self.dense, &mut rows.dense);
         swap(&mut self.missing, &mut rows.missing_ids);
         swap(&mut self.tags, &mut rows.tags);
         swap(&mut self.classes, &mut rows.classes);
@@ -175,7 +171,15 @@ impl Batch {
         let features = append(&mut self.indices, row.indices());
         let (missing, tag) = (append(&mut self.missing, row.missing()), self.push_tag(row.tag()));
         let class = self.push_class(row.class().unwrap_or_default());
-        self.rows.push(RowHeader { target: row.row.target, line, features, missing, tag, class });
+        self.rows.push(RowHeader {
+            target: row.row.target,
+            line,
+            features,
+            dense: None,
+            missing,
+            tag,
+            class,
+        });
     }
 
     fn push_class(&mut self, class: &str) -> Range<usize> {

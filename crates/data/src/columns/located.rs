@@ -13,6 +13,14 @@ pub(crate) struct PlainNumbers<'a> {
     pub(crate) numbers: &'a [f64],
 }
 
+impl<'a> PlainNumbers<'a> {
+    /// Those of these `columns`, if it has them all.
+    #[inline(always)]
+    pub(crate) fn of(&self, columns: std::ops::Range<usize>) -> Option<&'a [f64]> {
+        self.numbers.get(columns.start.checked_sub(self.first)?..columns.end - self.first)
+    }
+}
+
 /// A row of any source, with the place of each column in it.
 pub(crate) struct Located<'a, R: ?Sized> {
     pub(crate) row: &'a R,

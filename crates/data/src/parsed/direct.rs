@@ -21,6 +21,7 @@ pub(crate) struct RowStart {
     unknown: usize,
     tag: usize,
     class: usize,
+    is_dense: bool,
 }
 
 impl<'a> Direct<'a> {
@@ -37,16 +38,16 @@ impl<'a> Direct<'a> {
         self.rows.values.resize(self.rows.indices.len(), 0.0);
     }
 
+    /// Call it before a row's first listed feature.
     #[inline(always)]
-    fn make_room(&mut self) {
+    pub(crate) fn make_room(&mut self) {
         if self.end + self.room >= self.rows.indices.len() {
             self.grow_by(2 * self.room);
         }
     }
 
     #[inline(always)]
-    pub(crate) fn start_row(&mut self) -> RowStart {
-        self.make_room();
+    pub(crate) fn start_row(&self) -> RowStart {
         let Parsed { missing, unknown, tags, classes, .. } = &self.rows;
         RowStart {
             features: self.end,
@@ -54,17 +55,19 @@ impl<'a> Direct<'a> {
             unknown: unknown.len(),
             tag: tags.len(),
             class: classes.len(),
+            is_dense: false,
         }
     }
 
     #[inline(always)]
     pub(crate) fn end_row(&mut self, start: &RowStart, line: u64, target: Target) {
-        let Parsed { rows, missing, tags, classes, .. } = &mut *self.rows;
+        let Parsed { rows, dense, missing, tags, classes, .. } = &mut *self.rows;
         let (features, missing) = (start.features..self.end, start.missing..missing.len());
         rows.push(RowHeader {
             target,
             line,
             features,
+            dense: start.is_dense.then(|| dense.end_row()),
             missing,
             tag: start.tag..tags.len(),
             class: start.class..classes.len(),
@@ -81,10 +84,30 @@ impl<'a> Direct<'a> {
     #[cold]
     pub(crate) fn abandon_row(&mut self, start: &RowStart) {
         self.end = start.features;
+        self.rows.dense.abandon_row();
         self.rows.missing.truncate(start.missing);
         self.rows.unknown.truncate(start.unknown);
         self.rows.tags.truncate(start.tag);
         self.rows.numerals.retain(|&position| position < start.features);
+    }
+
+    /// Makes the row that began at `start` one of the dense block, whose rows have these `ids`. Its values are any
+    /// `intercept`, and then the `parts` in turn.
+    #[inline(always)]
+    pub(crate) fn put_dense<'b>(
+        &mut self,
+        start: &mut RowStart,
+        ids: &[u32],
+        intercept: bool,
+        parts: impl Iterator<Item = &'b [f64]>,
+    ) {
+        let dense = &mut self.rows.dense;
+        if dense.ids.is_empty() {
+            dense.ids.extend_from_slice(ids);
+        }
+        dense.values.extend(intercept.then_some(1.0));
+        parts.for_each(|part| dense.values.extend_from_slice(part));
+        start.is_dense = true;
     }
 
     /// Has `put` write features at the start of the room, and say how many of them count.

@@ -16,12 +16,13 @@ use regretless_readers::{
 use crate::{
     Labels, Mode, Result, Value,
     bad_rows::BadRowLog,
+    batch::DenseBlock,
     ids::{Key, Name, SEEDS, SharedIds},
     notices::Notices,
     parts::{NewFeatures, Parts},
 };
 
-pub(crate) use self::direct::Direct;
+pub(crate) use self::direct::{Direct, RowStart};
 use self::sort::Sorter;
 
 /// Ids are looked up once this many keys wait, which still fit in the first cache.
@@ -51,7 +52,9 @@ impl Target {
 pub(crate) struct RowHeader {
     pub(crate) target: Target,
     pub(crate) line: u64,
+    /// The features that it lists, or else its number in the dense block.
     pub(crate) features: Range<usize>,
+    pub(crate) dense: Option<u32>,
     pub(crate) missing: Range<usize>,
     pub(crate) tag: Range<usize>,
     pub(crate) class: Range<usize>,
@@ -73,6 +76,7 @@ pub(crate) struct Parsed {
     keys: Vec<u64>,
     /// The values of both.
     pub(crate) values: Vec<f64>,
+    pub(crate) dense: DenseBlock,
     /// The latest features of the current row.
     pub(crate) entries: Vec<Entry>,
     sorter: Box<Sorter>,
@@ -105,6 +109,7 @@ impl Parsed {
         self.rows.clear();
         self.indices.clear();
         self.values.clear();
+        self.dense.clear();
         self.keys.clear();
         self.entries.clear();
         self.names.clear();
@@ -125,7 +130,10 @@ impl Parsed {
     /// Whether the rows take about a megabyte, which those of a chunk seldom do.
     #[inline]
     pub(crate) fn is_full(&self) -> bool {
-        size_of_val(&self.rows[..]) + size_of::<Entry>() * self.end() + self.cells.bytes()
+        size_of_val(&self.rows[..])
+            + size_of::<Entry>() * self.end()
+            + size_of_val(&self.dense.values[..])
+            + self.cells.bytes()
             >= 1 << 20
     }
 
@@ -160,6 +168,7 @@ impl Parsed {
                     target: Target { label, weight, offset },
                     line,
                     features,
+                    dense: None,
                     missing,
                     tag,
                     class,
@@ -332,9 +341,11 @@ impl Parsed {
         let start = self.indices.len();
         let end = self.rows[..rows].last().map_or(0, |row| row.features.end).max(start);
         ids.lookup_each(&self.keys[..end - start], &mut self.indices);
-        let newest_first = self.rows[..rows].iter().rev().map(|row| row.features.start);
-        for first in newest_first.take_while(|&first| intercept && first >= start) {
-            self.indices[first] = 0;
+        let newest_first = self.rows[..rows].iter().rev().map(|row| &row.features);
+        for row in
+            newest_first.take_while(|row| intercept && row.end > start).filter(|it| !it.is_empty())
+        {
+            self.indices[row.start] = 0;
         }
 
         let due = self.names.partition_point(|&(position, _)| position < end);

@@ -51,8 +51,11 @@ fn recorded(format: Format, text: &str, options: Options, memory: usize) -> Read
 
 #[test]
 fn a_replay_equals_a_second_reading() {
-    for format in [Format::Csv, Format::Libsvm, Format::Vw] {
-        let text = text(format);
+    // A row of this table is dense unless it has a zero.
+    let numbers = (1..3 * ROWS).map(|row| format!("{row}.5,{},{}\n", row % 7, row % 2));
+    let numbers = (Format::Csv, "a,b,y\n".to_owned() + &numbers.collect::<String>());
+    let texts = [Format::Csv, Format::Libsvm, Format::Vw].map(|format| (format, text(format)));
+    for (format, text) in texts.into_iter().chain([numbers]) {
         let recording = recorded(format, &text, Options::new(), 1 << 26);
         let schema = recording.schema().clone();
         let mut again =

@@ -1,6 +1,7 @@
 //! The Hilbert spaces that points live in.
 
 mod dense;
+mod dense_rows;
 mod expansion;
 mod kernel;
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-0_35"))]
@@ -13,6 +14,7 @@ mod sparse;
 use std::borrow::BorrowMut;
 use std::fmt::Debug;
 
+pub use dense_rows::DenseRows;
 pub use expansion::Expansion;
 pub use kernel::{GaussianKernel, Kernel, PolynomialKernel};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-0_35"))]

@@ -60,15 +60,13 @@ impl<'a> Row<'a> {
         table::prefetch_lines::<6, _>(values, 4 * values.len());
         table::prefetch_lines::<3, _>(indices, 8 * indices.len());
         check::length("the row's values", indices.len(), values.len())?;
-        let holds = |value: f64| value.abs() <= Self::VALUE_LIMIT;
-        check::entries("the row's values", "a number of size at most 1e50", values, holds)?;
-        let last = regretless_numerics::vectorized(
-            indices.len(),
-            #[inline(always)]
-            || indices.iter().fold(0, |last, &index| index.max(last)),
-        );
-        let dimension = if indices.is_empty() { 0 } else { (last as usize).saturating_add(1) };
-        Ok(Self { indices, values, dimension, upcoming: &[] })
+        Ok(Self::checked(indices, values, checked_dimension(indices, values)?))
+    }
+
+    /// One whose entries have been [checked](checked_dimension).
+    #[inline(always)]
+    pub(super) fn checked(indices: &'a [u32], values: &'a [f64], dimension: usize) -> Self {
+        Self { indices, values, dimension, upcoming: &[] }
     }
 
     /// The same row, with the indices of one that comes soon, best about four rows on. A learner
@@ -143,6 +141,19 @@ impl<'a> Row<'a> {
             sum + weights.get(index).map_or(0.0, |weight| weight * value)
         })
     }
+}
+
+/// One more than the largest index, if all `values` are within their limit.
+#[inline(always)]
+pub(super) fn checked_dimension(indices: &[u32], values: &[f64]) -> Result<usize> {
+    let holds = |value: f64| value.abs() <= Row::VALUE_LIMIT;
+    check::entries("the row's values", "a number of size at most 1e50", values, holds)?;
+    let last = regretless_numerics::vectorized(
+        indices.len(),
+        #[inline(always)]
+        || indices.iter().fold(0, |last, &index| index.max(last)),
+    );
+    Ok(if indices.is_empty() { 0 } else { (last as usize).saturating_add(1) })
 }
 
 /// Rows are equal if their features are, whatever comes after them.

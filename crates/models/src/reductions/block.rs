@@ -2,8 +2,8 @@
 
 use std::{iter::once, ops::Range};
 
-use regretless_data::{Batch, Example, Schema};
-use regretless_geometry::Row;
+use regretless_data::{Batch, Example, Packed, Place, Schema};
+use regretless_geometry::{DenseRows, Row};
 use regretless_oracles::{Labelled, Loss};
 use serde::{Deserialize, Serialize};
 
@@ -45,38 +45,41 @@ pub(crate) struct Checked<'a, 'b> {
     block: &'b Block<'a>,
     /// The position of the first.
     at: usize,
-    /// Their features, end to end, and where each row is among them.
-    all: Row<'a>,
-    spans: &'b [Range<usize>],
+    /// Their [packed](Packed) features, and where each row is among them.
+    listed: Row<'a>,
+    dense: DenseRows<'a>,
+    places: &'b [Place],
     targets: &'a [Target],
 }
 
 impl<'a> Checked<'a, '_> {
     #[inline(always)]
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Row<'a>, &'a Target)> {
-        (0..self.spans.len()).map(
+        (0..self.places.len()).map(
             #[inline(always)]
             |at| {
                 self.block.prefetch(self.at + at);
-                (
-                    self.all
-                        .part(self.spans[at].clone())
+                let row = match &self.places[at] {
+                    Place::Listed(span) => self
+                        .listed
+                        .part(span.clone())
                         .with_upcoming(self.block.upcoming(self.at + at)),
-                    &self.targets[at],
-                )
+                    Place::Dense(position) => self.dense.row(*position),
+                };
+                (row, &self.targets[at])
             },
         )
     }
 }
 
-/// Writes down the spans of some rows' features, and gives the rest.
+/// Writes down the places of some rows, and gives their features.
 #[inline(always)]
 fn kept<'a>(
-    (indices, values, spans): (&'a [u32], &'a [f64], impl Iterator<Item = Range<usize>>),
-    room: &mut [Range<usize>],
-) -> (&'a [u32], &'a [f64]) {
-    room.iter_mut().zip(spans).for_each(|(place, span)| *place = span);
-    (indices, values)
+    (packed, places): (Packed<'a>, impl Iterator<Item = Place>),
+    room: &mut [Place],
+) -> Packed<'a> {
+    room.iter_mut().zip(places).for_each(|(kept, place)| *kept = place);
+    packed
 }
 
 /// What holds for a whole pass.
@@ -194,25 +197,30 @@ impl<'a> Block<'a> {
         &self,
         mut visit: impl FnMut(Checked<'a, '_>) -> Result<()>,
     ) -> Result<()> {
-        let mut spans = [const { 0..0 }; CHECKED_ROWS];
+        let mut places = [const { Place::Dense(0) }; CHECKED_ROWS];
         for (targets, at) in self.targets.chunks(CHECKED_ROWS).zip((0..).step_by(CHECKED_ROWS)) {
-            let (rows, spans) = (at..at + targets.len(), &mut spans[..targets.len()]);
-            let (indices, values) = match (self.rewritten, self.rows) {
+            let (rows, places) = (at..at + targets.len(), &mut places[..targets.len()]);
+            let Packed { listed, dense, .. } = match (self.rewritten, self.rows) {
                 (Some((own, first)), _) => {
-                    kept(own.features(first + rows.start..first + rows.end), spans)
+                    kept(own.features(first + rows.start..first + rows.end), places)
                 }
                 (None, Source::Batch(batch, first)) => {
-                    kept(batch.features(first + rows.start..first + rows.end), spans)
+                    kept(batch.features(first + rows.start..first + rows.end), places)
                 }
-                (None, Source::One(row)) => {
-                    kept((row.indices, row.values, once(0..row.indices.len())), spans)
-                }
+                (None, Source::One(row)) => kept(
+                    (
+                        Packed::listed(row.indices, row.values),
+                        once(Place::Listed(0..row.indices.len())),
+                    ),
+                    places,
+                ),
             };
             visit(Checked {
                 block: self,
                 at,
-                all: Row::from_distinct(indices, values)?,
-                spans,
+                listed: Row::from_distinct(listed.0, listed.1)?,
+                dense: DenseRows::from_distinct(dense.0, dense.1)?,
+                places,
                 targets,
             })?;
         }

@@ -2,6 +2,8 @@
 
 use std::{cell::Cell, ops::Range};
 
+use regretless_data::{Packed, Place};
+
 thread_local! {
     /// Memory that serves block after block, so that rewriting needs no `&mut` and no allocation.
     static SPARE: Cell<Vec<Rewritten>> = Cell::default();
@@ -53,15 +55,12 @@ impl Rewritten {
 
     /// As [`Batch::features`](regretless_data::Batch::features).
     #[inline]
-    pub(super) fn features(
-        &self,
-        rows: Range<usize>,
-    ) -> (&[u32], &[f64], impl Iterator<Item = Range<usize>>) {
+    pub(super) fn features(&self, rows: Range<usize>) -> (Packed<'_>, impl Iterator<Item = Place>) {
         let (all, first) = (self.span(rows.clone()), self.starts[rows.start]);
-        let spans = self.starts[rows.start..=rows.end]
+        let places = self.starts[rows.start..=rows.end]
             .windows(2)
-            .map(move |it| it[0] - first..it[1] - first);
-        (&self.indices[all.clone()], &self.values[all], spans)
+            .map(move |it| Place::Listed(it[0] - first..it[1] - first));
+        (Packed::listed(&self.indices[all.clone()], &self.values[all]), places)
     }
 
     /// Where the features of these `rows` are.

@@ -1,6 +1,7 @@
 //! The features of a block of rows, with the usual cells taken in bulk.
 //!
-//! Plain numbers are copied, and known categories are looked up together, so that their loads
+//! A row that has nothing but numbers, none of them 0, joins a [dense block](crate::batch::DenseBlock). In any other,
+//! plain numbers are copied, and known categories are looked up together, so that their loads
 //! overlap. Any other cell goes to its column's kind. A row that is bad, or is no
 //! ordinary row, is left to [`Binding::read`], which is the plain twin of all this.
 
@@ -18,7 +19,7 @@ use crate::{
         ColumnKind, Fields, Located, PlainNumbers, Rules, Sink, built::Position, kinds::AnyKind,
     },
     ids::{Name, SEEDS, SharedIds},
-    parsed::{Direct, Parsed, Target},
+    parsed::{Direct, Parsed, RowStart, Target},
 };
 
 /// In place of an id, for an empty cell.
@@ -46,6 +47,8 @@ pub(crate) struct BlockEncoder<'a> {
     stretches: Vec<Stretch>,
     /// The id of each column's own number.
     number_ids: Vec<u32>,
+    /// All ids of a dense row, once they are known. A table that has more than numbers has none.
+    dense_ids: Vec<u32>,
     /// The id of the feature that says that it is missing, once its kind has given one.
     blank_ids: Vec<u32>,
     categories: Vec<Categories>,
@@ -100,6 +103,7 @@ impl<'a> BlockEncoder<'a> {
             stretches,
             blank_ids: number_ids.clone(),
             number_ids,
+            dense_ids: Vec::new(),
             categories,
             category_ids: Vec::new(),
             names: Vec::new(),
@@ -113,10 +117,17 @@ impl<'a> BlockEncoder<'a> {
             .iter()
             .filter(|it| it.way == Way::Numbers)
             .flat_map(|it| it.columns.clone());
-        for column in numbers {
+        for column in numbers.clone().filter(|_| self.dense_ids.is_empty()) {
             if self.number_ids[column] == SharedIds::UNKNOWN {
                 self.number_ids[column] = ids.lookup(column as u64);
             }
+        }
+        if self.dense_ids.is_empty()
+            && self.stretches.iter().all(|it| it.way == Way::Numbers)
+            && numbers.clone().all(|column| self.number_ids[column] != SharedIds::UNKNOWN)
+        {
+            let numbers = numbers.map(|column| self.number_ids[column]);
+            self.dense_ids.extend(self.intercept.then_some(0).into_iter().chain(numbers));
         }
         let (width, seeds) = (self.categories.len(), &*SEEDS);
         self.names.clear();
@@ -157,9 +168,10 @@ impl<'a> BlockEncoder<'a> {
         rows: &mut Parsed,
     ) -> Option<usize> {
         let binding = self.binding;
-        let mut direct = Direct::new(rows, ids, block.rows() - first, binding.columns.len() + 1);
+        let listed = if self.dense_ids.is_empty() { block.rows() - first } else { 0 };
+        let mut direct = Direct::new(rows, ids, listed, binding.columns.len() + 1);
         for at in first..block.rows() {
-            let (row, line, start) = (block.row(at), block.line(at), direct.start_row());
+            let (row, line, mut start) = (block.row(at), block.line(at), direct.start_row());
             let Binding { columns, positions, cells, .. } = binding;
             let numbers = PlainNumbers { first: binding.first_numeric, numbers: block.numbers(at) };
             let fields = Located {
@@ -171,7 +183,11 @@ impl<'a> BlockEncoder<'a> {
                 absent: None,
             };
             binding.write_id(&row, direct.rows);
-            let outcome = self.push_features(&fields, at, &mut direct);
+            let outcome = if self.push_dense(numbers, &mut start, &mut direct) {
+                Ok(())
+            } else {
+                self.push_features(&fields, at, &mut direct)
+            };
             let is_sound = outcome.is_ok()
                 && !binding.totals.as_ref().is_some_and(|it| it.has(line, &row, false));
             if let Some(label) = binding.usual_label(&row, direct.rows).filter(|_| is_sound) {
@@ -191,6 +207,23 @@ impl<'a> BlockEncoder<'a> {
         None
     }
 
+    /// Adds the row that has these `numbers` to the dense block, and tells whether it belongs there.
+    #[inline(always)]
+    fn push_dense(
+        &self,
+        numbers: PlainNumbers<'_>,
+        start: &mut RowStart,
+        direct: &mut Direct<'_>,
+    ) -> bool {
+        let parts = || self.stretches.iter().map(|it| numbers.of(it.columns.clone()));
+        let is_dense =
+            !self.dense_ids.is_empty() && parts().all(|it| it.is_some_and(are_all_there));
+        if is_dense {
+            direct.put_dense(start, &self.dense_ids, self.intercept, parts().flatten());
+        }
+        is_dense
+    }
+
     #[inline(always)]
     fn push_features(
         &mut self,
@@ -200,6 +233,7 @@ impl<'a> BlockEncoder<'a> {
     ) -> Result<()> {
         let (numbers, mut category_ids) =
             (fields.numbers, &self.category_ids[at * self.categories.len()..]);
+        direct.make_room();
         direct.put_known(|ids, values| {
             (ids[0], values[0]) = (0, 1.0);
             self.intercept.into()
@@ -291,6 +325,12 @@ fn name_cells(
     longest
 }
 
+/// Whether none is 0 or NaN.
+#[inline(always)]
+fn are_all_there(numbers: &[f64]) -> bool {
+    numbers.iter().fold(true, |all, number| all & (number.abs() > 0.0))
+}
+
 /// Writes the `numbers` that are not 0, up to the first that is NaN or has no id. Gives how many it has
 /// read and written.
 #[inline(always)]
@@ -301,7 +341,7 @@ fn copy_numbers(
 ) -> (usize, usize) {
     if let Some(numbers) = numbers.get(..known.len()) {
         let are_known = known.iter().fold(true, |all, &id| all & (id != SharedIds::UNKNOWN));
-        if are_known && numbers.iter().fold(true, |all, number| all & (number.abs() > 0.0)) {
+        if are_known && are_all_there(numbers) {
             ids.copy_from_slice(known);
             values.copy_from_slice(numbers);
             return (known.len(), known.len());

@@ -231,9 +231,9 @@ impl Mean {
     #[expect(clippy::float_cmp, reason = "only a column that is exactly constant is meant")]
     fn add(&mut self, mut value: f64, counted: u64) {
         // Rounding must not pile up in a constant column, or its mean would pass for a new value.
-        let summed = counted.saturating_sub(self.absent) as f64 - self.largest.len() as f64;
-        if self.largest == [value; 3] && self.sum == summed * value {
-            self.sum = (summed + 1.0) * value;
+        let summed = || counted.saturating_sub(self.absent) as f64 - self.largest.len() as f64;
+        if self.largest.iter().all(|&held| held == value) && self.sum == summed() * value {
+            self.sum = (summed() + 1.0) * value;
             return;
         }
         if value.abs() > self.largest[2].abs() {
