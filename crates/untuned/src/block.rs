@@ -5,14 +5,14 @@ use regretless_oracles::{Labelled, Loss};
 
 use crate::{
     AutoLearner,
-    ensemble::Stretch,
+    ensemble::{AHEAD, Stretch},
     labels::target::Target,
     lanes::{Registers, with_registers},
 };
 
 impl AutoLearner {
-    /// As [`learn`](Self::learn) on each of the `rows` in turn, with the same results, and quicker in a long run on sparse
-    /// rows. After each row, `answer` is told its margin and what
+    /// As [`learn`](Self::learn) on each of the `rows` in turn, with the same results, and quicker in a long run.
+    /// After each row, `answer` is told its margin and what
     /// [`doubtful_last_row`](crate::Outliers::doubtful_last_row) would give.
     ///
     /// ```
@@ -32,17 +32,74 @@ impl AutoLearner {
         rows: impl IntoIterator<Item = (Row<'a>, Labelled)>,
         mut answer: impl FnMut(f64, Option<u64>),
     ) -> Result<()> {
-        let mut stretch = Stretch::default();
+        let (mut rows, mut stretch) = (rows.into_iter().fuse(), Stretch::default());
         with_registers!(|set| {
             let mut outcome = Ok(());
-            for (row, loss) in rows {
-                outcome = self.learn_next(set, (row, &loss), &mut stretch, &mut answer);
+            while let Some((row, loss)) = rows.next() {
+                outcome = if self.warm_up.is_none() && self.ensemble.is_resting() {
+                    let mut next = [(row, loss); AHEAD];
+                    let more = next[1..]
+                        .iter_mut()
+                        .zip(&mut rows)
+                        .map(|(place, row)| *place = row)
+                        .count();
+                    self.learn_at_rest(&next[..=more], &mut answer)
+                } else {
+                    self.learn_next(set, (row, &loss), &mut stretch, &mut answer)
+                };
                 if outcome.is_err() {
                     break;
                 }
             }
             self.end_stretch(&mut stretch, &mut answer).and(outcome)
         })
+    }
+
+    /// Learns some `rows`, and scores as many at once as the weights stand still for.
+    #[inline(never)]
+    fn learn_at_rest(
+        &mut self,
+        mut rows: &[(Row<'_>, Labelled)],
+        answer: &mut impl FnMut(f64, Option<u64>),
+    ) -> Result<()> {
+        with_registers!(|set| {
+            while !rows.is_empty() {
+                // A row of no weight takes no place in a batch.
+                let counted = rows.iter().take_while(|it| it.1.weight() > 0.0).map(|it| it.0);
+                let margins = if self.ensemble.is_resting() {
+                    self.ensemble.score_ahead(counted)
+                } else {
+                    [None; AHEAD]
+                };
+                for margin in margins {
+                    let Some((row, loss)) = rows.split_off_first() else { break };
+                    let predicted = match margin {
+                        Some(margin) => self.learn_scored(set, (*row, margin), loss)?,
+                        None => self.learn(*row, loss)?,
+                    };
+                    answer(predicted, self.outliers().doubtful_last_row());
+                    if !self.ensemble.has_stood_still() {
+                        break;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn learn_scored(
+        &mut self,
+        set: impl Registers,
+        (row, margin): (Row<'_>, f64),
+        loss: &Labelled,
+    ) -> Result<f64> {
+        let target = Target::of_loss(loss, self.ensemble.settings.loss)?;
+        self.check_row(row)?;
+        self.ensemble.make_room(row.dimension())?;
+        self.ensemble.play_scored(set, (row, margin), &target)?;
+        let predicted = self.ensemble.predicted()[0];
+        self.ensemble.follow_levels(row).map(|()| predicted)
     }
 
     #[inline(always)]

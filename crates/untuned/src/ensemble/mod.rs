@@ -3,6 +3,7 @@
 //! An ensemble has one output, or one for each class of a softmax. Each output has its own groups
 //! of members. A member is the same lane of the same group in every output, and has one share.
 
+mod ahead;
 mod delay;
 mod origins;
 mod packing;
@@ -21,7 +22,7 @@ use regretless_divergences::ElasticNet;
 use regretless_geometry::{Result, Row};
 
 use self::retirement::RecentLosses;
-pub(crate) use self::stretch::Stretch;
+pub(crate) use self::{ahead::AHEAD, stretch::Stretch};
 use crate::{
     Buffer,
     cautious::CautiousMembers,

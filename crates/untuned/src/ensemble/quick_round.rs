@@ -46,7 +46,7 @@ impl Ensemble {
     /// Whether a table drifts, so that the member with the longest steps is ahead, or its calm has just ended. The last
     /// few rows matter most then, so each is counted, mixed and stepped on exactly.
     #[inline(always)]
-    fn is_restless(&self) -> bool {
+    pub(super) fn is_restless(&self) -> bool {
         let batched = self.groups[0].batched.as_ref();
         batched.is_some_and(|it| it.calm.rows == 0 || self.mixer.shares()[BOLDEST] > 0.25)
     }
@@ -106,7 +106,8 @@ impl Ensemble {
         } else if let Some(batched) = self.groups[0].batched.as_mut().filter(|_| !is_restless)
             && DenseRow::suits(row, self.labels.rows, &self.coupling)
         {
-            match dense.measure(row, (&self.features, &self.coupling), batched.next_row(), listed) {
+            match dense.measure(row, (&self.features, &self.coupling), batched.next_place(), listed)
+            {
                 Some(Measured::Densely) if batched.is_alone => return Ok(true),
                 Some(Measured::Densely) => {
                     *pace = Pace::Dense;

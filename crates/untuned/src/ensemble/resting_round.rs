@@ -29,15 +29,20 @@ impl Ensemble {
     /// Finds the lone member's margin on the row that has been written for its batch.
     #[inline(always)]
     pub(super) fn score_alone(&mut self) -> Result<()> {
-        let (group, slots, Round { dense, mixed, pace, .. }) =
+        let (group, slots, Round { dense, .. }) =
             (&self.groups[0], self.slots.all(), &mut self.round.0);
         let batched = group.batched.as_ref().expect("only a batched member goes on alone");
         let margin = dense.margin(batched.last_row(), self.coupling.features(), |it| {
             slots[it as usize].weights.0[batched.member]
         });
-        mixed[0] = group.diagonal.unit
+        self.take_lone_margin(margin)
+    }
+
+    #[inline(always)]
+    pub(super) fn take_lone_margin(&mut self, margin: f64) -> Result<()> {
+        self.round.0.mixed[0] = self.groups[0].diagonal.unit
             * check::number("the mean prediction", "finite", margin, margin.is_finite())?;
-        *pace = Pace::Alone;
+        self.round.0.pace = Pace::Alone;
         Ok(())
     }
 

@@ -123,11 +123,23 @@ impl BatchedNewton {
         &self.rows.0[at * self.precision.stride()..][..self.precision.width()]
     }
 
+    /// Where the `z` of the next row goes.
+    #[inline(always)]
+    pub(crate) fn next_place(&mut self) -> &mut [f64] {
+        &mut self.rows.0[self.steps.len() * self.precision.stride()..][..self.precision.stride()]
+    }
+
+    /// The same for each row that this batch has room for.
+    #[inline(always)]
+    pub(crate) fn places(&mut self) -> impl Iterator<Item = &mut [f64]> {
+        let stride = self.precision.stride();
+        self.rows.0[self.steps.len() * stride..].chunks_exact_mut(stride)
+    }
+
     /// Zeros to write the next row's `z` over.
     #[inline(always)]
     pub(crate) fn next_row(&mut self) -> &mut [f64] {
-        let stride = self.precision.stride();
-        let row = &mut self.rows.0[self.steps.len() * stride..][..stride];
+        let row = self.next_place();
         row.as_chunks_mut().0.iter_mut().for_each(|block| *block = [0.0; BLOCK]);
         row
     }

@@ -82,75 +82,95 @@ impl DenseRow {
         }
     }
 
-    /// Writes the row's `z` over the `zeros`, unless it would bring a feature or may change a scale.
+    /// Whether the weights that last gave a margin still stand, and the scales too.
+    #[inline(always)]
+    pub(crate) fn has_weights(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// Writes the row's `z` in its `place`, unless it would bring a feature or may change a scale.
     #[inline(never)]
     pub(crate) fn measure(
         &mut self,
         row: Row<'_>,
         (statistics, coupling): (&FeatureStatistics, &Coupling),
-        zeros: &mut [f64],
+        place: &mut [f64],
         normalized: &mut NormalizedRow,
     ) -> Option<Measured> {
-        let features = coupling.features();
-        if self.origins.is_empty() {
-            self.copy_scales(statistics, features);
-        }
-        if row.indices() == features {
-            zeros[..features.len()].copy_from_slice(row.values());
-        } else {
-            for (&index, &value) in row.indices().iter().zip(row.values()) {
-                if let Some(position) = coupling.position(index) {
-                    zeros[position] = value;
-                } else {
-                    let origin = statistics.origins.of(index as usize);
-                    is_rounding(value - origin, origin).then_some(())?;
-                }
-            }
-        }
+        let (features, given) =
+            (coupling.features(), self.arrange(row, (statistics, coupling), place)?);
         normalized.restart(0);
-        if self.restate(zeros) {
+        if vectorized(
+            #[inline(always)]
+            || self.restate(given, place),
+        ) {
             return Some(Measured::Densely);
         }
-        let entries = features.iter().zip(&*zeros).map(|(&index, &value)| Entry::new(index, value));
+        let entries = features.iter().zip(&*place).map(|(&index, &value)| Entry::new(index, value));
         let (written, far) = normalized.restart(features.len());
-        for (place, entry) in written.iter_mut().zip(entries) {
+        for (kept, entry) in written.iter_mut().zip(entries) {
             if entry.value.abs() > FENCE {
                 let is_mature = statistics.scales[entry.index as usize].window >= YOUNG_WINDOWS;
                 (is_mature && entry.value.abs() < NEW_LEVEL).then_some(())?;
                 far.push(entry);
             }
-            *place = Entry::new(entry.index, entry.value.clamp(-FENCE, FENCE));
+            *kept = Entry::new(entry.index, entry.value.clamp(-FENCE, FENCE));
         }
         Some(Measured::Listed)
     }
 
-    /// Turns `x` into `z`, and tells whether none is far.
+    /// Puts a row's values in the order of the matrix, unless it would bring a feature. Gives the first blocks of
+    /// one that has that order already, and writes only what follows them in its `place`.
     #[inline(always)]
-    fn restate(&mut self, values: &mut [f64]) -> bool {
-        let (origins, inverses) =
-            (self.origins.as_chunks::<BLOCK>().0, self.inverses.as_chunks::<BLOCK>().0);
-        let written = values
+    pub(crate) fn arrange<'a>(
+        &mut self,
+        row: Row<'a>,
+        (statistics, coupling): (&FeatureStatistics, &Coupling),
+        place: &mut [f64],
+    ) -> Option<&'a [[f64; BLOCK]]> {
+        if self.origins.is_empty() {
+            self.copy_scales(statistics, coupling.features());
+        }
+        if row.indices() == coupling.features() {
+            let (given, rest) = row.values().as_chunks();
+            if let Some(last) = place.as_chunks_mut::<BLOCK>().0.get_mut(given.len()) {
+                *last = [0.0; BLOCK];
+                last[..rest.len()].copy_from_slice(rest);
+            }
+            return Some(given);
+        }
+        place.fill(0.0);
+        for (&index, &value) in row.indices().iter().zip(row.values()) {
+            if let Some(position) = coupling.position(index) {
+                place[position] = value;
+            } else {
+                let origin = statistics.origins.of(index as usize);
+                is_rounding(value - origin, origin).then_some(())?;
+            }
+        }
+        Some(&[])
+    }
+
+    /// Writes the `z` of a row that has been [arranged](Self::arrange), and tells whether none is far.
+    #[inline(always)]
+    pub(crate) fn restate(&mut self, given: &[[f64; BLOCK]], place: &mut [f64]) -> bool {
+        let scales =
+            self.origins.as_chunks::<BLOCK>().0.iter().zip(self.inverses.as_chunks::<BLOCK>().0);
+        let written = place
             .as_chunks_mut::<BLOCK>()
             .0
             .iter_mut()
             .zip(self.singles.as_chunks_mut::<BLOCK>().0);
-        vectorized(
-            #[inline(always)]
-            move || {
-                // The bits of a size order as it does.
-                let mut largest = [0; BLOCK];
-                for ((values, singles), (origins, inverses)) in
-                    written.zip(origins.iter().zip(inverses))
-                {
-                    let restated: [f64; BLOCK] =
-                        std::array::from_fn(|it| (values[it] - origins[it]) * inverses[it]);
-                    let rounded = restated.map(|value| value as f32);
-                    largest =
-                        std::array::from_fn(|it| rounded[it].abs().to_bits().max(largest[it]));
-                    (*values, *singles) = (restated, rounded);
-                }
-                largest.into_iter().fold(0, u32::max) < (FENCE as f32).to_bits()
-            },
-        )
+        // The bits of a size order as it does.
+        let mut largest = [0; BLOCK];
+        for (at, ((block, singles), (origins, inverses))) in written.zip(scales).enumerate() {
+            let values = given.get(at).unwrap_or(block);
+            let restated: [f64; BLOCK] =
+                std::array::from_fn(|it| (values[it] - origins[it]) * inverses[it]);
+            let rounded = restated.map(|value| value as f32);
+            largest = std::array::from_fn(|it| rounded[it].abs().to_bits().max(largest[it]));
+            (*block, *singles) = (restated, rounded);
+        }
+        largest.into_iter().fold(0, u32::max) < (FENCE as f32).to_bits()
     }
 }

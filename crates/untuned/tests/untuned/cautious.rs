@@ -51,7 +51,7 @@ fn they_lose_no_more_than_all_exact_members() {
 
 #[test]
 fn blocks_of_any_length_give_the_bits_of_single_rows_on_every_instruction_set() {
-    let learner = assert_blocks_equal_single_rows(LOSS, &rough(2));
+    let learner = assert_blocks_equal_single_rows(&learner(LOSS), LOSS, &rough(2));
     assert!(is_cautious(&learner) && learner.outliers().clipped_features().count() > 0);
 }
 

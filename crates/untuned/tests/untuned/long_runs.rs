@@ -269,7 +269,42 @@ fn blocks_of_any_length_give_the_bits_of_single_rows() {
         let mut examples = shape(Loss::SQUARED, ROWS, 21);
         examples.iter_mut().skip(5).step_by(7).for_each(|example| example.weight = 0.5);
         examples[ROWS - 500].label = 1e6;
-        assert!(is_quick(&assert_blocks_equal_single_rows(Loss::SQUARED, &examples)));
+        let start = learner(Loss::SQUARED);
+        assert!(is_quick(&assert_blocks_equal_single_rows(&start, Loss::SQUARED, &examples)));
+    }
+}
+
+#[test]
+fn rows_that_are_scored_ahead_give_the_bits_of_single_rows() {
+    // With the intercept, a row is part of a block of numbers, exactly two, or a little more.
+    for (loss, width) in [(Loss::LOGISTIC, 38), (Loss::SQUARED, 32), (Loss::LOGISTIC, 13)] {
+        let mut random = Random::new(22);
+        let cut = |mut example: Example| {
+            example.indices.truncate(width);
+            example.values.truncate(width);
+            labelled(example, loss, &mut random)
+        };
+        let mut earlier: Vec<_> = table(loss, 2 * ROWS + 600, 22).into_iter().map(cut).collect();
+        let (mut examples, start) = (earlier.split_off(2 * ROWS), trained(loss, &earlier));
+        let rests_after =
+            |examples: &[Example]| rests(&assert_blocks_equal_single_rows(&start, loss, examples));
+        for (at, example) in examples.iter_mut().enumerate() {
+            match at % 37 {
+                0 => example.weight = 0.0,
+                9 => example.weight = 0.5,
+                20 => (_, _) = (example.indices.remove(3), example.values.remove(3)),
+                _ => {}
+            }
+        }
+        assert!(rests_after(&examples), "{loss}, {width}");
+        // Each of these ends the rest, with rows behind it that have their margins already.
+        let endings: [fn(&mut Example); 3] =
+            [|it| it.values[2] = 1e3, |it| it.indices[5] = 100, |it| it.weight = 25.0];
+        for end in endings {
+            let mut examples = examples.clone();
+            examples[300..][..8].iter_mut().for_each(end);
+            assert!(!rests_after(&examples), "{loss}, {width}");
+        }
     }
 }
 

@@ -162,19 +162,24 @@ pub(crate) fn after_passes(
     })
 }
 
-/// Requires blocks of any length to give the bits of single rows, on every instruction set. Gives the learner.
-pub(crate) fn assert_blocks_equal_single_rows(loss: Loss, examples: &[Example]) -> AutoLearner {
+/// Requires blocks of any length to give the bits of single rows, on every instruction set, from this `start` on.
+/// Gives the learner.
+pub(crate) fn assert_blocks_equal_single_rows(
+    start: &AutoLearner,
+    loss: Loss,
+    examples: &[Example],
+) -> AutoLearner {
     let labelled =
         |it: &Example| loss.at(it.label).weighted(it.weight).shifted(0.1 * it.weight.min(2.0));
     let (rows, mut single): (Vec<_>, _) =
-        (examples.iter().map(|it| (it.row(), labelled(it))).collect(), learner(loss));
+        (examples.iter().map(|it| (it.row(), labelled(it))).collect(), start.clone());
     let answer = |(row, loss): &(_, _)| {
         (single.learn(*row, loss).unwrap(), single.outliers().doubtful_last_row())
     };
     let expected: Vec<_> = rows.iter().map(answer).collect();
     for length in [3, 8, 1013] {
         on_each_instruction_set(|| {
-            let (mut learner, mut answers) = (learner(loss), Vec::new());
+            let (mut learner, mut answers) = (start.clone(), Vec::new());
             for block in rows.chunks(length) {
                 learner
                     .learn_each(block.iter().copied(), |margin, doubt| {
