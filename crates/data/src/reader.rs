@@ -119,7 +119,7 @@ impl Reader {
     /// On a bad row or a failed read, once the rows before it have been delivered. The reader is
     /// then at its end.
     pub fn next_batch(&mut self) -> Result<Option<&Batch>> {
-        self.batch.clear();
+        self.recording.keep(&mut self.batch, &self.name);
         self.features_before_batch = self.schema.features();
         if let Some(pipeline) = &mut self.pipeline {
             match pipeline.next(PATIENCE) {
@@ -199,7 +199,6 @@ impl Reader {
             self.schema.extend(&rows.new_features);
             self.schema.negatives.join(&rows.notices.others);
         }
-        self.recording.keep(&self.batch, &self.name);
         self.bad_rows.absorb(&mut rows.bad_rows, &self.name);
         self.review.record(&self.batch, &rows.notices, &self.name);
         if let Some(pipeline) = &self.pipeline {

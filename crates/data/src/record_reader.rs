@@ -180,7 +180,7 @@ impl RecordReader {
 
 impl Batches for RecordReader {
     fn next_batch(&mut self) -> Result<Option<&Batch>> {
-        self.batch.clear();
+        self.recording.keep(&mut self.batch, &self.name);
         self.extents.clear();
         if self.next >= self.records.count() {
             let tallies = self.notices.tallies.drain(..);
@@ -196,7 +196,6 @@ impl Batches for RecordReader {
                 .map_err(|error| error.in_file(&self.name))?;
         }
         self.fill();
-        self.recording.keep(&self.batch, &self.name);
         Ok(Some(&self.batch))
     }
 

@@ -6,8 +6,8 @@ use regretless_numerics::table;
 
 use crate::{Batch, Batches, Error, Message, Result, Schema};
 
-/// Rows are kept in batches of about this many features.
-const BATCH_FEATURES: usize = 1 << 22;
+/// Memory is looked at each time that this many bytes have been kept.
+const GROWTH_STEP: usize = 1 << 25;
 
 /// A recording ends before it leaves less than this for the learner.
 const SPARE_BYTES: usize = 1 << 29;
@@ -38,20 +38,19 @@ impl Recording {
         Self { room, features: schema.features(), ..Self::default() }
     }
 
-    pub(crate) fn keep(&mut self, batch: &Batch, part: &str) {
-        self.room = self.room.saturating_sub(batch.bytes());
-        match self.stretches.last_mut().filter(|(_, name)| name == part) {
-            _ if self.room == 0 || batch.cells.rows() > 0 => *self = Self::default(),
-            _ if batch.bytes() == 0 => {}
-            Some((last, _)) if last.has_room_for(batch) => last.append(batch),
-            _ if !table::has_room(SPARE_BYTES) => *self = Self::default(),
-            last => {
-                // Small parts take only what they need.
-                let mut next = Batch::with_room(if last.is_some() { BATCH_FEATURES } else { 0 });
-                next.append(batch);
-                self.stretches.push((next, part.into()));
+    /// Leaves empty a `batch` that has been learned, and keeps its rows if they fit.
+    pub(crate) fn keep(&mut self, batch: &mut Batch, part: &str) {
+        if self.room > 0 && batch.bytes() > 0 {
+            let room = self.room.saturating_sub(batch.bytes() + size_of::<Stretch>() + part.len());
+            let is_due = room / GROWTH_STEP < self.room / GROWTH_STEP;
+            if room == 0 || batch.cells.rows() > 0 || is_due && !table::has_room(SPARE_BYTES) {
+                *self = Self::default();
+            } else {
+                self.room = room;
+                self.stretches.push((batch.take_to_keep(), part.into()));
             }
         }
+        batch.clear();
     }
 
     /// Ends the recording of a `pass` that has come to its end. Where a replay might differ from

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::keeping::room_like;
+
 /// The rows of a table of numbers that have no zero and no blank. Their ids are the same, and are kept once.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DenseBlock {
@@ -12,8 +14,8 @@ pub(crate) struct DenseBlock {
 }
 
 impl DenseBlock {
-    pub(super) fn with_room(values: usize) -> Self {
-        Self { values: Vec::with_capacity(values), ..Self::default() }
+    pub(super) fn room_like(other: &Self) -> Self {
+        Self { values: room_like(&other.values), ..Self::default() }
     }
 
     #[inline(always)]
@@ -44,19 +46,5 @@ impl DenseBlock {
         self.ids.clear();
         self.values.clear();
         self.rows = 0;
-    }
-
-    pub(super) fn has_room_for(&self, other: &Self) -> bool {
-        let agree = self.rows == 0 || other.rows == 0 || self.ids == other.ids;
-        agree && self.values.len() + other.values.len() <= self.values.capacity()
-    }
-
-    /// Appends the rows of `other`. If both have rows, they must have the same ids.
-    pub(super) fn append(&mut self, other: &Self) {
-        if self.rows == 0 {
-            self.ids.clone_from(&other.ids);
-        }
-        self.values.extend_from_slice(&other.values);
-        self.rows += other.rows;
     }
 }

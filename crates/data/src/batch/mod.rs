@@ -3,7 +3,7 @@
 mod bytes;
 mod dense;
 mod example;
-mod joining;
+mod keeping;
 mod packed;
 
 use std::{mem::swap, ops::Range};
@@ -91,9 +91,6 @@ impl Batch {
     pub fn prefetch(&self, position: usize) {
         /// The values in two cache lines, and the ids in one.
         const STEP: usize = 16;
-        /// A learner reads the labels of a block of rows before their features.
-        const HEADERS_AHEAD: usize = 256;
-        table::prefetch(&self.rows, position + HEADERS_AHEAD);
         let Some(row) = self.rows.get(position) else { return };
         if let Some(number) = row.dense {
             let values = self.dense.values_of(number..number + 1);
