@@ -32,26 +32,28 @@ impl AutoLearner {
         rows: impl IntoIterator<Item = (Row<'a>, Labelled)>,
         mut answer: impl FnMut(f64, Option<u64>),
     ) -> Result<()> {
-        let (mut rows, mut stretch) = (rows.into_iter().fuse(), Stretch::default());
+        let (mut stretch, mut ahead, mut waiting) = (Stretch::default(), None, 0);
         with_registers!(|set| {
             let mut outcome = Ok(());
-            while let Some((row, loss)) = rows.next() {
-                outcome = if self.warm_up.is_none() && self.ensemble.is_resting() {
-                    let mut next = [(row, loss); AHEAD];
-                    let more = next[1..]
-                        .iter_mut()
-                        .zip(&mut rows)
-                        .map(|(place, row)| *place = row)
-                        .count();
-                    self.learn_at_rest(&next[..=more], &mut answer)
+            for (row, loss) in rows {
+                if !self.ensemble.is_resting() || self.warm_up.is_some() {
+                    outcome = self.learn_next(set, (row, &loss), &mut stretch, &mut answer);
                 } else {
-                    self.learn_next(set, (row, &loss), &mut stretch, &mut answer)
-                };
+                    let ahead = ahead.get_or_insert_with(|| [(row, loss); AHEAD]);
+                    ahead[waiting] = (row, loss);
+                    waiting = (waiting + 1) % AHEAD;
+                    if waiting == 0 {
+                        outcome = self.learn_at_rest(ahead, &mut answer);
+                    }
+                }
                 if outcome.is_err() {
                     break;
                 }
             }
-            self.end_stretch(&mut stretch, &mut answer).and(outcome)
+            self.end_stretch(&mut stretch, &mut answer).and(outcome)?;
+            ahead
+                .as_ref()
+                .map_or(Ok(()), |ahead| self.learn_at_rest(&ahead[..waiting], &mut answer))
         })
     }
 

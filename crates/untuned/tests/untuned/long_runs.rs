@@ -309,6 +309,19 @@ fn rows_that_are_scored_ahead_give_the_bits_of_single_rows() {
 }
 
 #[test]
+fn margins_that_were_found_ahead_end_with_a_short_batch() {
+    // A batch has a row for every 64 before it, and room for 128.
+    let (loss, mut random) = (Loss::SQUARED, Random::new(23));
+    let draw = |_| {
+        let shared = random.normal();
+        let values = [(); 100].map(|()| shared + 0.2 * random.normal());
+        Example::new(&values, 20.0 * (values[0] - values[1]) + random.normal())
+    };
+    let examples: Vec<_> = (0..8000).map(draw).collect();
+    assert!(rests(&assert_blocks_equal_single_rows(&learner(loss), loss, &examples)));
+}
+
+#[test]
 fn further_passes_overfit_no_more_than_exact_ones() {
     for shape in [table, documents] {
         let loss = Loss::SQUARED;
