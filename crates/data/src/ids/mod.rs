@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use regretless_numerics::{table, vectorized};
 
-pub(crate) use self::names::{Name, Names, SEEDS};
+pub(crate) use self::names::{BLANK, Name, Names, SEEDS};
 
 /// What tells a feature from all others.
 #[derive(Clone, Copy)]

@@ -18,6 +18,9 @@ use std::{
 use foldhash::quality::RandomState;
 use regretless_numerics::table;
 
+/// In place of an id, for an empty cell.
+pub(crate) const BLANK: u32 = u32::MAX - 1;
+
 const LENGTH_BITS: u32 = 5;
 /// So many bytes of a name are read with no branch on its length.
 const SHORT: usize = 16;
@@ -47,7 +50,7 @@ static KEPT: [[u8; SHORT]; SHORT + 1] = {
 };
 
 /// A column and a part of it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Name {
     key: u64,
     /// The column and the length, and the rest of any digest.
@@ -57,6 +60,15 @@ pub(crate) struct Name {
 }
 
 impl Name {
+    /// One that no text has.
+    pub(crate) const NONE: Self = Self { key: 1, check: 0, bucket: 0 };
+
+    /// Whether its part is empty.
+    #[inline(always)]
+    fn is_blank(self) -> bool {
+        self.key | u64::from(self.check % (1 << LENGTH_BITS)) == 0
+    }
+
     /// A hash of it.
     pub(crate) fn digest(self) -> u64 {
         u64::from(self.bucket).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -75,19 +87,17 @@ impl Seeds {
         self.name_at_start_of(column, part.as_bytes(), part.len())
     }
 
-    /// As [`Self::name_at_start_of`], and quicker if the part has at most eight bytes.
+    /// As [`Self::name_at_start_of`] and quicker, if the part is within the eight bytes that `text` starts with.
     #[inline(always)]
-    pub(crate) fn short_name_at_start_of(&self, column: u16, text: &[u8], length: usize) -> Name {
-        if let Some(&bytes) = text.first_chunk().filter(|_| length <= 8) {
-            let kept = KEPT[length].first_chunk().map_or(0, |&it| u64::from_ne_bytes(it));
-            self.name_of(
-                u64::from_ne_bytes(bytes) & kept,
-                u32::from(column) << LENGTH_BITS | length as u32,
-            )
-        } else {
-            std::hint::cold_path();
-            self.name_at_start_of(column.into(), text, length)
-        }
+    pub(crate) fn short_name_at_start_of(
+        &self,
+        column: u16,
+        text: &[u8],
+        length: usize,
+    ) -> Option<Name> {
+        let (&bytes, &kept) = (text.first_chunk()?, KEPT[..=8].get(length)?.first_chunk()?);
+        let key = u64::from_ne_bytes(bytes) & u64::from_ne_bytes(kept);
+        Some(self.name_of(key, u32::from(column) << LENGTH_BITS | length as u32))
     }
 
     /// The part that is the first `length` bytes of `text`. It is quickest with more bytes after it.
@@ -97,12 +107,12 @@ impl Seeds {
         let (key, check) = if length > SHORT {
             self.digest(&text[..length])
         } else {
-            let [low, high] = text.first_chunk::<SHORT>().map_or_else(
-                || [piece(&text[..length], 0), piece(&text[..length], 8)],
-                |&bytes| {
+            let [low, high] = match text.first_chunk::<SHORT>() {
+                Some(&bytes) => {
                     bytemuck::cast(u128::from_ne_bytes(bytes) & u128::from_ne_bytes(KEPT[length]))
-                },
-            );
+                }
+                None => [piece(&text[..length], 0), piece(&text[..length], 8)],
+            };
             (low ^ folded_product(high, self.words[0]), high.wrapping_mul(self.words[1]) >> 32)
         };
         self.name_of(key ^ (place >> 32).wrapping_mul(self.words[2]), (check ^ place) as u32)
@@ -155,6 +165,12 @@ impl Slot {
 }
 
 impl Bucket {
+    /// As [`Self::find`], with [`BLANK`] for an empty part, which no table has.
+    #[inline(always)]
+    fn find_or_blank(&self, name: Name) -> u32 {
+        self.find(name) - (u32::MAX - BLANK) * u32::from(name.is_blank())
+    }
+
     /// The id of `name`, or `u32::MAX`.
     #[inline(always)]
     fn find(&self, name: Name) -> u32 {
@@ -207,8 +223,8 @@ impl Names {
         table::prefetch_lines::<2, _>(&self.0, name.bucket as usize & (self.0.len() - 1));
     }
 
-    /// Lowers each of the `ids` to what [`Self::find_quickly`] gives for its name. The names that it has to wait
-    /// for should be spread among the others.
+    /// Sets each of the `ids` to what [`Self::find_quickly`] gives for its name, or to [`BLANK`]. The names that it
+    /// has to wait for should be spread among the others.
     #[inline(never)]
     pub(crate) fn find_each(&self, names: &[Name], ids: &mut [u32]) {
         const DISTANCE: usize = 64;
@@ -217,11 +233,14 @@ impl Names {
         for &name in first {
             self.prefetch(name);
         }
-        for (at, (&name, id)) in names.iter().zip(ids).enumerate() {
-            if let Some(later) = later.get(at) {
-                table::prefetch(buckets, later.bucket as usize & last);
-            }
-            *id = buckets[name.bucket as usize & last].find(name).min(*id);
+        let bucket = |name: &Name| &buckets[name.bucket as usize & last];
+        let (ids, last_ids) = ids.split_at_mut(later.len());
+        for ((name, later), id) in names.iter().zip(later).zip(ids) {
+            table::prefetch(buckets, later.bucket as usize & last);
+            *id = bucket(name).find_or_blank(*name);
+        }
+        for (name, id) in names[later.len()..].iter().zip(last_ids) {
+            *id = bucket(name).find_or_blank(*name);
         }
     }
 
@@ -275,7 +294,7 @@ impl Names {
 mod tests {
     use std::collections::HashMap;
 
-    use super::{Name, Names, SEEDS};
+    use super::{BLANK, Name, Names, SEEDS};
 
     #[test]
     fn a_name_does_not_depend_on_what_follows_it() {
@@ -286,8 +305,9 @@ mod tests {
                 SEEDS.name_at_start_of(7, text.as_bytes(), length),
             );
             let short = SEEDS.short_name_at_start_of(7, text.as_bytes(), length);
+            assert_eq!(short.is_some(), length <= 8);
             assert_eq!(
-                [followed, short].map(|it| (it.key, it.check, it.bucket)),
+                [followed, short.unwrap_or(followed)].map(|it| (it.key, it.check, it.bucket)),
                 [(alone.key, alone.check, alone.bucket); 2]
             );
         }
@@ -311,6 +331,18 @@ mod tests {
             map.iter()
                 .all(|((column, part), &id)| table.find(SEEDS.name(*column, part)) == Some(id))
         );
+    }
+
+    #[test]
+    fn only_an_empty_part_is_blank() {
+        let parts = (0..40).map(|length| "\0".repeat(length));
+        let names: Vec<_> =
+            parts.map(|it| SEEDS.name(3, &it)).chain([Name::NONE]).cycle().take(100).collect();
+        let (table, mut ids) = (Names::with_room_for(1), [0; 100]);
+        table.insert(names[1], 7);
+        table.find_each(&names, &mut ids);
+        let expected = |at: usize| *[BLANK, 7].get(at % 41).unwrap_or(&u32::MAX);
+        assert_eq!(ids, std::array::from_fn(expected));
     }
 
     #[test]

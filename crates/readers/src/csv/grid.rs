@@ -118,6 +118,20 @@ impl Grid {
 }
 
 impl Page<'_> {
+    /// As [`RowBlock::each_text`], for so many `rows` of cells whose `starts` are a `stride` apart.
+    #[inline(always)]
+    fn each_text(
+        self,
+        starts: &[u32],
+        (rows, stride): (usize, usize),
+        mut visit: impl FnMut(usize, &[u8], usize),
+    ) {
+        for at in 0..rows {
+            let span = self.span(starts, at * stride);
+            visit(at, &self.bytes[span.start..], span.end - span.start);
+        }
+    }
+
     /// Where the cell at `position` is, without any quotes, in a row that has these `starts`.
     #[inline(always)]
     fn span(&self, starts: &[u32], position: usize) -> Range<usize> {
@@ -180,12 +194,15 @@ impl RowBlock for GridRows<'_> {
     }
 
     #[inline(always)]
-    fn each_text(&self, position: usize, mut visit: impl FnMut(usize, &[u8], usize)) {
+    fn each_text(&self, position: usize, visit: impl FnMut(usize, &[u8], usize)) {
         let (page, stride) = (self.page, self.grid.stride);
         let rows = if position < stride - 1 { self.rows() } else { 0 };
-        for (at, starts) in self.grid.starts.chunks_exact(stride).take(rows).enumerate() {
-            let span = page.span(starts, position);
-            visit(at, &page.bytes[span.start..], span.end - span.start);
+        let starts = &self.grid.starts[position.min(stride)..];
+        // A loop of its own spares each cell the test for quotes.
+        if page.has_quotes {
+            page.each_text(starts, (rows, stride), visit);
+        } else {
+            Page { has_quotes: false, ..page }.each_text(starts, (rows, stride), visit);
         }
     }
 }

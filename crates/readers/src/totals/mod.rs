@@ -122,18 +122,17 @@ impl Totals {
     /// Whether the row on `line` is one of totals, given whether it `is_bad` as a row of data.
     #[inline(always)]
     pub fn has(&self, line: u64, row: &(impl StoredRow + ?Sized), is_bad: bool) -> bool {
-        let cell = |position: usize| row.cell(position).unwrap_or_default();
         if self.lines.binary_search(&line).is_ok() {
             return true;
         }
         match self.captions {
             Captions::Names => false,
             Captions::Subtotals if line > self.sampled => {
-                caption(cell, row.width(), self.names, Caption::of) != Caption::None
+                caption_in(row, self.names, Caption::of) != Caption::None
             }
             _ => {
-                caption(cell, row.width(), self.names, Caption::whole) == Caption::Whole
-                    && (is_bad || self.has_sums(&cell))
+                caption_in(row, self.names, Caption::whole) == Caption::Whole
+                    && (is_bad || self.has_sums(&|at| row.cell(at).unwrap_or_default()))
             }
         }
     }
@@ -192,6 +191,22 @@ fn is_empty(cell: Value<'_>) -> bool {
         Value::Text(text) => text.bytes().all(|byte| byte <= b' ' && byte.is_ascii_whitespace()),
         Value::Integer(_) => false,
     }
+}
+
+/// The [`caption`] of a stored `row`.
+#[inline(always)]
+fn caption_in<'a>(
+    row: &'a (impl StoredRow + ?Sized),
+    names: Option<usize>,
+    of: impl Fn(Value<'a>) -> Caption,
+) -> Caption {
+    caption(
+        #[inline(always)]
+        |at| row.cell(at).unwrap_or_default(),
+        row.width(),
+        names,
+        of,
+    )
 }
 
 /// What a row's first cell that is not empty says, or its cell among the `names`.

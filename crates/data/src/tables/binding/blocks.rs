@@ -1,9 +1,9 @@
 //! The features of a block of rows, with the usual cells taken in bulk.
 //!
 //! A row that has nothing but numbers, none of them 0, joins a [dense block](crate::batch::DenseBlock). In any other,
-//! plain numbers are copied, and known categories are looked up together, so that their loads
-//! overlap. Any other cell goes to its column's kind. A row that is bad, or is no
-//! ordinary row, is left to [`Binding::read`], which is the plain twin of all this.
+//! plain numbers and the ids of known [categories](super::categories) are copied, and any other cell goes to its
+//! column's kind. A row that is bad, or is no ordinary row, is left to [`Binding::read`], which is the plain twin of
+//! all this.
 
 use std::ops::Range;
 
@@ -12,18 +12,18 @@ use regretless_readers::{
     cells::{Start, StoredRow},
 };
 
-use super::Binding;
+use super::{Binding, categories::Categories};
 use crate::{
     Result,
     columns::{
         ColumnKind, Fields, Located, PlainNumbers, Rules, Sink, built::Position, kinds::AnyKind,
     },
-    ids::{Name, SEEDS, SharedIds},
+    ids::{BLANK, SharedIds},
     parsed::{Direct, Parsed, RowStart, Target},
 };
 
-/// In place of an id, for an empty cell.
-const BLANK: u32 = SharedIds::UNKNOWN - 1;
+/// Fewer numbers than this are copied sooner one by one than checked and copied together.
+const MANY_NUMBERS: usize = 16;
 
 /// Consecutive columns that are encoded alike.
 #[derive(Clone)]
@@ -51,20 +51,7 @@ pub(crate) struct BlockEncoder<'a> {
     dense_ids: Vec<u32>,
     /// The id of the feature that says that it is missing, once its kind has given one.
     blank_ids: Vec<u32>,
-    categories: Vec<Categories>,
-    /// For each row of the block, the name in each of those, and its id.
-    names: Vec<Name>,
-    category_ids: Vec<u32>,
-}
-
-/// A column that is looked up in bulk.
-#[derive(Clone, Copy)]
-struct Categories {
-    column: usize,
-    /// Where the table has it.
-    position: usize,
-    /// Whether all its cells in the last block had at most eight bytes.
-    is_short: bool,
+    categories: Categories,
 }
 
 impl<'a> BlockEncoder<'a> {
@@ -75,7 +62,7 @@ impl<'a> BlockEncoder<'a> {
         if binding.rules.mask.is_some() || has_interactions || binding.purpose.mode.keeps_cells() {
             return None;
         }
-        let (mut stretches, mut categories) = (Vec::<Stretch>::new(), Vec::new());
+        let (mut stretches, mut categories) = (Vec::<Stretch>::new(), Categories::default());
         for (at, (column, position)) in binding.columns.iter().zip(&binding.positions).enumerate() {
             let Some(kind) = column.role.kind() else { continue };
             // A cell that is spelled just as a known category is then that category.
@@ -86,7 +73,7 @@ impl<'a> BlockEncoder<'a> {
                 (AnyKind::Categorical(_), &Some(position))
                     if is_literal && column.notation.start != Start::Late =>
                 {
-                    categories.push(Categories { column: at, position, is_short: false });
+                    categories.push(at, position);
                     Way::Categories
                 }
                 _ => Way::ByKind,
@@ -105,8 +92,6 @@ impl<'a> BlockEncoder<'a> {
             number_ids,
             dense_ids: Vec::new(),
             categories,
-            category_ids: Vec::new(),
-            names: Vec::new(),
         })
     }
 
@@ -129,33 +114,7 @@ impl<'a> BlockEncoder<'a> {
             let numbers = numbers.map(|column| self.number_ids[column]);
             self.dense_ids.extend(self.intercept.then_some(0).into_iter().chain(numbers));
         }
-        let (width, seeds) = (self.categories.len(), &*SEEDS);
-        self.names.clear();
-        self.names.resize(block.rows() * width, Name::default());
-        self.category_ids.clear();
-        self.category_ids.resize(block.rows() * width, SharedIds::UNKNOWN);
-        for (first, own) in self.categories.iter_mut().enumerate().filter(|_| block.rows() > 0) {
-            let (room, column) =
-                ((&mut self.names[first..], &mut self.category_ids[first..], width), own.column);
-            let longest = match u16::try_from(column).ok().filter(|_| own.is_short) {
-                Some(column) => name_cells(
-                    block,
-                    own.position,
-                    room,
-                    #[inline(always)]
-                    |text, length| seeds.short_name_at_start_of(column, text, length),
-                ),
-                None => name_cells(
-                    block,
-                    own.position,
-                    room,
-                    #[inline(always)]
-                    |text, length| seeds.name_at_start_of(column, text, length),
-                ),
-            };
-            own.is_short = longest <= 8;
-        }
-        ids.names.find_each(&self.names, &mut self.category_ids);
+        self.categories.look_up(block, &ids.names);
     }
 
     /// Appends the rows of the block that was [looked up](Self::look_up), from `first` on. It stops at
@@ -231,8 +190,7 @@ impl<'a> BlockEncoder<'a> {
         at: usize,
         direct: &mut Direct<'_>,
     ) -> Result<()> {
-        let (numbers, mut category_ids) =
-            (fields.numbers, &self.category_ids[at * self.categories.len()..]);
+        let (numbers, mut category_ids) = (fields.numbers, self.categories.ids_from(at));
         direct.make_room();
         direct.put_known(|ids, values| {
             (ids[0], values[0]) = (0, 1.0);
@@ -303,28 +261,6 @@ fn push_by_kind(
         .map_or(Ok(()), |kind| kind.encode(column, fields, &mut sink))
 }
 
-/// Writes the `name` of each text at `position`, a `stride` apart, and marks the blanks among the `ids`. Gives the
-/// greatest length.
-#[inline(never)]
-fn name_cells(
-    block: &impl RowBlock,
-    position: usize,
-    (names, ids, stride): (&mut [Name], &mut [u32], usize),
-    name: impl Fn(&[u8], usize) -> Name,
-) -> usize {
-    let (ids, mut longest) = (&mut ids[..names.len()], 0);
-    block.each_text(
-        position,
-        #[inline(always)]
-        |at, text, length| {
-            (names[at * stride], ids[at * stride]) =
-                (name(text, length), if length == 0 { BLANK } else { SharedIds::UNKNOWN });
-            longest = longest.max(length);
-        },
-    );
-    longest
-}
-
 /// Whether none is 0 or NaN.
 #[inline(always)]
 fn are_all_there(numbers: &[f64]) -> bool {
@@ -339,7 +275,7 @@ fn copy_numbers(
     numbers: &[f64],
     (ids, values): (&mut [u32], &mut [f64]),
 ) -> (usize, usize) {
-    if let Some(numbers) = numbers.get(..known.len()) {
+    if let Some(numbers) = numbers.get(..known.len()).filter(|it| it.len() >= MANY_NUMBERS) {
         let are_known = known.iter().fold(true, |all, &id| all & (id != SharedIds::UNKNOWN));
         if are_known && are_all_there(numbers) {
             ids.copy_from_slice(known);
@@ -362,16 +298,13 @@ fn copy_numbers(
 /// The same for categories, up to the first that was not found.
 #[inline(always)]
 fn copy_categories(found: &[u32], (ids, values): (&mut [u32], &mut [f64])) -> (usize, usize) {
-    let (ids, values, mut written) = (&mut ids[..found.len()], &mut values[..found.len()], 0);
-    for (read, &id) in found.iter().enumerate() {
-        if id == SharedIds::UNKNOWN {
-            return (read, written);
-        }
-        // `written` never exceeds `read`. Saying so spares the check of its bound.
-        (ids[written.min(read)], values[read]) = (id, 1.0);
-        written += usize::from(id != BLANK);
+    let (mut read, mut written) = (0, 0);
+    for &id in found.iter().take_while(|&&id| id != SharedIds::UNKNOWN) {
+        ids[written] = id;
+        (read, written) = (read + 1, written + usize::from(id != BLANK));
     }
-    (found.len(), written)
+    values[..read].fill(1.0);
+    (read, written)
 }
 
 /// Where a column's kind puts its features.

@@ -1,6 +1,7 @@
 //! From one table's rows to those of a schema.
 
 mod blocks;
+mod categories;
 
 use std::sync::Arc;
 
