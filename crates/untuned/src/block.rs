@@ -39,6 +39,7 @@ impl AutoLearner {
                 if !self.ensemble.is_resting() || self.warm_up.is_some() {
                     outcome = self.learn_next(set, (row, &loss), &mut stretch, &mut answer);
                 } else {
+                    #[expect(clippy::unnecessary_lazy_evaluations, reason = "the array is large")]
                     let ahead = ahead.get_or_insert_with(|| [(row, loss); AHEAD]);
                     ahead[waiting] = (row, loss);
                     waiting = (waiting + 1) % AHEAD;

@@ -69,7 +69,7 @@ fn name_cells(
     longest <= 8
 }
 
-/// The same, in half the time if they do.
+/// The same, and quicker if they do.
 #[inline(never)]
 fn name_short_cells(
     block: &impl RowBlock,
@@ -80,9 +80,10 @@ fn name_short_cells(
     block.each_text(
         position,
         #[inline(always)]
-        |at, text, length| match seeds.short_name_at_start_of(column, text, length) {
-            Some(name) => names[at * stride] = name,
-            None => {
+        |at, text, length| {
+            if let Some(name) = seeds.short_name_at_start_of(column, text, length) {
+                names[at * stride] = name;
+            } else {
                 std::hint::cold_path();
                 are_short = false;
             }
