@@ -2,10 +2,10 @@
 
 use std::mem::replace;
 
-use super::{Batch, DenseBlock};
+use super::Batch;
 
 /// An empty list with room for a little more than `list` has.
-pub(super) fn room_like<T>(list: &[T]) -> Vec<T> {
+fn room_like<T>(list: &[T]) -> Vec<T> {
     Vec::with_capacity(list.len() + list.len() / 8)
 }
 
@@ -13,13 +13,13 @@ impl Batch {
     /// Takes its rows, with no copy, and leaves room for about as many. Whoever fills that room pays for its
     /// pages, which spares the learner's thread.
     pub(crate) fn take_to_keep(&mut self) -> Self {
-        let room = Self {
+        let mut room = Self {
             rows: room_like(&self.rows),
             indices: room_like(&self.indices),
             values: room_like(&self.values),
-            dense: DenseBlock::room_like(&self.dense),
             ..Self::default()
         };
+        room.dense.values = room_like(&self.dense.values);
         let mut kept = replace(self, room);
         kept.rows.shrink_to_fit();
         kept.indices.shrink_to_fit();

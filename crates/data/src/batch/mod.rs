@@ -1,7 +1,6 @@
 //! Rows as a learner sees them.
 
 mod bytes;
-mod dense;
 mod example;
 mod keeping;
 mod packed;
@@ -11,10 +10,9 @@ use std::{mem::swap, ops::Range};
 use regretless_numerics::table;
 use regretless_readers::Cells;
 
-use crate::parsed::{Gap, Parsed, RowHeader};
+use crate::parsed::{DenseBlock, Gap, Parsed, RowHeader};
 
 pub(crate) use bytes::Header;
-pub(crate) use dense::DenseBlock;
 pub use example::Example;
 pub use packed::{Packed, Place};
 

@@ -1,5 +1,6 @@
 //! Parsed rows, whose features have keys, and ids as far as those are known yet.
 
+mod dense;
 mod direct;
 mod normal;
 mod sort;
@@ -16,12 +17,12 @@ use regretless_readers::{
 use crate::{
     Labels, Mode, Result, Value,
     bad_rows::BadRowLog,
-    batch::DenseBlock,
     ids::{Key, Name, SEEDS, SharedIds},
     notices::Notices,
     parts::{NewFeatures, Parts},
 };
 
+pub(crate) use self::dense::DenseBlock;
 pub(crate) use self::direct::{Direct, RowStart};
 use self::sort::Sorter;
 

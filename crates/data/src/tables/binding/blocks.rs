@@ -1,6 +1,6 @@
 //! The features of a block of rows, with the usual cells taken in bulk.
 //!
-//! A row that has nothing but numbers, none of them 0, joins a [dense block](crate::batch::DenseBlock). In any other,
+//! A row that has nothing but numbers, none of them 0, joins a [dense block](crate::parsed::DenseBlock). In any other,
 //! plain numbers and the ids of known [categories](super::categories) are copied, and any other cell goes to its
 //! column's kind. A row that is bad, or is no ordinary row, is left to [`Binding::read`], which is the plain twin of
 //! all this.

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::keeping::room_like;
-
 /// The rows of a table of numbers that have no zero and no blank. Their ids are the same, and are kept once.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DenseBlock {
@@ -14,10 +12,6 @@ pub(crate) struct DenseBlock {
 }
 
 impl DenseBlock {
-    pub(super) fn room_like(other: &Self) -> Self {
-        Self { values: room_like(&other.values), ..Self::default() }
-    }
-
     #[inline(always)]
     pub(crate) fn rows(&self) -> u32 {
         self.rows
@@ -25,7 +19,7 @@ impl DenseBlock {
 
     /// The values of these `rows`, end to end.
     #[inline(always)]
-    pub(super) fn values_of(&self, rows: Range<u32>) -> &[f64] {
+    pub(crate) fn values_of(&self, rows: Range<u32>) -> &[f64] {
         &self.values[rows.start as usize * self.ids.len()..rows.end as usize * self.ids.len()]
     }
 
