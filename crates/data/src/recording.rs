@@ -6,7 +6,7 @@ use regretless_numerics::table;
 
 use crate::{Batch, Batches, Error, Message, Result, Schema};
 
-/// Memory is looked at each time that this many bytes have been kept.
+/// Free memory is checked each time that this many bytes have been kept.
 const GROWTH_STEP: usize = 1 << 25;
 
 /// A recording ends before it leaves less than this for the learner.

@@ -260,6 +260,7 @@ impl Names {
     /// Adds a name that is not there, and for which there is room.
     #[inline]
     pub(crate) fn insert(&self, name: Name, id: u32) {
+        debug_assert!(!name.is_blank(), "an empty part is a column's own number");
         if let Err(slot) = self.search(name) {
             slot.key.store(name.key, Ordering::Relaxed);
             slot.tag.store(u64::from(name.check) << 32 | u64::from(id + 1), Ordering::Release);

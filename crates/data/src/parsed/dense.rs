@@ -1,4 +1,4 @@
-//! Rows that have a number in every column, as a matrix with no entries.
+//! Rows that have a number in every column, as a matrix of their values.
 
 use std::ops::Range;
 

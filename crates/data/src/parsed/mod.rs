@@ -53,8 +53,9 @@ impl Target {
 pub(crate) struct RowHeader {
     pub(crate) target: Target,
     pub(crate) line: u64,
-    /// The features that it lists, or else its number in the dense block.
+    /// The features that it lists. A dense row lists none.
     pub(crate) features: Range<usize>,
+    /// Its number in the dense block, if it is there.
     pub(crate) dense: Option<u32>,
     pub(crate) missing: Range<usize>,
     pub(crate) tag: Range<usize>,

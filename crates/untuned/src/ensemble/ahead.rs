@@ -48,7 +48,8 @@ impl Ensemble {
         margins
     }
 
-    /// Whether the row that was last learned has left the weights and the scales as they were.
+    /// Whether the row that was last learned has left the weights and the scales as they were. A change of scale
+    /// always ends the rest, and a change of weights comes after the row's margin, so neither goes unseen.
     #[inline(always)]
     pub(crate) fn has_stood_still(&self) -> bool {
         self.groups[0].lone_member().is_some() && self.round.0.dense.has_weights()

@@ -91,7 +91,7 @@ fn a_hundred_kills_lose_no_decision_and_no_reward() {
         (&json!(count), total / count as f64)
     );
     folder.write("served", server.get("/model"));
-    // Late rewards may come in a run, and `fit` then shuffles. Its running mean rounds otherwise, so count the rewards.
+    // Late rewards may come in a run, and `fit` then shuffles. Its running mean rounds differently, so count the rewards.
     let fitted = folder.json("bandit fit state");
     assert_eq!(fitted["total_rows"], count);
     for policy in [fitted, folder.json("inspect served")] {
