@@ -153,6 +153,11 @@ impl SoftmaxLearner {
         Ok(())
     }
 
+    /// As [`AutoLearner::note_blanks`].
+    pub fn note_blanks(&mut self, features: &[u32]) {
+        self.inner.note_blanks(features);
+    }
+
     /// As [`AutoLearner::set_repeats`].
     pub fn set_repeats(&mut self, times: u32) {
         self.inner.set_repeats(times);

@@ -87,6 +87,10 @@ impl Reduction for Softmax {
         self.learner.set_repeats(times);
     }
 
+    fn note_blanks(&mut self, features: &[u32]) {
+        self.learner.note_blanks(features);
+    }
+
     fn is_valid(own: Option<&Self>, _: &[Layer], context: &Context<'_>) -> bool {
         own.is_none_or(|Self { classes, learner }| {
             context.settings.has_many_classes()

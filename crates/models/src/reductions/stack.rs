@@ -88,6 +88,14 @@ macro_rules! reductions {
                 }
             }
 
+            fn note_blanks_in_all(&mut self, features: &[u32]) {
+                for layer in self {
+                    match layer {
+                        $(Layer::$kind(own) => own.note_blanks(features),)*
+                    }
+                }
+            }
+
             fn are_valid(&self, context: &Context<'_>) -> bool {
                 let mut count = 0;
                 $(

@@ -1,6 +1,6 @@
 //! The means that fill blanks.
 
-use std::fmt::Write;
+use std::{collections::BTreeSet, fmt::Write};
 
 use regretless_models::{Input, Model, Settings, Training};
 
@@ -26,6 +26,44 @@ fn a_constant_column_keeps_its_value_and_gets_no_weight() {
     let (_, mean) = model.means().find(|it| it.0 == "constant").unwrap();
     assert!((mean - 0.1).abs() < 1e-16, "{mean}");
     assert_eq!(weights(&model).get("constant"), None);
+}
+
+#[test]
+fn a_blank_before_the_first_number_gives_a_constant_column_no_weight() {
+    let rows = |range: std::ops::Range<u32>| {
+        let row =
+            |at| format!("{},{},{}\n", at % 7, if at < 3 { "" } else { "0.1" }, at % 7 + at % 3);
+        Input::bytes(
+            "rows.csv",
+            "size,constant,y\n".to_owned() + &range.map(row).collect::<String>(),
+        )
+    };
+    for loss in ["squared", "softmax"] {
+        let trained = |input| {
+            let training =
+                Training::new(Settings::new().with_loss_name(loss).unwrap(), input).unwrap();
+            training.with_plain().run().unwrap().into_model()
+        };
+        let whole = trained(rows(0..400));
+        let names = |model: &Model| -> BTreeSet<String> {
+            let by_class = model.weights_by_class().flat_map(|it| it.1);
+            model.weights().chain(by_class).map(|it| it.0).collect()
+        };
+        assert!(
+            names(&whole).iter().eq(["constant=missing", "size"]),
+            "{loss}: {:?}",
+            names(&whole)
+        );
+        // The rows are learned again after 16, 64 and 256, so a saved model must remember their blanks.
+        let saved = Model::from_bytes(&trained(rows(0..10)).to_bytes().unwrap()).unwrap();
+        let resumed = Training::resume(saved, rows(10..400))
+            .unwrap()
+            .with_plain()
+            .run()
+            .unwrap()
+            .into_model();
+        assert_eq!(names(&resumed), names(&whole), "{loss}");
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Serialize for AutoLearner {
         Versioned {
             format: Format { version: VERSION.into() },
             state: self.into(),
-            long_run: v3::LongRun::of(&self.ensemble),
+            long_run: v3::LongRun::of(self),
         }
         .serialize(serializer)
     }

@@ -212,8 +212,8 @@ impl State<'_> {
             rows.collect::<Result<WarmUp>>()
         };
         let warm_up = self.warm_up.map(restore).transpose()?;
-        long_run.restore(&mut ensemble)?;
-        let learner = AutoLearner { ensemble, warm_up };
+        let mut learner = AutoLearner { ensemble, warm_up };
+        long_run.restore(&mut learner)?;
         check(&learner)?;
         Ok(learner)
     }

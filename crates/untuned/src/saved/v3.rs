@@ -1,12 +1,13 @@
-//! Version 3: the state of [version 2](super::v2), and after it what a long run adds.
+//! Version 3: the state of [version 2](super::v2), and after it what a long run adds, and the blanks
+//! of the first rows.
 
 use regretless_geometry::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{require, table::Table, within};
 use crate::{
+    AutoLearner,
     cautious::CautiousMembers,
-    ensemble::Ensemble,
     features::levels::{Levels, MOST_COLUMNS},
     labels::{normalized_loss::PerMember, runs::Runs},
     lanes::{LANES, Lanes},
@@ -36,6 +37,8 @@ pub(super) struct LongRun<'a> {
     /// The records and the portions of cautious members. If there are any, the group has no slots, and the
     /// table of scales is empty.
     pub(super) cautious: Option<(Table<'a, Lanes>, [f32; LANES])>,
+    /// The row and the feature of each blank in the warm-up.
+    blanks: Vec<(usize, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,8 +68,9 @@ struct Batched {
 }
 
 impl<'a> LongRun<'a> {
-    pub(super) fn of(ensemble: &'a Ensemble) -> Self {
+    pub(super) fn of(AutoLearner { ensemble, warm_up }: &'a AutoLearner) -> Self {
         Self {
+            blanks: warm_up.as_ref().map(|it| it.blanks.clone()).unwrap_or_default(),
             unmixed: ensemble.unmixed,
             runs: (ensemble.runs.was_high, ensemble.runs.counts),
             levels: ensemble.levels.0.clone(),
@@ -81,7 +85,12 @@ impl<'a> LongRun<'a> {
         }
     }
 
-    pub(super) fn restore(self, ensemble: &mut Ensemble) -> Result<()> {
+    pub(super) fn restore(self, AutoLearner { ensemble, warm_up }: &mut AutoLearner) -> Result<()> {
+        let kept = warm_up.as_ref().map_or(0, |it| it.rows.len());
+        require(self.blanks.iter().all(|&(row, _)| row < kept))?;
+        if let Some(warm_up) = warm_up {
+            warm_up.blanks = self.blanks;
+        }
         require(self.unmixed.iter().all(|sum| sum.abs() <= 1e300))?;
         ensemble.unmixed = self.unmixed;
         ensemble.runs = Runs { was_high: self.runs.0, counts: self.runs.1 };

@@ -4,6 +4,8 @@
 //! of them may be wild. So after 2, 4, 16, 64 and 256 rows, all are chosen afresh from medians and
 //! upper quantiles, and the rows are learned again. After the last time they are dropped.
 
+mod blanks;
+
 use std::cmp::Reverse;
 
 use regretless_geometry::{Result, Row};
@@ -49,6 +51,8 @@ pub(crate) struct KeptRow {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WarmUp {
     pub(crate) rows: Vec<KeptRow>,
+    /// The row and the feature of each number that was missing, and that nothing could be filled in for.
+    pub(crate) blanks: Vec<(usize, u32)>,
     entries: usize,
     /// The rows whose label is above 0.
     events: usize,
@@ -108,6 +112,10 @@ impl WarmUp {
     /// An ensemble like `old` that has taken its statistics from the rows, and then learned them.
     #[cold]
     pub(crate) fn replay(&self, old: &Ensemble) -> Result<Ensemble> {
+        self.filled().learn_afresh(old)
+    }
+
+    fn learn_afresh(&self, old: &Ensemble) -> Result<Ensemble> {
         let mut ensemble = Ensemble::new(old.settings);
         ensemble.make_room(old.features.dimension())?;
         ensemble.make_outputs(old.outputs())?;

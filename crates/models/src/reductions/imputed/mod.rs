@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use regretless_data::{Missing, Schema};
 use regretless_geometry::Row;
+use regretless_untuned::AutoLearner;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::counting::{counts, stretches};
@@ -84,6 +85,22 @@ impl Reduction for Imputed {
                 }
                 outcome
             });
+            // Each of the first rows counts, and so is a part of its own.
+            if self.rows < AutoLearner::WARM_UP_ROWS as u64
+                && outcome.is_ok()
+                && part.targets[0].weight > 0.0
+            {
+                let is_unknown = |id: &u32| !self.means.contains_key(id);
+                inner.note_blanks_in_all(
+                    &part
+                        .features(0)
+                        .missing
+                        .iter()
+                        .copied()
+                        .filter(is_unknown)
+                        .collect::<Vec<_>>(),
+                );
+            }
             (0..answers.len() - first)
                 .for_each(|at| self.observe(|| part.features(at), block.context));
             outcome?;

@@ -90,6 +90,10 @@ impl Reduction for Quantiles {
         Ok(())
     }
 
+    fn note_blanks(&mut self, features: &[u32]) {
+        self.learners.iter_mut().for_each(|it| it.note_blanks(features));
+    }
+
     fn freeze(&self, frozen: &mut Stack, _: &[String]) {
         let weights = self.learners.iter().map(Linear::of_untuned).collect();
         frozen.push(

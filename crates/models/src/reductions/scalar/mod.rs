@@ -121,6 +121,12 @@ impl Reduction for Scalar {
         }
     }
 
+    fn note_blanks(&mut self, features: &[u32]) {
+        if let Core::Auto(learner) = &mut self.core {
+            learner.note_blanks(features);
+        }
+    }
+
     fn revise(
         mut own: Option<Self>,
         former: &Settings,
