@@ -9,33 +9,7 @@ use std::{
 };
 
 use super::{KeptRow, WarmUp};
-use crate::{AutoLearner, labels::median};
-
-impl AutoLearner {
-    /// Says that the row which was last learned lacked these `features` because their numbers were missing, and that
-    /// no mean was known to put in their place. When its [first rows](Self::WARM_UP_ROWS) are learned again, it takes
-    /// each for its column's median, and not for 0. After those rows, this does nothing.
-    ///
-    /// ```
-    /// # use {regretless_geometry::Row, regretless_oracles::Loss, regretless_untuned::AutoLearner};
-    /// let mut learner = AutoLearner::new(Loss::SQUARED).with_intercept(true);
-    /// learner.learn(Row::new(&[0], &[1.0])?, &Loss::SQUARED.at(9.0))?;
-    /// learner.note_blanks(&[1]);
-    /// for label in [2.0, 4.0].repeat(10) {
-    ///     learner.learn(Row::new(&[0, 1], &[1.0, 0.1])?, &Loss::SQUARED.at(label))?;
-    /// }
-    /// // Feature 1 has always been 0.1, as far as is known.
-    /// assert_eq!(learner.weights()[1], 0.0);
-    /// # Ok::<(), regretless_untuned::Error>(())
-    /// ```
-    pub fn note_blanks(&mut self, features: &[u32]) {
-        if let Some(WarmUp { rows, blanks, .. }) = &mut self.warm_up
-            && let Some(last) = rows.len().checked_sub(1)
-        {
-            blanks.extend(features.iter().map(|&index| (last, index)));
-        }
-    }
-}
+use crate::labels::median;
 
 #[derive(Default)]
 struct Column {
@@ -44,6 +18,13 @@ struct Column {
 }
 
 impl WarmUp {
+    /// Lists these `features` as blanks of the last row.
+    pub(crate) fn note_blanks(&mut self, features: &[u32]) {
+        if let Some(last) = self.rows.len().checked_sub(1) {
+            self.blanks.extend(features.iter().map(|&index| (last, index)));
+        }
+    }
+
     /// The same rows, with their blanks filled in.
     pub(super) fn filled(&self) -> Cow<'_, Self> {
         let (mut filled, mut columns) = (Cow::Borrowed(self), BTreeMap::<u32, Column>::new());
