@@ -101,7 +101,7 @@ impl RecordReader {
             return Ok(());
         };
         if !self.mode.only_predicts() {
-            self.totals = Some((Totals::take_from(&mut sample), sample.names.clone()));
+            self.totals = Some((Totals::take_from(&mut sample, 1), sample.names.clone()));
         }
         self.encoder.take_decimal_mark(&sample, self.mode);
         if self.mode.is_training() {

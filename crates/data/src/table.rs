@@ -191,7 +191,7 @@ impl Loader<'_> {
     }
 
     fn load<T: TableReader>(&self, mut reader: T, mut sample: Cells) -> Result<Table> {
-        let totals = Totals::take_from(&mut sample);
+        let totals = Totals::take_from(&mut sample, 1);
         let (numeric, names, ignored) =
             (self.numeric_columns(&sample), &sample.names, self.ignored());
         if numeric.is_empty() {

@@ -21,6 +21,7 @@
 //! | Checked arguments | [`check`], [`Positive`], [`extended`] |
 //! | Saved forms that have changed | [`saved`] |
 //! | Memory | [`Scratch`], [`table`] |
+//! | Threads | [`in_parallel`] |
 //! | Solvers | [`increasing_root`], [`split`] |
 
 #![allow(clippy::missing_errors_doc, reason = "each check's summary is its error condition")]
@@ -32,6 +33,7 @@ mod dispatch;
 mod elementary;
 mod error;
 pub mod extended;
+mod parallel;
 mod parameters;
 pub mod reduce;
 mod roots;
@@ -46,6 +48,7 @@ pub use dispatch::avx2;
 pub use dispatch::{instruction_set, on_each_instruction_set, vectorized};
 pub use elementary::{exp, larger, ln, reciprocal, smaller};
 pub use error::{Error, Result};
+pub use parallel::in_parallel;
 pub use parameters::{Exponent, Finite, NonNegative, Positive, Weights};
 pub use roots::increasing_root;
 pub use scratch::Scratch;

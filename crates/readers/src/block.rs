@@ -1,5 +1,7 @@
 //! A run of rows, by column.
 
+use regretless_numerics::in_parallel;
+
 use crate::{
     Names, OwnedValue, Value,
     cells::{CellRules, StoredRow},
@@ -174,7 +176,20 @@ impl Cells {
         (0..self.rows()).map(move |row| self.get(position, row))
     }
 
-    /// What `read` makes of each of them. Texts that are plain decimals with a point are read in bulk instead, as
+    /// What `examine` makes of each named column, given its position. If there are many cells, up to so many `threads`
+    /// share the work. No row is learned until a table's sample has been examined.
+    pub fn each_column<T: Send>(
+        &self,
+        threads: usize,
+        examine: impl Fn(usize) -> T + Sync,
+    ) -> Vec<T> {
+        /// So many take ten times as long as a thread does to start.
+        const CELLS_PER_THREAD: usize = 4096;
+        let width = self.names.len();
+        in_parallel(width, threads.min(width * self.rows() / CELLS_PER_THREAD), examine)
+    }
+
+    /// What `read` makes of each value of a column. Texts that are plain decimals with a point are read in bulk instead, as
     /// most of a wide table's are.
     pub fn numbers(&self, position: usize, read: impl Fn(Value<'_>) -> f64) -> Vec<f64> {
         let span = |cell: &Cell| match *cell {

@@ -3,6 +3,8 @@
 use std::num::NonZero;
 use std::ops::Range;
 
+use regretless_numerics::in_parallel;
+
 /// Runs `trial` once for each seed, on all cores. The results are in the order of the seeds, and do
 /// not depend on the number of cores.
 ///
@@ -24,16 +26,5 @@ pub fn repeat<T: Send, E: Send>(
 ) -> Result<Vec<T>, E> {
     let seeds: Vec<u64> = seeds.collect();
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let run = |share: &[u64]| share.iter().map(|&seed| trial(seed)).collect::<Result<Vec<T>, E>>();
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = seeds
-            .chunks(seeds.len().div_ceil(threads).max(1))
-            .map(|share| scope.spawn(|| run(share)))
-            .collect();
-        let mut results = Vec::with_capacity(seeds.len());
-        for worker in workers {
-            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(results)
-    })
+    in_parallel(seeds.len(), threads, |at| trial(seeds[at])).into_iter().collect()
 }

@@ -75,6 +75,10 @@ impl<'a> Binder<'a> {
         self.job.mode.is_training() && !self.has_bound && self.layout.header() != Some(false)
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.job.options.thread_count()
+    }
+
     pub(crate) fn cell_rules(&self) -> CellRules {
         CellRules::new(&self.layout.conventions, self.job.rules.edition)
     }
@@ -87,16 +91,11 @@ impl<'a> Binder<'a> {
             }
             // A part that cannot be read is reported when its turn comes.
             if let Some(mut later) = self.sample_of(part) {
-                Totals::take_from(&mut later);
+                Totals::take_from(&mut later, self.threads());
                 sample.extend(&later);
             }
         }
-        roles::choose(
-            &sample,
-            &self.partitions(&sample.names),
-            &self.job.layout,
-            &mut self.warnings,
-        )
+        roles::choose(&sample, &self.partitions(&sample.names), self.job, &mut self.warnings)
     }
 
     /// The known columns and any new ones, for a table that starts with `sample`; and what to say of those.
@@ -140,7 +139,8 @@ impl<'a> Binder<'a> {
 
     /// Binds a table that has typed cells, and whose first rows are `sample`.
     pub(crate) fn bind(&mut self, mut sample: Cells) -> Result<Binding> {
-        let (totals, names) = (Totals::take_from(&mut sample), sample.names.clone());
+        let (totals, names) =
+            (Totals::take_from(&mut sample, self.threads()), sample.names.clone());
         if names.len() > limits::COLUMNS {
             return Err(fault::many_columns());
         }
@@ -235,7 +235,7 @@ impl<'a> Binder<'a> {
             conventions,
             edition: self.job.rules.edition,
             wanted,
-            threads: self.job.options.thread_count(),
+            threads: self.threads(),
         })
     }
 

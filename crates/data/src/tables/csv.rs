@@ -102,7 +102,7 @@ impl Opening {
             return Err(head.missing_header());
         }
         let mut sample = head.sample(header, &binder.cell_rules())?;
-        let totals = Totals::take_from(&mut sample);
+        let totals = Totals::take_from(&mut sample, binder.threads());
         let mut opening = Self::new(head, names, binder.choose_columns(sample)?, None, binder)?;
         opening.binding.skip_totals(totals);
         let (delimiter, decimal) = (head.delimiter(), opening.binding.cells.decimal);
@@ -122,7 +122,11 @@ impl Opening {
     fn later(head: &Head, binder: &Binder<'_>) -> Result<Self> {
         let header = binder.layout.header() != Some(false);
         let mut sample = head.sample(header, &binder.cell_rules())?;
-        let totals = binder.job.purpose().needs_labels().then(|| Totals::take_from(&mut sample));
+        let totals = binder
+            .job
+            .purpose()
+            .needs_labels()
+            .then(|| Totals::take_from(&mut sample, binder.threads()));
         let (columns, news) = binder.known_columns(&sample)?;
         let mut opening = Self::new(head, sample.names, columns, binder.dialect, binder)?;
         opening.binding.skip_totals(totals.unwrap_or_default());

@@ -7,6 +7,7 @@ use crate::{
     Layout, Message, Result, Value,
     columns::{Column, Role, declared},
     fault,
+    job::Job,
 };
 
 /// Gives a role to each column of `sample`, and then to each of the `partitions`, which has a row
@@ -14,7 +15,7 @@ use crate::{
 pub(super) fn choose(
     sample: &Cells,
     partitions: &Cells,
-    layout: &Layout,
+    Job { layout, options, .. }: &Job,
     warnings: &mut Vec<Message>,
 ) -> Result<Vec<Column>> {
     let (names, width) = ([&sample.names[..], &partitions.names].concat(), sample.names.len());
@@ -37,7 +38,7 @@ pub(super) fn choose(
     for (sample, roles) in [(sample, &roles[..width]), (partitions, &roles[width..])] {
         let label = roles.iter().position(|role| *role == Some(Role::Label));
         let mut typing = Typing::new(sample, label, layout);
-        columns.extend(roles.iter().enumerate().map(|(at, role)| typing.column(at, role.clone())));
+        columns.extend(typing.columns(roles, options.thread_count()));
         warnings.extend(typing.warnings());
     }
     Ok(columns)

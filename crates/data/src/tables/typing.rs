@@ -46,18 +46,35 @@ impl<'a> Typing<'a> {
 
     /// The column at `position`, with the role that was `declared`, or else the one that it shows.
     pub(crate) fn column(&mut self, position: usize, declared: Option<Role>) -> Column {
+        let examined = self.examine(position, declared);
+        self.note(examined)
+    }
+
+    /// The same for all columns, with up to so many `threads`.
+    pub(crate) fn columns(&mut self, declared: &[Option<Role>], threads: usize) -> Vec<Column> {
+        let examined =
+            self.sample.each_column(threads, |at| self.examine(at, declared[at].clone()));
+        examined.into_iter().map(|it| self.note(it)).collect()
+    }
+
+    /// Keeps what there is to say of a column.
+    fn note(&mut self, (column, doubt): (Column, Option<Doubt>)) -> Column {
+        if let Some(doubt) = doubt {
+            self.doubts.entry(doubt).or_default().push(column.name.clone());
+        }
+        self.codes.extend(column.notation.code.map(|code| notices::code(&column.name, code)));
+        column
+    }
+
+    fn examine(&self, position: usize, declared: Option<Role>) -> (Column, Option<Doubt>) {
         let (name, mut notation) = (&self.sample.names[position], Notation::default());
         let texts: Vec<_> = self.sample.texts(position).collect();
         // Most columns of a wide table are, and this spares them the closer looks.
         let are_decimals = texts.iter().all(|it| number::plain_decimals(it.as_bytes()).is_some());
-        let role = declared.unwrap_or_else(|| {
-            let (role, doubt) =
-                self.shown_role(position, (&texts, are_decimals), &mut notation.start);
-            if let Some(doubt) = doubt {
-                self.doubts.entry(doubt).or_default().push(name.clone());
-            }
-            role
-        });
+        let (role, doubt) = match declared {
+            Some(role) => (role, None),
+            None => self.shown_role(position, (&texts, are_decimals), &mut notation.start),
+        };
         let holds_classes = role == Role::Label && *self.layout.labels() == Labels::Classes;
         if holds_classes || role == Role::CATEGORICAL {
             let census = self.census(position, holds_classes);
@@ -95,9 +112,8 @@ impl<'a> Typing<'a> {
                 .into_iter()
                 .collect::<Extremes>()
                 .rare_code();
-            self.codes.extend(notation.code.map(|code| notices::code(name, code)));
         }
-        Column::new(name, role).with_notation(notation)
+        (Column::new(name, role).with_notation(notation), doubt)
     }
 
     /// Gives an [open](Start::Open) column the type of its values at `position`, if there are any.

@@ -28,11 +28,13 @@ impl Caption {
         }
     }
 
-    /// The same where only [`Self::Whole`] matters.
+    /// The same where only [`Self::Whole`] matters. That has no digit, which spares numbers a closer look.
     #[inline(always)]
     pub(super) fn whole(cell: Value<'_>) -> Self {
         match cell {
-            Value::Text(text) if may_be_whole(text.as_bytes()) => Self::of(cell),
+            Value::Text(text) if !text.as_bytes().last().is_some_and(u8::is_ascii_digit) => {
+                Self::of(cell)
+            }
             _ => Self::None,
         }
     }
@@ -52,17 +54,6 @@ impl Caption {
     }
 }
 
-/// A whole caption has no digit, and its first word is one of ours. That spares numbers and most names a closer look.
-#[inline(always)]
-fn may_be_whole(text: &[u8]) -> bool {
-    const STARTS: [&[u8; 2]; 9] = [b"to", b"su", b"so", b"ge", b"in", b"ra", b"al", b"gr", b"ov"];
-    let is_foreign = |start: &[u8; 2]| {
-        let start = start.map(|byte| byte.to_ascii_lowercase());
-        start.iter().all(u8::is_ascii_alphanumeric) && !STARTS.contains(&&start)
-    };
-    !text.last().is_some_and(u8::is_ascii_digit) && !text.first_chunk().is_some_and(is_foreign)
-}
-
 /// A quick test that every caption passes, and few other cells do.
 #[inline]
 fn has_stem(text: &str) -> bool {
@@ -80,22 +71,4 @@ fn has_stem(text: &str) -> bool {
     };
     !text.starts_with(|it: char| it.is_ascii_digit())
         && (has_latin() || !text.is_ascii() && text.contains(['г', 'Г', '计', '計']))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Caption, QUALIFIERS, Value, WORDS};
-
-    #[test]
-    fn no_quick_test_loses_a_whole_caption() {
-        for (word, qualifier) in
-            WORDS.split(' ').flat_map(|word| QUALIFIERS.split(' ').map(move |it| (word, it)))
-        {
-            for text in
-                [word.into(), format!("{qualifier} {word}"), format!("** {word}:").to_uppercase()]
-            {
-                assert!(Caption::whole(Value::Text(&text)) == Caption::Whole, "{text}");
-            }
-        }
-    }
 }

@@ -47,11 +47,11 @@ struct Numbers {
 }
 
 impl Totals {
-    /// Takes the rows of totals out of `sample`, and learns to tell later ones.
-    pub fn take_from(sample: &mut Cells) -> Self {
+    /// Takes the rows of totals out of `sample`, and learns to tell later ones. It may use so many `threads`.
+    pub fn take_from(sample: &mut Cells, threads: usize) -> Self {
         let (rows, width) = (0..sample.rows(), sample.names.len());
-        let columns: Vec<_> =
-            (0..width).filter_map(|position| Numbers::of(sample, position)).collect();
+        let columns = sample.each_column(threads, |position| Numbers::of(sample, position));
+        let columns: Vec<_> = columns.into_iter().flatten().collect();
         let names = (0..width).find(|&at| columns.get(at).is_none_or(|it| it.position != at));
         let caption_of =
             |row| caption(|position| sample.get(position, row), width, names, Caption::of);
@@ -122,17 +122,18 @@ impl Totals {
     /// Whether the row on `line` is one of totals, given whether it `is_bad` as a row of data.
     #[inline(always)]
     pub fn has(&self, line: u64, row: &(impl StoredRow + ?Sized), is_bad: bool) -> bool {
+        let cell = |position: usize| row.cell(position).unwrap_or_default();
         if self.lines.binary_search(&line).is_ok() {
             return true;
         }
         match self.captions {
             Captions::Names => false,
             Captions::Subtotals if line > self.sampled => {
-                caption_in(row, self.names, Caption::of) != Caption::None
+                caption(cell, row.width(), self.names, Caption::of) != Caption::None
             }
             _ => {
-                caption_in(row, self.names, Caption::whole) == Caption::Whole
-                    && (is_bad || self.has_sums(&|at| row.cell(at).unwrap_or_default()))
+                caption(cell, row.width(), self.names, Caption::whole) == Caption::Whole
+                    && (is_bad || self.has_sums(&cell))
             }
         }
     }
@@ -191,22 +192,6 @@ fn is_empty(cell: Value<'_>) -> bool {
         Value::Text(text) => text.bytes().all(|byte| byte <= b' ' && byte.is_ascii_whitespace()),
         Value::Integer(_) => false,
     }
-}
-
-/// The [`caption`] of a stored `row`.
-#[inline(always)]
-fn caption_in<'a>(
-    row: &'a (impl StoredRow + ?Sized),
-    names: Option<usize>,
-    of: impl Fn(Value<'a>) -> Caption,
-) -> Caption {
-    caption(
-        #[inline(always)]
-        |at| row.cell(at).unwrap_or_default(),
-        row.width(),
-        names,
-        of,
-    )
 }
 
 /// What a row's first cell that is not empty says, or its cell among the `names`.
