@@ -153,21 +153,25 @@ impl Owners {
     /// The intercept, a cross, a tree and an index have none. In a hashed table, only numbers have.
     #[inline]
     pub fn of(&self, schema: &Schema, id: u32) -> Option<Owner> {
-        let (column, part) = match schema.cell(id) {
+        let position = id.checked_sub(schema.layout().intercept().into())? as usize;
+        let (column, has_part) = match schema.cells.place_of(position) {
             Some((index, part)) => match Position::at(index) {
-                Position::Column(column) => (column, part),
+                Position::Column(column) => (column, !part.is_empty()),
                 Position::Numbered { column, .. } => return Some(Owner::Part(column)),
                 _ => return None,
             },
             None if self.slots.is_empty() => return None,
-            None => {
-                let position = id.checked_sub(schema.layout().intercept().into())?;
-                (*self.slots.get(schema.keys.get(position as usize)?)?, "")
-            }
+            None => (*self.slots.get(schema.keys.get(position)?)?, false),
         };
         let kind = schema.columns.get(column)?.role.kind()?;
-        Some(match (kind.current_part(part), kind.current()) {
-            (Some(""), _) => Owner::Number(column),
+        let has_current_part = match kind {
+            AnyKind::Revised(_) => {
+                kind.current_part(schema.cell(id).map_or("", |it| it.1)).map(|it| !it.is_empty())
+            }
+            _ => Some(has_part),
+        };
+        Some(match (has_current_part, kind.current()) {
+            (Some(false), _) => Owner::Number(column),
             (Some(_), Some(AnyKind::Categorical(_) | AnyKind::Text(_))) => Owner::Level(column),
             _ => Owner::Part(column),
         })

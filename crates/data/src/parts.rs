@@ -1,6 +1,6 @@
 //! The identity of a table's features.
 
-use std::{collections::HashSet, hash::BuildHasher};
+use std::{collections::HashSet, hash::BuildHasher, ops::Range};
 
 use foldhash::fast::RandomState;
 use serde::{Deserialize, Serialize};
@@ -52,9 +52,16 @@ impl Parts {
 
     #[inline]
     pub(crate) fn get(&self, position: usize) -> Option<(usize, &str)> {
+        let (column, span) = self.place_of(position)?;
+        Some((column, self.text.get(span)?))
+    }
+
+    /// A feature's column, and where its part is. That loads none of the text, which is seldom in the cache.
+    #[inline]
+    pub(crate) fn place_of(&self, position: usize) -> Option<(usize, Range<usize>)> {
         let column = *self.columns.get(position)?;
         let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        Some((column as usize, self.text.get(start..self.ends[position])?))
+        Some((column as usize, start..self.ends[position]))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &str)> {
@@ -63,9 +70,11 @@ impl Parts {
 
     /// The column of each feature from `first` on, if it has no part, and so is that column's own number.
     pub(crate) fn bare_from(&self, first: usize) -> impl Iterator<Item = Option<usize>> {
-        let start = move |at: usize| at.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        (first..self.len())
-            .map(move |at| (start(at) == self.ends[at]).then(|| self.columns[at] as usize))
+        let first = first.min(self.len());
+        let mut start = self.ends[..first].last().copied().unwrap_or(0);
+        (self.columns[first..].iter().zip(&self.ends[first..])).map(move |(&column, &end)| {
+            (std::mem::replace(&mut start, end) == end).then_some(column as usize)
+        })
     }
 
     #[inline]

@@ -90,18 +90,23 @@ fn weight_of(points: &[(f64, f64)]) -> f64 {
     points.iter().map(|point| point.1).sum()
 }
 
+/// Sorts up to 256 `points`, but for numbers that differ only in their last byte. That byte carries a point's position,
+/// since integers sort several times as fast as pairs do.
+fn sort_nearly(points: &mut [(f64, f64)]) {
+    let (mut keys, mut given) = ([0; 1 << u8::BITS], [(0.0, 0.0); 1 << u8::BITS]);
+    let Some(keys) = keys.get_mut(..points.len()) else { return };
+    for ((key, point), position) in keys.iter_mut().zip(&*points).zip(0..) {
+        let bits = point.0.to_bits().cast_signed();
+        *key = (bits ^ (bits >> 63 & i64::MAX)) & !0xff | position;
+    }
+    keys.sort_unstable();
+    given[..points.len()].copy_from_slice(points);
+    points.iter_mut().zip(keys).for_each(|(point, key)| *point = given[usize::from(*key as u8)]);
+}
+
 fn sort_and_join_equals(points: &mut Vec<(f64, f64)>) {
-    // Integers compare faster. This turns floats into ones of the same order, and back.
-    let flipped = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
-    let key = |number: f64| number.to_bits().cast_signed();
-    let flip = |points: &mut [(f64, f64)]| {
-        for (number, _) in points {
-            *number = f64::from_bits(flipped(key(*number)).cast_unsigned());
-        }
-    };
-    flip(points);
-    points.sort_unstable_by_key(|point| key(point.0));
-    flip(points);
+    sort_nearly(points);
+    points.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
     points.dedup_by(|next, kept| {
         kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
         next.0 == kept.0
@@ -168,6 +173,21 @@ pub(crate) fn moments(points: impl Iterator<Item = (f64, f64)>) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::{CAPACITY, Digest};
+
+    #[test]
+    fn numbers_that_differ_in_their_last_bits_are_sorted_too() {
+        let numbers = [1_f64.next_up(), -3.0, 1.0, 1e-300, (-3_f64).next_down(), 1.0];
+        let digest = Digest(numbers.map(|it| (it, 1.0)).into());
+        let expected = [
+            (numbers[4], 1.0),
+            (-3.0, 1.0),
+            (0.0, 2.0),
+            (1e-300, 1.0),
+            (1.0, 2.0),
+            (numbers[0], 1.0),
+        ];
+        assert_eq!(digest.with_zeros(8.0).points, expected);
+    }
 
     #[test]
     fn a_long_stream_keeps_its_quantiles_and_moments_in_little_space() {

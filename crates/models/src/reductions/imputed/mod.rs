@@ -4,7 +4,8 @@ mod merge;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use regretless_data::{Missing, Schema};
 use regretless_geometry::Row;
 use regretless_untuned::AutoLearner;
@@ -19,6 +20,9 @@ use crate::Result;
 /// One of a column's two largest values is left out of its mean if it is this many times the third.
 const WILD: f64 = 30.0;
 
+/// By id, in order of first appearance.
+type Means = IndexMap<u32, Mean, RandomState>;
+
 /// The mean of each numeric column so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +31,7 @@ pub(crate) struct Imputed {
     /// The rows that have counted.
     counted: u64,
     #[serde(serialize_with = "in_order")]
-    means: HashMap<u32, Mean>,
+    means: Means,
     /// Which features are numeric columns, up to the last that is, and how many have been looked at.
     #[serde(skip)]
     is_number: Vec<bool>,
@@ -183,19 +187,24 @@ impl Imputed {
 
     fn count(&mut self, row: Features<'_>, schema: &Schema) {
         if self.known < schema.features() {
-            for (id, _) in (self.known..).zip(schema.numbers_from(self.known)).filter(|it| it.1) {
-                self.is_number.resize(id, false);
+            schema.numbers_from(self.known).enumerate().filter(|it| it.1).for_each(|(later, _)| {
+                self.is_number.resize(self.known + later, false);
                 self.is_number.push(true);
-            }
+            });
             self.known = schema.features();
         }
         let new = Mean { absent: self.counted, largest: [0.0; 3], sum: 0.0 };
+        let (mut next, is_number) = (0, &self.is_number[..]);
         for (&id, &value) in row.indices.iter().zip(row.values) {
-            if self.is_number.get(id as usize) == Some(&true) {
-                match self.means.get_mut(&id) {
-                    Some(mean) => mean.add(value, self.counted),
-                    None => self.means.entry(id).or_insert(new).add(value, self.counted),
+            if is_number.get(id as usize) == Some(&true) {
+                // Most rows have their numbers in one order, which spares the lookup.
+                if self.means.get_index(next).is_none_or(|it| *it.0 != id) {
+                    let entry = self.means.entry(id);
+                    next = entry.index();
+                    entry.or_insert(new);
                 }
+                self.means[next].add(value, self.counted);
+                next += 1;
             }
         }
         for id in row.missing {
@@ -238,7 +247,7 @@ impl Imputed {
 }
 
 /// Equal models must save equal bytes.
-fn in_order<S: Serializer>(means: &HashMap<u32, Mean>, serializer: S) -> Result<S::Ok, S::Error> {
+fn in_order<S: Serializer>(means: &Means, serializer: S) -> Result<S::Ok, S::Error> {
     means.iter().collect::<BTreeMap<_, _>>().serialize(serializer)
 }
 
