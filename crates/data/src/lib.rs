@@ -87,7 +87,7 @@ mod tables;
 mod vocabulary;
 
 pub use bad_rows::BadRows;
-pub use batch::{Batch, Example, Packed, Place, Skipped};
+pub use batch::{Batch, Example, Place, Skipped, Stored};
 pub use batches::Batches;
 pub use columns::VariedRow;
 pub use effects::Effect;

@@ -6,7 +6,6 @@ use regretless_oracles::{Labelled, Loss};
 use crate::{
     AutoLearner,
     ensemble::{AHEAD, Stretch},
-    labels::target::Target,
     lanes::{Registers, with_registers},
 };
 
@@ -97,9 +96,7 @@ impl AutoLearner {
         (row, margin): (Row<'_>, f64),
         loss: &Labelled,
     ) -> Result<f64> {
-        let target = Target::of_loss(loss, self.ensemble.settings.loss)?;
-        self.check_row(row)?;
-        self.ensemble.make_room(row.dimension())?;
+        let target = self.admit(row, loss, self.ensemble.settings.loss)?;
         self.ensemble.play_scored(set, (row, margin), &target)?;
         let predicted = self.ensemble.predicted()[0];
         self.ensemble.follow_levels(row).map(|()| predicted)
@@ -114,9 +111,7 @@ impl AutoLearner {
         answer: &mut impl FnMut(f64, Option<u64>),
     ) -> Result<()> {
         if self.ensemble.can_stretch(loss.weight()) {
-            let target = Target::of_loss(loss, Loss::LOGISTIC)?;
-            self.check_row(row)?;
-            self.ensemble.make_room(row.dimension())?;
+            let target = self.admit(row, loss, Loss::LOGISTIC)?;
             self.ensemble.play_in_stretch(set, (row, &target), stretch, &mut |margin| {
                 answer(margin, None)
             })?;

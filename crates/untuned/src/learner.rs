@@ -153,14 +153,23 @@ impl AutoLearner {
         self.play(row, loss, Some(served)).map(|_| served.margin())
     }
 
+    /// Checks a row, and its `loss` against the learner's `own`. It makes room for the row if that has a weight.
+    #[inline(always)]
+    pub(crate) fn admit(&mut self, row: Row<'_>, loss: &Labelled, own: Loss) -> Result<Target> {
+        let target = Target::of_loss(loss, own)?;
+        self.check_row(row)?;
+        if target.weight != 0.0 {
+            self.ensemble.make_room(row.dimension())?;
+        }
+        Ok(target)
+    }
+
     #[inline]
     fn play(&mut self, row: Row<'_>, loss: &Labelled, served: Option<&Served>) -> Result<f64> {
-        let target = Target::of_loss(loss, self.ensemble.settings.loss)?;
-        self.check_row(row)?;
+        let target = self.admit(row, loss, self.ensemble.settings.loss)?;
         if target.weight == 0.0 {
             return Ok(self.predict(row));
         }
-        self.ensemble.make_room(row.dimension())?;
         match served {
             _ if self.warm_up.as_ref().is_some_and(WarmUp::restarts_next) => {
                 self.ensemble.score(row)?;

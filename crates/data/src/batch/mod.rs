@@ -3,7 +3,7 @@
 mod bytes;
 mod example;
 mod keeping;
-mod packed;
+mod stored;
 
 use std::{mem::swap, ops::Range};
 
@@ -14,7 +14,7 @@ use crate::parsed::{DenseBlock, Gap, Parsed, RowHeader};
 
 pub(crate) use bytes::Header;
 pub use example::Example;
-pub use packed::{Packed, Place};
+pub use stored::{Place, Stored};
 
 /// Consecutive rows of a source.
 #[derive(Clone, Debug, Default)]

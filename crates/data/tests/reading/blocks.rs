@@ -44,9 +44,9 @@ fn rows_of_numbers_share_their_ids_unless_they_have_a_zero_or_a_blank() {
     let mut reader =
         Reader::open(source(text), Format::Csv, schema, Mode::Train, Options::new()).unwrap();
     while reader.next_batch().unwrap().unwrap().is_empty() {}
-    let (packed, places) = reader.batch().features(1..5);
-    assert_eq!(packed.dense, (&[0, 1, 2][..], &[1.0, 4.0, 5.0, 1.0, 7.0, 8.0][..]));
-    assert_eq!(packed.listed, (&[0, 2, 0, 1][..], &[1.0, 3.0, 1.0, 6.0][..]));
+    let (stored, places) = reader.batch().features(1..5);
+    assert_eq!(stored.dense, (&[0, 1, 2][..], &[1.0, 4.0, 5.0, 1.0, 7.0, 8.0][..]));
+    assert_eq!(stored.listed, (&[0, 2, 0, 1][..], &[1.0, 3.0, 1.0, 6.0][..]));
     assert_eq!(
         places.collect::<Vec<_>>(),
         [Place::Listed(0..2), Place::Dense(0), Place::Listed(2..4), Place::Dense(1)]

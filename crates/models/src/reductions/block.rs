@@ -2,7 +2,7 @@
 
 use std::{iter::once, ops::Range};
 
-use regretless_data::{Batch, Example, Packed, Place, Schema};
+use regretless_data::{Batch, Example, Place, Schema, Stored};
 use regretless_geometry::{DenseRows, Row};
 use regretless_oracles::{Labelled, Loss};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ pub(crate) struct Checked<'a, 'b> {
     block: &'b Block<'a>,
     /// The position of the first.
     at: usize,
-    /// Their [packed](Packed) features, and where each row is among them.
+    /// Their [stored](Stored) features, and where each row is among them.
     listed: Row<'a>,
     dense: DenseRows<'a>,
     places: &'b [Place],
@@ -75,11 +75,11 @@ impl<'a> Checked<'a, '_> {
 /// Writes down the places of some rows, and gives their features.
 #[inline(always)]
 fn kept<'a>(
-    (packed, places): (Packed<'a>, impl Iterator<Item = Place>),
+    (stored, places): (Stored<'a>, impl Iterator<Item = Place>),
     room: &mut [Place],
-) -> Packed<'a> {
+) -> Stored<'a> {
     room.iter_mut().zip(places).for_each(|(kept, place)| *kept = place);
-    packed
+    stored
 }
 
 /// What holds for a whole pass.
@@ -200,7 +200,7 @@ impl<'a> Block<'a> {
         let mut places = [const { Place::Dense(0) }; CHECKED_ROWS];
         for (targets, at) in self.targets.chunks(CHECKED_ROWS).zip((0..).step_by(CHECKED_ROWS)) {
             let (rows, places) = (at..at + targets.len(), &mut places[..targets.len()]);
-            let Packed { listed, dense, .. } = match (self.rewritten, self.rows) {
+            let Stored { listed, dense, .. } = match (self.rewritten, self.rows) {
                 (Some((own, first)), _) => {
                     kept(own.features(first + rows.start..first + rows.end), places)
                 }
@@ -209,7 +209,7 @@ impl<'a> Block<'a> {
                 }
                 (None, Source::One(row)) => kept(
                     (
-                        Packed::listed(row.indices, row.values),
+                        Stored::listed(row.indices, row.values),
                         once(Place::Listed(0..row.indices.len())),
                     ),
                     places,

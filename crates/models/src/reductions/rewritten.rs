@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, ops::Range};
 
-use regretless_data::{Packed, Place};
+use regretless_data::{Place, Stored};
 
 thread_local! {
     /// Memory that serves block after block, so that rewriting needs no `&mut` and no allocation.
@@ -55,12 +55,12 @@ impl Rewritten {
 
     /// As [`Batch::features`](regretless_data::Batch::features).
     #[inline]
-    pub(super) fn features(&self, rows: Range<usize>) -> (Packed<'_>, impl Iterator<Item = Place>) {
+    pub(super) fn features(&self, rows: Range<usize>) -> (Stored<'_>, impl Iterator<Item = Place>) {
         let (all, first) = (self.span(rows.clone()), self.starts[rows.start]);
         let places = self.starts[rows.start..=rows.end]
             .windows(2)
             .map(move |it| Place::Listed(it[0] - first..it[1] - first));
-        (Packed::listed(&self.indices[all.clone()], &self.values[all]), places)
+        (Stored::listed(&self.indices[all.clone()], &self.values[all]), places)
     }
 
     /// Where the features of these `rows` are.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use regretless_models::{Input, Model, Settings, Training};
 
-use crate::support::weights;
+use crate::support::{self, weights};
 use crate::tables::Random;
 
 /// A tenth of the cells of `size` and of `constant` are blank.
@@ -39,11 +39,8 @@ fn a_blank_before_the_first_number_gives_a_constant_column_no_weight() {
         )
     };
     for loss in ["squared", "softmax"] {
-        let trained = |input| {
-            let training =
-                Training::new(Settings::new().with_loss_name(loss).unwrap(), input).unwrap();
-            training.with_plain().run().unwrap().into_model()
-        };
+        let trained =
+            |input| support::trained(Settings::new().with_loss_name(loss).unwrap(), input);
         let whole = trained(rows(0..400));
         let names = |model: &Model| -> BTreeSet<String> {
             let by_class = model.weights_by_class().flat_map(|it| it.1);

@@ -36,13 +36,12 @@ impl Ensemble {
                 *given = dense.arrange(row, (statistics, coupling), place);
             }
         }
-        let (member, slots) = (batched.member, slots.all());
-        let weight = |index: u32| slots[index as usize].weights.0[member];
+        let weights = (slots.all(), batched.member);
         for ((given, place), margin) in given.iter().zip(batched.places()).zip(&mut margins) {
             if let Some(given) = given
                 && dense.restate(given, place)
             {
-                *margin = Some(dense.margin(place, coupling.features(), weight));
+                *margin = Some(dense.margin(place, coupling.features(), weights));
             }
         }
         margins

@@ -32,9 +32,8 @@ impl Ensemble {
         let (group, slots, Round { dense, .. }) =
             (&self.groups[0], self.slots.all(), &mut self.round.0);
         let batched = group.batched.as_ref().expect("only a batched member goes on alone");
-        let margin = dense.margin(batched.last_row(), self.coupling.features(), |it| {
-            slots[it as usize].weights.0[batched.member]
-        });
+        let margin =
+            dense.margin(batched.last_row(), self.coupling.features(), (slots, batched.member));
         self.take_lone_margin(margin)
     }
 

@@ -126,7 +126,7 @@ impl BatchedNewton {
     /// Where the `z` of the next row goes.
     #[inline(always)]
     pub(crate) fn next_place(&mut self) -> &mut [f64] {
-        &mut self.rows.0[self.steps.len() * self.precision.stride()..][..self.precision.stride()]
+        self.places().next().expect("a batch ends before it is full")
     }
 
     /// The same for each row that this batch has room for.

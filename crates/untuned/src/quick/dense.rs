@@ -10,6 +10,7 @@ use crate::features::{Entry, FENCE, FeatureStatistics, NormalizedRow};
 use crate::lanes::vectorized;
 use crate::members::blocks::{BLOCK, Blocks, dot};
 use crate::members::coupling::Coupling;
+use crate::members::diagonal::Slot;
 
 const ROWS_PER_COUNT: u64 = 8;
 /// A value beyond so many scales may be of a new level, which its scale must hear of at once.
@@ -53,20 +54,20 @@ impl DenseRow {
         self.weights.resize(0);
     }
 
-    /// The margin of the row with this padded `z`, under the `weight` of each of these `features`.
+    /// The margin of the row with this padded `z`, under the weights that one `member` has for these `features`.
     #[inline(always)]
     pub(crate) fn margin(
         &mut self,
         z: &[f64],
         features: &[u32],
-        weight: impl Fn(u32) -> f32,
+        (slots, member): (&[Slot], usize),
     ) -> f64 {
         if self.weights.is_empty() {
             self.weights.resize(features.len());
             self.weights
                 .iter_mut()
                 .zip(features)
-                .for_each(|(own, &index)| *own = weight(index).into());
+                .for_each(|(own, &index)| *own = slots[index as usize].weights.0[member].into());
         }
         dot(&self.weights, z)
     }
