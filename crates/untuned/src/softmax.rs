@@ -154,8 +154,8 @@ impl SoftmaxLearner {
     }
 
     /// As [`AutoLearner::note_blanks`].
-    pub fn note_blanks(&mut self, features: &[u32]) {
-        self.inner.note_blanks(features);
+    pub fn note_blanks(&mut self, features: &[u32], rows: usize) {
+        self.inner.note_blanks(features, rows);
     }
 
     /// As [`AutoLearner::set_repeats`].

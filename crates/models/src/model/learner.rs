@@ -1,6 +1,6 @@
 //! A stack of reductions, with what turns a batch's labels into their targets.
 
-use regretless_data::{Batch, Example, Message, Schema, Spellings};
+use regretless_data::{Batch, Example, Message, Missing, Owner, Schema, Spellings};
 use regretless_oracles::Loss;
 use regretless_untuned::{Outliers, SoftmaxLearner};
 
@@ -123,6 +123,28 @@ impl Learner {
             self.classes.push(label.into());
         }
         Ok(class)
+    }
+
+    /// Takes note that the `row` which it has just learned brought the columns from the position `first` on. So their
+    /// numbers were missing from all earlier rows, and were not 0.
+    #[cold]
+    pub(crate) fn note_new_columns(&mut self, row: &Example<'_>, first: usize, schema: &Schema) {
+        if self.rows < 2
+            || self.settings.missing() != Some(Missing::Mean)
+            || schema.layout().sparse_rows()
+        {
+            return;
+        }
+        let (owners, mut numbers) = (schema.owners(), Vec::new());
+        for &id in row.indices() {
+            if let Some(Owner::Number(column)) =
+                owners.of(schema, id).filter(|it| it.column() >= first)
+            {
+                self.statistics.restart_column(column);
+                numbers.push(id);
+            }
+        }
+        self.stack.note_blanks_in_all(&numbers, usize::MAX);
     }
 
     /// Lets its base work on up to so many `threads`.

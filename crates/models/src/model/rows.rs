@@ -44,6 +44,7 @@ impl Model {
         observe: impl FnOnce(Played<'_>),
     ) -> Result<f64> {
         with_room(|buffer, rounds| {
+            let columns = self.schema().roles().len();
             let example = self.encoder.learn(record, buffer)?;
             let (counts, batch, schema) = (
                 example.weight() > 0.0 && example.label().is_some(),
@@ -59,7 +60,11 @@ impl Model {
             };
             outcome.inspect_err(|_| self.encoder.undo())?;
             if counts {
-                observe(rounds.played(batch, self.encoder.schema(), self.learner.settings.task()));
+                let schema = self.encoder.schema();
+                if schema.roles().len() > columns {
+                    self.learner.note_new_columns(&batch.get(0), columns, schema);
+                }
+                observe(rounds.played(batch, schema, self.learner.settings.task()));
             }
             let (target, answer) = (rounds.targets[0], &rounds.answers.rows[0]);
             Ok(match self.settings().task() {

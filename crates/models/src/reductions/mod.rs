@@ -69,8 +69,8 @@ pub(crate) trait Reduction: Clone + Serialize + DeserializeOwned {
     /// Says that the coming rows have been learned so many `times` before.
     fn repeat(&mut self, _times: u32) {}
 
-    /// Says that the row which was last learned lacked these `features`, and that nothing was filled in for them.
-    fn note_blanks(&mut self, _features: &[u32]) {}
+    /// Says that the last so many `rows` lacked these `features`, unless they had them, and that nothing was filled in.
+    fn note_blanks(&mut self, _features: &[u32], _rows: usize) {}
 
     /// What takes the place of `own`, once the `former` settings have become the design's.
     fn revise(own: Option<Self>, _former: &Settings, _design: &Design<'_>) -> Result<Option<Self>> {
@@ -94,7 +94,7 @@ pub(crate) trait Layers {
 
     fn repeat_all(&mut self, times: u32);
 
-    fn note_blanks_in_all(&mut self, features: &[u32]);
+    fn note_blanks_in_all(&mut self, features: &[u32], rows: usize);
 
     /// Whether saved layers are in order, on a base, and each valid.
     fn are_valid(&self, context: &Context<'_>) -> bool;

@@ -87,8 +87,8 @@ impl Reduction for Softmax {
         self.learner.set_repeats(times);
     }
 
-    fn note_blanks(&mut self, features: &[u32]) {
-        self.learner.note_blanks(features);
+    fn note_blanks(&mut self, features: &[u32], rows: usize) {
+        self.learner.note_blanks(features, rows);
     }
 
     fn is_valid(own: Option<&Self>, _: &[Layer], context: &Context<'_>) -> bool {

@@ -88,10 +88,10 @@ macro_rules! reductions {
                 }
             }
 
-            fn note_blanks_in_all(&mut self, features: &[u32]) {
+            fn note_blanks_in_all(&mut self, features: &[u32], rows: usize) {
                 for layer in self {
                     match layer {
-                        $(Layer::$kind(own) => own.note_blanks(features),)*
+                        $(Layer::$kind(own) => own.note_blanks(features, rows),)*
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Write};
 
-use regretless_models::{Input, Model, Settings, Training};
+use regretless_models::{Input, Model, Record, Settings, Training, Value};
 
 use crate::support::{self, weights};
 use crate::tables::Random;
@@ -61,6 +61,19 @@ fn a_blank_before_the_first_number_gives_a_constant_column_no_weight() {
             .into_model();
         assert_eq!(names(&resumed), names(&whole), "{loss}");
     }
+}
+
+#[test]
+fn a_number_that_the_first_single_rows_lack_is_not_0_in_them() {
+    let mut model = Model::new(Settings::new().with_loss_name("squared").unwrap()).unwrap();
+    for at in 0..300 {
+        let constant = if at < 40 { Value::Missing } else { 2020.into() };
+        let fields = [("constant", constant), ("size", (at % 7).into())];
+        model.learn_one(Record::named(&fields).with_label(f64::from(at % 7 + at % 3))).unwrap();
+    }
+    assert!(weights(&model).keys().eq(["size"]), "{:?}", weights(&model));
+    let columns = model.columns().unwrap();
+    assert_eq!(columns.iter().find(|it| it.name() == "constant").unwrap().mean(), Some(2020.0));
 }
 
 #[test]

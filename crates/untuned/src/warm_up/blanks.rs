@@ -18,10 +18,10 @@ struct Column {
 }
 
 impl WarmUp {
-    /// Lists these `features` as blanks of the last row.
-    pub(crate) fn note_blanks(&mut self, features: &[u32]) {
-        if let Some(last) = self.rows.len().checked_sub(1) {
-            self.blanks.extend(features.iter().map(|&index| (last, index)));
+    /// Lists these `features` as blanks of the last so many `rows`.
+    pub(crate) fn note_blanks(&mut self, features: &[u32], rows: usize) {
+        for row in self.rows.len().saturating_sub(rows)..self.rows.len() {
+            self.blanks.extend(features.iter().map(|&index| (row, index)));
         }
     }
 

@@ -95,15 +95,9 @@ impl Reduction for Imputed {
                 && part.targets[0].weight > 0.0
             {
                 let is_unknown = |id: &u32| !self.means.contains_key(id);
-                inner.note_blanks_in_all(
-                    &part
-                        .features(0)
-                        .missing
-                        .iter()
-                        .copied()
-                        .filter(is_unknown)
-                        .collect::<Vec<_>>(),
-                );
+                let unfilled: Vec<_> =
+                    part.features(0).missing.iter().copied().filter(is_unknown).collect();
+                inner.note_blanks_in_all(&unfilled, 1);
             }
             (0..answers.len() - first)
                 .for_each(|at| self.observe(|| part.features(at), block.context));

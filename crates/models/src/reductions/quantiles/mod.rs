@@ -90,8 +90,8 @@ impl Reduction for Quantiles {
         Ok(())
     }
 
-    fn note_blanks(&mut self, features: &[u32]) {
-        self.learners.iter_mut().for_each(|it| it.note_blanks(features));
+    fn note_blanks(&mut self, features: &[u32], rows: usize) {
+        self.learners.iter_mut().for_each(|it| it.note_blanks(features, rows));
     }
 
     fn freeze(&self, frozen: &mut Stack, _: &[String]) {

@@ -121,9 +121,9 @@ impl Reduction for Scalar {
         }
     }
 
-    fn note_blanks(&mut self, features: &[u32]) {
+    fn note_blanks(&mut self, features: &[u32], rows: usize) {
         if let Core::Auto(learner) = &mut self.core {
-            learner.note_blanks(features);
+            learner.note_blanks(features, rows);
         }
     }
 
