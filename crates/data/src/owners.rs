@@ -154,25 +154,26 @@ impl Owners {
     #[inline]
     pub fn of(&self, schema: &Schema, id: u32) -> Option<Owner> {
         let position = id.checked_sub(schema.layout().intercept().into())? as usize;
-        let (column, has_part) = match schema.cells.place_of(position) {
+        let (column, is_bare) = match schema.cells.place_of(position) {
             Some((index, part)) => match Position::at(index) {
-                Position::Column(column) => (column, !part.is_empty()),
+                Position::Column(column) => (column, part.is_empty()),
                 Position::Numbered { column, .. } => return Some(Owner::Part(column)),
                 _ => return None,
             },
             None if self.slots.is_empty() => return None,
-            None => (*self.slots.get(schema.keys.get(position)?)?, false),
+            None => (*self.slots.get(schema.keys.get(position)?)?, true),
         };
         let kind = schema.columns.get(column)?.role.kind()?;
-        let has_current_part = match kind {
-            AnyKind::Revised(_) => {
-                kind.current_part(schema.cell(id).map_or("", |it| it.1)).map(|it| !it.is_empty())
-            }
-            _ => Some(has_part),
+        let is_bare = match kind {
+            AnyKind::Revised(_) => match kind.current_part(schema.cell(id).map_or("", |it| it.1)) {
+                Some(part) => part.is_empty(),
+                None => return Some(Owner::Part(column)),
+            },
+            _ => is_bare,
         };
-        Some(match (has_current_part, kind.current()) {
-            (Some(false), _) => Owner::Number(column),
-            (Some(_), Some(AnyKind::Categorical(_) | AnyKind::Text(_))) => Owner::Level(column),
+        Some(match kind.current() {
+            _ if is_bare => Owner::Number(column),
+            Some(AnyKind::Categorical(_) | AnyKind::Text(_)) => Owner::Level(column),
             _ => Owner::Part(column),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use regretless_numerics::in_parallel;
 
@@ -26,5 +27,10 @@ pub fn repeat<T: Send, E: Send>(
 ) -> Result<Vec<T>, E> {
     let seeds: Vec<u64> = seeds.collect();
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-    in_parallel(seeds.len(), threads, |at| trial(seeds[at])).into_iter().collect()
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let run = |at: usize| {
+        let outcome = (at < first_failure.load(Ordering::Relaxed)).then(|| trial(seeds[at]))?;
+        Some(outcome.inspect_err(|_| _ = first_failure.fetch_min(at, Ordering::Relaxed)))
+    };
+    in_parallel(seeds.len(), threads, run).into_iter().flatten().collect()
 }

@@ -105,7 +105,9 @@ fn sort_nearly(points: &mut [(f64, f64)]) {
 }
 
 fn sort_and_join_equals(points: &mut Vec<(f64, f64)>) {
+    const { assert!(CAPACITY < 1 << u8::BITS) };
     sort_nearly(points);
+    // This settles the order, and ends at once if that was right.
     points.sort_unstable_by(|left, right| left.0.total_cmp(&right.0));
     points.dedup_by(|next, kept| {
         kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
