@@ -186,28 +186,6 @@ impl AutoLearner {
         Ok(margin)
     }
 
-    /// Says that, where the last so many `rows` lacked these `features`, their numbers were missing, and no mean was
-    /// known to put in their place. When its [first rows](Self::WARM_UP_ROWS) are learned again, it takes each for its
-    /// column's median, and not for 0. After those rows, this does nothing.
-    ///
-    /// ```
-    /// # use {regretless_geometry::Row, regretless_oracles::Loss, regretless_untuned::AutoLearner};
-    /// let mut learner = AutoLearner::new(Loss::SQUARED).with_intercept(true);
-    /// learner.learn(Row::new(&[0], &[1.0])?, &Loss::SQUARED.at(9.0))?;
-    /// learner.note_blanks(&[1], 1);
-    /// for label in [2.0, 4.0].repeat(10) {
-    ///     learner.learn(Row::new(&[0, 1], &[1.0, 0.1])?, &Loss::SQUARED.at(label))?;
-    /// }
-    /// // Feature 1 has always been 0.1, as far as is known.
-    /// assert_eq!(learner.weights()[1], 0.0);
-    /// # Ok::<(), regretless_untuned::Error>(())
-    /// ```
-    pub fn note_blanks(&mut self, features: &[u32], rows: usize) {
-        if let Some(warm_up) = &mut self.warm_up {
-            warm_up.note_blanks(features, rows);
-        }
-    }
-
     /// Says that the rows from now on have each been learned `times` times before. 0 is for new rows.
     ///
     /// Call it at the start of each further pass. A row that is seen again is no new evidence, and

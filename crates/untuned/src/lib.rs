@@ -27,6 +27,7 @@
 //! 3. The label and the row's weight are bounded, and the loss is freed of the label's units.
 //! 4. Each member takes an implicit step, and the mixer moves their shares.
 
+mod blanks;
 mod block;
 mod cautious;
 mod ensemble;
@@ -35,6 +36,7 @@ mod features;
 mod labels;
 mod lanes;
 mod learner;
+mod median;
 mod members;
 mod merge;
 mod outliers;

@@ -153,6 +153,15 @@ impl SoftmaxLearner {
         Ok(())
     }
 
+    /// As [`AutoLearner::centre`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn centre(&mut self, feature: u32, numbers: &[f64]) -> Result<()> {
+        self.inner.centre(feature, numbers)
+    }
+
     /// As [`AutoLearner::note_blanks`].
     pub fn note_blanks(&mut self, features: &[u32], rows: usize) {
         self.inner.note_blanks(features, rows);

@@ -126,9 +126,14 @@ impl Learner {
     }
 
     /// Takes note that the `row` which it has just learned brought the columns from the position `first` on. So their
-    /// numbers were missing from all earlier rows, and were not 0.
+    /// numbers were missing from all earlier rows, and were not 0. The sample of those rows has this `weight`.
     #[cold]
-    pub(crate) fn note_new_columns(&mut self, row: &Example<'_>, first: usize, schema: &Schema) {
+    pub(crate) fn note_new_columns(
+        &mut self,
+        row: &Example<'_>,
+        (first, weight): (usize, f64),
+        schema: &Schema,
+    ) {
         if self.rows < 2
             || self.settings.missing() != Some(Missing::Mean)
             || schema.layout().sparse_rows()
@@ -140,7 +145,7 @@ impl Learner {
             if let Some(Owner::Number(column)) =
                 owners.of(schema, id).filter(|it| it.column() >= first)
             {
-                self.statistics.restart_column(column);
+                self.statistics.note_missing(column, weight);
                 numbers.push(id);
             }
         }

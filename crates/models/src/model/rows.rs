@@ -44,7 +44,8 @@ impl Model {
         observe: impl FnOnce(Played<'_>),
     ) -> Result<f64> {
         with_room(|buffer, rounds| {
-            let columns = self.schema().roles().len();
+            let (columns, sampled) =
+                (self.schema().roles().len(), self.learner.statistics.weight());
             let example = self.encoder.learn(record, buffer)?;
             let (counts, batch, schema) = (
                 example.weight() > 0.0 && example.label().is_some(),
@@ -62,7 +63,7 @@ impl Model {
             if counts {
                 let schema = self.encoder.schema();
                 if schema.roles().len() > columns {
-                    self.learner.note_new_columns(&batch.get(0), columns, schema);
+                    self.learner.note_new_columns(&batch.get(0), (columns, sampled), schema);
                 }
                 observe(rounds.played(batch, schema, self.learner.settings.task()));
             }

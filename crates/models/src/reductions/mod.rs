@@ -72,6 +72,11 @@ pub(crate) trait Reduction: Clone + Serialize + DeserializeOwned {
     /// Says that the last so many `rows` lacked these `features`, unless they had them, and that nothing was filled in.
     fn note_blanks(&mut self, _features: &[u32], _rows: usize) {}
 
+    /// Says that the column whose own number is the `feature` was blank in all rows until it had these `numbers`.
+    fn centre(&mut self, _feature: u32, _numbers: &[f64]) -> Result<()> {
+        Ok(())
+    }
+
     /// What takes the place of `own`, once the `former` settings have become the design's.
     fn revise(own: Option<Self>, _former: &Settings, _design: &Design<'_>) -> Result<Option<Self>> {
         Ok(own)
@@ -95,6 +100,8 @@ pub(crate) trait Layers {
     fn repeat_all(&mut self, times: u32);
 
     fn note_blanks_in_all(&mut self, features: &[u32], rows: usize);
+
+    fn centre_in_all(&mut self, feature: u32, numbers: &[f64]) -> Result<()>;
 
     /// Whether saved layers are in order, on a base, and each valid.
     fn are_valid(&self, context: &Context<'_>) -> bool;

@@ -87,6 +87,10 @@ impl Reduction for Softmax {
         self.learner.set_repeats(times);
     }
 
+    fn centre(&mut self, feature: u32, numbers: &[f64]) -> Result<()> {
+        Ok(self.learner.centre(feature, numbers)?)
+    }
+
     fn note_blanks(&mut self, features: &[u32], rows: usize) {
         self.learner.note_blanks(features, rows);
     }

@@ -96,6 +96,12 @@ macro_rules! reductions {
                 }
             }
 
+            fn centre_in_all(&mut self, feature: u32, numbers: &[f64]) -> Result<()> {
+                self.iter_mut().try_for_each(|layer| match layer {
+                    $(Layer::$kind(own) => own.centre(feature, numbers),)*
+                })
+            }
+
             fn are_valid(&self, context: &Context<'_>) -> bool {
                 let mut count = 0;
                 $(

@@ -73,7 +73,41 @@ fn a_number_that_the_first_single_rows_lack_is_not_0_in_them() {
     }
     assert!(weights(&model).keys().eq(["size"]), "{:?}", weights(&model));
     let columns = model.columns().unwrap();
-    assert_eq!(columns.iter().find(|it| it.name() == "constant").unwrap().mean(), Some(2020.0));
+    let column = columns.iter().find(|it| it.name() == "constant").unwrap();
+    assert_eq!((column.mean(), column.missing()), (Some(2020.0), Some(40.0 / 300.0)));
+}
+
+#[test]
+fn a_blank_in_a_column_that_starts_late_is_predicted_at_its_mean() {
+    for (level, start) in [(2010.0, 256), (2010.0, 600), (30.0, 300), (-8.0, 5000)] {
+        let mut random = Random::new(1);
+        let mut row = |at| {
+            let [size, late, noise] = [(); 3].map(|()| random.normal());
+            let cell = if at < start { String::new() } else { (level + late).to_string() };
+            format!("{size},{cell},{}\n", size + late + 0.3 * noise)
+        };
+        let rows: Vec<_> = (0..start + 400).map(&mut row).collect();
+        let input =
+            |rows: &[String]| Input::bytes("rows.csv", "size,late,y\n".to_owned() + &rows.concat());
+        let trained = |rows| {
+            support::trained(Settings::new().with_loss_name("squared").unwrap(), input(rows))
+        };
+        let predictions = |model: &Model| {
+            let predict =
+                |late| model.predict_one(Record::named(&[("size", 0.into()), ("late", late)]));
+            [Value::Missing, (level + 1.0).into()].map(|late| predict(late).unwrap())
+        };
+        let [blank, above] = predictions(&trained(&rows));
+        assert!(
+            blank.abs() < 0.5 && (above - 1.0).abs() < 0.15,
+            "{level}, {start}: {blank}, {above}"
+        );
+
+        let (first, rest) = rows.split_at(start + 5);
+        let saved = Model::from_bytes(&trained(first).to_bytes().unwrap()).unwrap();
+        let resumed = Training::resume(saved, input(rest)).unwrap().with_plain().run().unwrap();
+        assert_eq!(predictions(resumed.model()), [blank, above], "{level}, {start}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use regretless_geometry::{Result, Row};
 use super::{Ensemble, penalty};
 use crate::features::{
     FENCE,
-    origins::is_rounding,
+    origins::{is_rounding, origin_of, scale_around},
     scale::{LEAST_SCALE, Scale, YOUNG_WINDOWS},
 };
 
@@ -31,19 +31,32 @@ impl Ensemble {
             let distance = middle - self.features.origins.of(index as usize);
             if range > LEAST_SCALE && !is_rounding(range, middle) && distance.abs() > FAR * range {
                 self.unpack()?;
-                self.wake();
-                self.restart_feature(index, distance * self.scale(index as usize).inverse);
-                self.features.origins.set(index, middle);
-                self.features.scales[index as usize] = Scale::new(range, YOUNG_WINDOWS - 1);
-                self.features.far.remove(&index);
-                self.round.0.dense.forget_scales();
+                let z = distance * self.scale(index as usize).inverse;
+                self.restart_feature((index, z), middle, Scale::new(range, YOUNG_WINDOWS - 1));
             }
         }
         Ok(())
     }
 
-    /// The intercept takes over what a feature adds at this `z`, and the feature starts afresh.
-    fn restart_feature(&mut self, index: u32, z: f64) {
+    /// As [`AutoLearner::centre`](crate::AutoLearner::centre).
+    pub(crate) fn centre(&mut self, index: u32, numbers: &[f64]) -> Result<()> {
+        let mut values: Vec<_> = numbers.iter().copied().filter(|&it| it != 0.0).collect();
+        let origin =
+            if values.is_empty() { 0.0 } else { origin_of(&mut values, numbers.len(), false) };
+        if origin != 0.0 {
+            self.make_room(index as usize + 1)?;
+            self.unpack()?;
+            let scale = scale_around(origin, &mut values).unwrap_or(Scale::UNSEEN);
+            // So far the feature has mostly told that it is there, which is for others to learn.
+            self.restart_feature((index, 0.0), origin, scale);
+            self.couple(index);
+        }
+        Ok(())
+    }
+
+    /// The intercept takes over what a feature adds at this `z`, and the feature starts afresh from `origin`.
+    fn restart_feature(&mut self, (index, z): (u32, f64), origin: f64, scale: Scale) {
+        self.wake();
         let z = z.clamp(-FENCE, FENCE);
         for at in 0..self.groups.len() {
             let weights = self.weights_in_group(
@@ -58,5 +71,9 @@ impl Ensemble {
                 &self.coupling,
             );
         }
+        self.features.origins.set(index, origin);
+        self.features.scales[index as usize] = scale;
+        self.features.far.remove(&index);
+        self.round.0.dense.forget_scales();
     }
 }

@@ -5,13 +5,45 @@
 
 use regretless_geometry::Row;
 
-use crate::Buffer;
+use super::scale::Scale;
+use crate::{Buffer, median::median};
+
+/// A column is far from 0 at about this many times the width of its middle third.
+const FAR: f64 = 8.0 * std::f64::consts::FRAC_PI_3;
 
 /// Whether a `distance` from this `origin` is no more than rounding leaves, as in the mean of equal values. It must
 /// set no scale, which would give a constant column an enormous weight.
 #[inline(always)]
 pub(crate) fn is_rounding(distance: f64, origin: f64) -> bool {
     distance.abs() <= 1e-12 * origin.abs()
+}
+
+/// The origin of a column that has these `values` other than 0. Its zeros are added if it has one.
+pub(crate) fn origin_of(values: &mut Vec<f64>, rows: usize, is_crowded: bool) -> f64 {
+    if 10 * values.len() < 9 * rows {
+        return 0.0;
+    }
+    values.resize(rows, 0.0);
+    let middle = median(values);
+    let (low, high) = (values[rows / 3], values[rows - 1 - rows / 3]);
+    // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units. Among sparse
+    // features an origin costs time, and only a column like a year is worth it.
+    let gains = if is_crowded {
+        FAR * (high - low) < middle.abs() && !values.contains(&0.0)
+    } else {
+        low >= 0.0 || high <= 0.0
+    };
+    if gains { middle } else { 0.0 }
+}
+
+/// The scale of a column that has these `values`, unless all are at its `origin`. It leaves the distances of the others.
+pub(crate) fn scale_around(origin: f64, values: &mut Vec<f64>) -> Option<Scale> {
+    values.retain(|&value| !is_rounding(value - origin, origin));
+    for value in &mut *values {
+        *value = (*value - origin).abs();
+    }
+    values.sort_unstable_by(f64::total_cmp);
+    (!values.is_empty()).then(|| Scale::of_sample(values))
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -17,7 +17,7 @@ use self::family::{Family, power_of_amounts};
 use self::fence::{Fence, Suspect};
 use self::normalized_loss::{LARGEST_LOG, NormalizedLoss, slope_span};
 use self::target::Target;
-use crate::features::scale::LEAST_SCALE;
+use crate::{features::scale::LEAST_SCALE, median::median};
 
 /// Under a log link, so many labels above 0 tell the size of amounts.
 pub(crate) const LEAST_EVENTS: usize = 12;
@@ -260,12 +260,6 @@ pub(crate) fn base_of(loss: Loss, targets: &[Target]) -> f64 {
     } else {
         median(&mut targets.iter().map(|it| it.label - it.offset).collect::<Vec<_>>())
     }
-}
-
-/// Sorts `values`, which are at least one.
-pub(crate) fn median(values: &mut [f64]) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 /// What a row's features say about how far to believe it.

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{KeptRow, WarmUp};
-use crate::labels::median;
+use crate::median::median;
 
 #[derive(Default)]
 struct Column {

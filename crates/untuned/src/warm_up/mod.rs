@@ -13,12 +13,11 @@ use regretless_oracles::{Loss, LossKind};
 
 use crate::ensemble::Ensemble;
 use crate::features::FENCE;
-use crate::features::origins::{Origins, is_rounding};
-use crate::features::scale::Scale;
+use crate::features::origins::{Origins, origin_of, scale_around};
 use crate::labels::fence::Fence;
 use crate::labels::runs;
 use crate::labels::target::Target;
-use crate::labels::{LABEL_TOLERANCE, LEAST_EVENTS, WEIGHT_TOLERANCE, base_of, median};
+use crate::labels::{LABEL_TOLERANCE, LEAST_EVENTS, WEIGHT_TOLERANCE, base_of};
 use crate::lanes::vectorized;
 use crate::members::{LOOSE, blocks::Blocks, close_columns, coupling::MAX_WIDTH};
 use crate::pooled::temperatures::Temperatures;
@@ -38,8 +37,6 @@ const FIRST_WIDTH: usize = 64;
 const CROWDED: usize = 2;
 /// A feature is common if it is in one row of this many.
 const COMMON: usize = 4;
-/// A column is far from 0 at about this many times the width of its middle third.
-const FAR: f64 = 8.0 * std::f64::consts::FRAC_PI_3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeptRow {
@@ -169,13 +166,8 @@ impl WarmUp {
             values.extend(column.iter().map(|&(_, value)| value));
             let origin = if intercept { origin_of(&mut values, rows, is_crowded) } else { 0.0 };
             origins.extend((origin != 0.0).then_some((index, origin)));
-            values.retain(|&value| !is_rounding(value - origin, origin));
-            if !values.is_empty() {
-                for value in &mut values {
-                    *value = (*value - origin).abs();
-                }
-                values.sort_unstable_by(f64::total_cmp);
-                ensemble.features.scales[index as usize] = Scale::of_sample(&values);
+            if let Some(scale) = scale_around(origin, &mut values) {
+                ensemble.features.scales[index as usize] = scale;
                 frequencies.push((index, values.len()));
             }
         }
@@ -245,22 +237,4 @@ impl WarmUp {
         ensemble.labels.expect_rare_amounts(loss, &targets);
         Ok(())
     }
-}
-
-/// The origin of a column that has these `values` other than 0. Its zeros are added if it has one.
-fn origin_of(values: &mut Vec<f64>, rows: usize, is_crowded: bool) -> f64 {
-    if 10 * values.len() < 9 * rows {
-        return 0.0;
-    }
-    values.resize(rows, 0.0);
-    let middle = median(values);
-    let (low, high) = (values[rows / 3], values[rows - 1 - rows / 3]);
-    // A column on both sides of 0 gains nothing, and keeps a 0 that outlives its units. Among sparse
-    // features an origin costs time, and only a column like a year is worth it.
-    let gains = if is_crowded {
-        FAR * (high - low) < middle.abs() && !values.contains(&0.0)
-    } else {
-        low >= 0.0 || high <= 0.0
-    };
-    if gains { middle } else { 0.0 }
 }

@@ -204,6 +204,19 @@ impl Statistics {
         }
     }
 
+    /// The weight of the sample so far.
+    #[inline]
+    pub(crate) fn weight(&self) -> f64 {
+        self.weight
+    }
+
+    /// Takes the sample's first rows, of this `weight`, to have lacked the number of the column at `position`.
+    pub(crate) fn note_missing(&mut self, position: usize, weight: f64) {
+        if position < COLUMNS {
+            grown(&mut self.columns, position).missing += weight;
+        }
+    }
+
     /// Forgets the column at `position`, which has a new type from now on.
     pub(crate) fn restart_column(&mut self, position: usize) {
         if position < COLUMNS {

@@ -1,5 +1,6 @@
 //! Filling in missing numbers with their columns' means.
 
+mod late;
 mod merge;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use regretless_geometry::Row;
 use regretless_untuned::AutoLearner;
 use serde::{Deserialize, Serialize, Serializer};
 
+use self::late::LateColumns;
 use super::counting::{counts, stretches};
 use super::{
     Answers, Block, Context, Design, Features, Layer, Layers, Parts, Reduction, Rewritten, Stack,
@@ -32,6 +34,8 @@ pub(crate) struct Imputed {
     counted: u64,
     #[serde(serialize_with = "in_order")]
     means: Means,
+    #[serde(default, skip_serializing_if = "LateColumns::is_empty")]
+    late: LateColumns,
     /// Which features are numeric columns, up to the last that is, and how many have been looked at.
     #[serde(skip)]
     is_number: Vec<bool>,
@@ -68,7 +72,7 @@ impl Reduction for Imputed {
         if !block.context.schema.has_columns() {
             return inner.learn(block, answers);
         }
-        if !(0..block.len()).any(|at| block.has_blanks(at)) {
+        if self.late.is_empty() && !(0..block.len()).any(|at| block.has_blanks(at)) {
             // No row needs a mean, so all can be counted afterwards.
             let (first, outcome) = (answers.len(), inner.learn(block, answers));
             (0..answers.len() - first)
@@ -76,39 +80,24 @@ impl Reduction for Imputed {
             return outcome;
         }
         for part in stretches(block, self.rows) {
-            let first = answers.len();
-            let outcome = self.with_filled_block(part, |filled| {
-                let outcome = inner.learn(filled, answers);
-                for at in (0..answers.len() - first).filter(|&at| part.has_blanks(at)) {
-                    let (own, Features { indices, values, .. }) =
-                        (part.features(at).indices.len(), filled.features(at));
-                    answers.set_imputed(
-                        first + at,
-                        indices[own..].iter().copied().zip(values[own..].iter().copied()),
-                    );
-                }
-                outcome
-            });
-            // Each of the first rows counts, and so is a part of its own.
-            if self.rows < AutoLearner::WARM_UP_ROWS as u64
-                && outcome.is_ok()
-                && part.targets[0].weight > 0.0
-            {
-                let is_unknown = |id: &u32| !self.means.contains_key(id);
-                let unfilled: Vec<_> =
-                    part.features(0).missing.iter().copied().filter(is_unknown).collect();
-                inner.note_blanks_in_all(&unfilled, 1);
+            if self.late.may_turn_in(part) {
+                part.singly().try_for_each(|one| self.learn_stretch(inner, one, answers))?;
+            } else {
+                self.learn_stretch(inner, part, answers)?;
             }
-            (0..answers.len() - first)
-                .for_each(|at| self.observe(|| part.features(at), block.context));
-            outcome?;
         }
         Ok(())
     }
 
     fn freeze(&self, frozen: &mut Stack, _: &[String]) {
         frozen.push(
-            Self { means: self.means.clone(), is_number: Vec::new(), known: 0, ..*self }.into(),
+            Self {
+                rows: self.rows,
+                counted: self.counted,
+                means: self.means.clone(),
+                ..Self::default()
+            }
+            .into(),
         );
     }
 
@@ -118,12 +107,50 @@ impl Reduction for Imputed {
         Ok(Self::merged(&shards))
     }
 
-    fn is_valid(own: Option<&Self>, _: &[Layer], _: &Context<'_>) -> bool {
-        own.into_iter().flat_map(Self::means).all(|(_, mean)| mean.abs() <= 2.0 * Row::VALUE_LIMIT)
+    fn is_valid(own: Option<&Self>, _: &[Layer], context: &Context<'_>) -> bool {
+        own.is_none_or(|it| {
+            it.late.are_valid(context.schema.features())
+                && it.means().all(|(_, mean)| mean.abs() <= 2.0 * Row::VALUE_LIMIT)
+        })
     }
 }
 
 impl Imputed {
+    /// Learns a `part` of a block, during which the means stand still.
+    fn learn_stretch(
+        &mut self,
+        inner: &mut [Layer],
+        part: Block<'_>,
+        answers: &mut Answers,
+    ) -> Result<()> {
+        let first = answers.len();
+        let outcome = self.with_filled_block(part, |filled| {
+            let outcome = inner.learn(filled, answers);
+            for at in (0..answers.len() - first).filter(|&at| part.has_blanks(at)) {
+                let (own, Features { indices, values, .. }) =
+                    (part.features(at).indices.len(), filled.features(at));
+                answers.set_imputed(
+                    first + at,
+                    indices[own..].iter().copied().zip(values[own..].iter().copied()),
+                );
+            }
+            outcome
+        });
+        // Each of the first rows counts, and so is a part of its own.
+        if self.rows < AutoLearner::WARM_UP_ROWS as u64
+            && outcome.is_ok()
+            && part.targets[0].weight > 0.0
+        {
+            let is_unknown = |id: &u32| !self.means.contains_key(id);
+            let unfilled: Vec<_> =
+                part.features(0).missing.iter().copied().filter(is_unknown).collect();
+            inner.note_blanks_in_all(&unfilled, 1);
+        }
+        (0..answers.len() - first).for_each(|at| self.observe(|| part.features(at), part.context));
+        outcome?;
+        self.late.tell(self.rows, |id, numbers| inner.centre_in_all(id, numbers))
+    }
+
     /// Shows `visit` a row whose missing numbers are at their means. Without `means`, they stay 0.
     pub(crate) fn with_filled<T>(
         means: Option<&Self>,
@@ -166,13 +193,12 @@ impl Imputed {
 
     /// Counts a row that has been learned, if it [is news](Context::is_news).
     #[inline]
-    pub(crate) fn observe<'a>(
-        &mut self,
-        row: impl FnOnce() -> Features<'a>,
-        context: &Context<'_>,
-    ) {
+    pub(crate) fn observe<'a>(&mut self, row: impl Fn() -> Features<'a>, context: &Context<'_>) {
         if context.schema.has_columns() && context.is_news() {
             self.rows = self.rows.saturating_add(1);
+            if self.rows == 1 || !self.late.is_empty() {
+                self.late.observe(row(), self.rows);
+            }
             if counts(self.rows) {
                 self.count(row(), context.schema);
             }

@@ -90,6 +90,10 @@ impl Reduction for Quantiles {
         Ok(())
     }
 
+    fn centre(&mut self, feature: u32, numbers: &[f64]) -> Result<()> {
+        Ok(self.learners.iter_mut().try_for_each(|it| it.centre(feature, numbers))?)
+    }
+
     fn note_blanks(&mut self, features: &[u32], rows: usize) {
         self.learners.iter_mut().for_each(|it| it.note_blanks(features, rows));
     }

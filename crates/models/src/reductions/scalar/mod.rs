@@ -121,6 +121,11 @@ impl Reduction for Scalar {
         }
     }
 
+    fn centre(&mut self, feature: u32, numbers: &[f64]) -> Result<()> {
+        let Core::Auto(learner) = &mut self.core else { return Ok(()) };
+        Ok(learner.centre(feature, numbers)?)
+    }
+
     fn note_blanks(&mut self, features: &[u32], rows: usize) {
         if let Core::Auto(learner) = &mut self.core {
             learner.note_blanks(features, rows);
