@@ -183,7 +183,7 @@ impl Cells {
         threads: usize,
         examine: impl Fn(usize) -> T + Sync,
     ) -> Vec<T> {
-        /// So many take ten times as long as a thread does to start.
+        /// A thread is not worth starting for fewer.
         const CELLS_PER_THREAD: usize = 4096;
         let width = self.names.len();
         in_parallel(width, threads.min(width * self.rows() / CELLS_PER_THREAD), examine)

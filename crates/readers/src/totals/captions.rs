@@ -72,3 +72,21 @@ fn has_stem(text: &str) -> bool {
     !text.starts_with(|it: char| it.is_ascii_digit())
         && (has_latin() || !text.is_ascii() && text.contains(['г', 'Г', '计', '計']))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Caption, QUALIFIERS, Value, WORDS};
+
+    #[test]
+    fn no_quick_test_loses_a_whole_caption() {
+        for (word, qualifier) in
+            WORDS.split(' ').flat_map(|word| QUALIFIERS.split(' ').map(move |it| (word, it)))
+        {
+            for text in
+                [word.into(), format!("{qualifier} {word}"), format!("** {word}:").to_uppercase()]
+            {
+                assert!(Caption::whole(Value::Text(&text)) == Caption::Whole, "{text}");
+            }
+        }
+    }
+}
